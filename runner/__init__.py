@@ -1,0 +1,1 @@
+"""LLM workflows as YAML in git."""

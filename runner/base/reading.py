@@ -1,0 +1,15 @@
+"""What reading one source gives."""
+
+from dataclasses import dataclass, field
+
+from runner.base.items import Item
+
+
+@dataclass(frozen=True)
+class Reading:
+    items: list[Item] = field(default_factory=list)
+    """Newest first, undated ones last in their own order."""
+    error: str | None = None
+    """Why nothing could be read. It never holds the URL, which may hold a secret."""
+    warnings: list[str] = field(default_factory=list)
+    """What was lost from a source that could otherwise be read."""

@@ -1,0 +1,1 @@
+"""One declaration per node kind, tool type and source."""

@@ -1,0 +1,169 @@
+"""How a field is declared. The schema, the linter and the reference page all read these declarations."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import MISSING, dataclass
+from typing import Any, ClassVar, Literal, Self
+
+from runner.base.times import DURATION_PATTERN, parse_duration
+
+Schema = dict[str, Any]
+KeyPath = tuple[str | int, ...]
+# What the strings in a field mean, and so which lint rules look at them.
+Role = Literal["template", "expression", "file", "folder", "function", "model", "pattern", "url", "credential"]
+
+
+@dataclass(frozen=True)
+class Type:
+    """A JSON Schema, and how a value that fits it becomes the attribute."""
+
+    schema: Schema
+    convert: Callable[[Any], Any] = lambda value: value
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    attribute: str
+    type: Type
+    doc: str
+    default: Any
+    roles: tuple[Role, ...]
+
+    @property
+    def required(self) -> bool:
+        return self.default is MISSING
+
+
+def declare(type: Type, doc: str, *roles: Role, default: Any = MISSING) -> Any:
+    """Declare a dataclass field. `default` is spelled as a file would spell it; None means absent."""
+    metadata = {"declared": (type, doc, default, roles)}
+    if default is MISSING:
+        return dataclasses.field(metadata=metadata)
+    return dataclasses.field(
+        default_factory=lambda: None if default is None else type.convert(default), metadata=metadata
+    )
+
+
+class Declared:
+    """Base of the frozen dataclasses that mirror a mapping in a file."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    constraints: ClassVar[Schema] = {}
+    """Schema keywords that span several fields."""
+
+    @classmethod
+    @functools.cache
+    def fields(cls) -> dict[str, Field]:
+        declared = [(f.name, f.metadata["declared"]) for f in dataclasses.fields(cls) if "declared" in f.metadata]
+        return {name.rstrip("_"): Field(name.rstrip("_"), name, *rest) for name, rest in declared}
+
+    @classmethod
+    def schema(cls) -> Schema:
+        properties = {
+            key: {"description": field.doc, **field.type.schema}
+            | ({} if field.required or field.default in (None, "", [], {}) else {"default": field.default})
+            for key, field in cls.fields().items()
+        }
+        required = [key for key, field in cls.fields().items() if field.required]
+        schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        return schema | ({"required": required} if required else {}) | cls.constraints
+
+    @classmethod
+    def build(cls, data: Mapping[str, Any]) -> Self:
+        """From data that fits the schema."""
+        fields = cls.fields()
+        return cls(**{fields[k].attribute: fields[k].type.convert(value) for k, value in data.items() if k in fields})
+
+    def strings(self, role: Role, at: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+        """Every string that has this role, here or in a nested declaration, with its key path."""
+        for key, field in self.fields().items():
+            if value := getattr(self, field.attribute):
+                yield from _strings(value, role, role in field.roles, (*at, key))
+
+
+def _strings(value: Any, role: Role, wanted: bool, at: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(value, str):
+        if wanted:
+            yield at, value
+    elif isinstance(value, Declared):
+        yield from value.strings(role, at)
+    elif isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _strings(inner, role, wanted, (*at, key))
+
+
+NAME_PATTERN = "^[A-Za-z][A-Za-z0-9_-]*$"
+# `title` names the form in the message for a value that does not match.
+NAME = Type({"type": "string", "pattern": NAME_PATTERN, "title": "a name: a letter, then letters, digits, _ or -"})
+TEXT = Type({"type": "string"})
+WORDS = Type({"type": "string", "pattern": r"\S", "title": "text that is not blank"})
+FLAG = Type({"type": "boolean"})
+ANY = Type({})
+JSON_SCHEMA = Type({"type": "object"})
+USD = Type({"type": "number", "minimum": 0}, float)
+DURATION = Type(
+    {"type": "string", "pattern": DURATION_PATTERN, "title": "a duration such as 90s, 15m, 6h or 2d"}, parse_duration
+)
+POSITIVE_DURATION = Type(
+    {
+        **DURATION.schema,
+        "pattern": f"^(?=.*[1-9]){DURATION_PATTERN[1:]}",
+        "title": "a duration from 1s up, such as 15m",
+    },
+    parse_duration,
+)
+
+
+def integer(minimum: int, maximum: int = 10_000_000) -> Type:
+    return Type({"type": "integer", "minimum": minimum, "maximum": maximum}, int)
+
+
+def choice(*values: str | int) -> Type:
+    return Type({"enum": list(values)})
+
+
+def list_of(element: Type, at_least: int = 0) -> Type:
+    schema = {"type": "array", "items": element.schema} | ({"minItems": at_least} if at_least else {})
+    return Type(schema, lambda values: tuple(map(element.convert, values)))
+
+
+def one_or_more(element: Type) -> Type:
+    """A list, or one element as short for a list of it."""
+    many = list_of(element, at_least=1)
+    schema = {"if": {"type": "array"}, "then": many.schema, "else": element.schema}
+    return Type(schema, lambda value: many.convert(value if isinstance(value, list) else [value]))
+
+
+def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0) -> Type:
+    schema = {"type": "object", "additionalProperties": element.schema}
+    schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
+    return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()})
+
+
+def record(declared: type[Declared], short_for: str | None = None) -> Type:
+    """A nested declaration. With `short_for`, a bare value stands for that one key."""
+    if short_for is None:
+        return Type(declared.schema(), declared.build)
+    schema = {"if": {"type": "object"}, "then": declared.schema(), "else": declared.fields()[short_for].type.schema}
+    return Type(schema, lambda value: declared.build(value if isinstance(value, dict) else {short_for: value}))
+
+
+def keyed_by_first_field(*variants: type[Declared]) -> Type:
+    """One of several declarations, told apart by which required key is present, as in `feed: URL`."""
+    by_key = {next(key for key, field in v.fields().items() if field.required): v for v in variants}
+    schema: Schema = {"anyOf": [{"required": [key]} for key in by_key]}
+    for key, variant in reversed(by_key.items()):
+        schema = {"if": {"required": [key]}, "then": variant.schema(), "else": schema}
+    return Type({"type": "object", **schema}, lambda data: next(v for k, v in by_key.items() if k in data).build(data))
+
+
+def or_template(plain: Type) -> Type:
+    """The plain type, or a template that gives it at run time and is kept as a string until then."""
+    schema = {"if": {"type": "string", "pattern": r"\{[{%]"}, "else": plain.schema}
+    return Type(schema, lambda value: value if is_template(value) else plain.convert(value))
+
+
+def is_template(value: object) -> bool:
+    return isinstance(value, str) and ("{{" in value or "{%" in value)

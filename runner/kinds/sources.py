@@ -1,0 +1,93 @@
+"""The sources that a `fetch` reads. Each is named by its one required key."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from runner.kinds.fields import (
+    TEXT,
+    WORDS,
+    Declared,
+    Type,
+    choice,
+    declare,
+    keyed_by_first_field,
+    mapping_of,
+    one_or_more,
+    or_template,
+    record,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(Declared):
+    key: ClassVar[str]
+    example: ClassVar[str]
+
+    name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WebSource(Source):
+    headers: dict[str, str] = declare(
+        mapping_of(TEXT), "HTTP headers to send. Write a key as `${NAME}`.", "template", "credential", default={}
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feed(WebSource):
+    """RSS, Atom or JSON Feed."""
+
+    key = "feed"
+    example = "{name: LWN, feed: https://lwn.net/headlines/rss}"
+
+    feed: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Git(Source):
+    """The commits of a repository."""
+
+    key = "git"
+    example = "{git: .., ref: main}"
+
+    git: str = declare(WORDS, "A URL, or a folder in the repo, whose commits are read.", "template", "url", "folder")
+    ref: str = declare(WORDS, "A branch, tag or commit. `HEAD` is the run's own commit.", "template", default="HEAD")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Files(Source):
+    """Text files, one item each."""
+
+    key = "files"
+    example = "{files: handbook/*.md}"
+
+    files: str = declare(WORDS, "A glob. `**` crosses folders.", "template")
+
+
+_FINISHED = choice("succeeded", "degraded", "empty", "failed", "cancelled", "skipped")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunFilter(Declared):
+    schedule: str | None = declare(WORDS, "Only this schedule's runs.", "template", default=None)
+    workflow: str | None = declare(WORDS, "Only this workflow's runs, by hand too.", "template", default=None)
+    status: tuple[str, ...] | None = declare(
+        or_template(one_or_more(_FINISHED)), "Only runs that ended so.", "template", default=None
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Runs(Source):
+    """Past runs from this ledger, by default the finished scheduled ones. `text` is the answer."""
+
+    key = "runs"
+    example = "{runs: {status: failed}}"
+
+    runs: RunFilter = declare(
+        Type({**record(RunFilter).schema, "type": ["object", "null"]}, lambda data: RunFilter.build(data or {})),
+        "Any of `schedule`, `workflow` and `status`.",
+    )
+
+
+SOURCES: dict[str, type[Source]] = {source.key: source for source in (Feed, Git, Files, Runs)}
+SOURCE = keyed_by_first_field(*SOURCES.values())

@@ -1,0 +1,31 @@
+"""What a source may use while it reads."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from runner.base.records import RunRecord
+from runner.kinds.sources import RunFilter
+
+
+@dataclass(frozen=True)
+class History:
+    """Where the commits of the repo's own files are. A daemon's checkout has no `.git` of its own."""
+
+    repository: Path
+    prefix: str
+    """The repo root's folder inside the repository: empty, or ending in a slash."""
+    commit: str
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    root: Path
+    """No path may leave this folder."""
+    cache: Path
+    history: History | None
+    allowed_hosts: Sequence[str] | None
+    """The `policy.hosts` globs, or None for any host."""
+    past_runs: Callable[[RunFilter, datetime | None, int], list[RunRecord]]
+    """Given a filter, the earliest time and the most to return; newest first."""
