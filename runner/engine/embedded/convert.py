@@ -77,13 +77,14 @@ def _list_tensors(path: Path) -> list[_Tensor]:
 def _read_values(path: Path, tensor: _Tensor) -> NDArray[np.float32]:
     # A bfloat16 is the upper half of a float32.
     halves = np.fromfile(path, "<u2", tensor.count, offset=tensor.offset)
-    return np.left_shift(halves, 16, dtype=np.uint32).view(np.float32).reshape(tensor.shape)
+    words: NDArray[np.uint32] = np.left_shift(halves, 16, dtype=np.uint32)
+    return words.view(np.float32).reshape(tensor.shape)
 
 
 def _interleave_halves(rows: NDArray[np.float32], head_size: int) -> NDArray[np.float32]:
     """The checkpoint rotates row i of a head with row i + half. llama.cpp rotates neighbouring rows."""
     order = np.arange(len(rows)).reshape(-1, 2, head_size // 2).transpose(0, 2, 1)
-    return rows.take(order.ravel(), axis=0)
+    return rows[order.ravel()]
 
 
 def _head_size(config: dict[str, Any]) -> int:
