@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from runner.base.deadline import Deadline
+from runner.base.errors import RunError
 from runner.base.records import RunRecord
 from runner.kinds.sources import RunFilter
 
@@ -29,3 +31,22 @@ class Surroundings:
     """The `policy.hosts` globs, or None for any host."""
     past_runs: Callable[[RunFilter, datetime | None, int], list[RunRecord]]
     """Given a filter, the earliest time and the most to return; newest first."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What one `fetch` gives each of its sources."""
+
+    folder: Path
+    """Paths are relative to this."""
+    since: datetime | None
+    """A source may leave out what is older."""
+    deadline: Deadline
+    surroundings: Surroundings
+
+
+class Unreadable(RunError):
+    """Why a source gave nothing, as a lower-case clause. It never quotes the address, which may hold a secret."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("source", reason)

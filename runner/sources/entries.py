@@ -1,0 +1,55 @@
+"""What every feed format is read into, and how that becomes an item."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from urllib.parse import urljoin, urlsplit
+
+from runner.base.items import Item, canonical_url, make_item
+from runner.base.values import shorten
+from runner.sources.text import MAX_TEXT, MAX_TITLE, clip, printable
+
+_TITLE_FROM_TEXT = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """`title` and `text` are plain. `links` are as written, the best first."""
+
+    id: str = ""
+    title: str = ""
+    links: tuple[str, ...] = ()
+    published: datetime | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Channel:
+    title: str
+    home: str
+    entries: list[Entry]
+    warnings: list[str] = field(default_factory=list)
+
+
+def entry_item(entry: Entry, source: str, base: str) -> Item | None:
+    """None for an entry with nothing to show."""
+    url = next(filter(None, (web_address(link, base) for link in entry.links)), None)
+    text = clip(entry.text, MAX_TEXT)
+    title = shorten(printable(entry.title), MAX_TITLE) or shorten(text, _TITLE_FROM_TEXT) or url
+    if not title:
+        return None
+    # The date stays out of a made-up id, since some feeds stamp every entry with the time of the request.
+    made_up = canonical_url(url) if url else hashlib.sha256(f"{title}\n{text}".encode()).hexdigest()[:16]
+    id = printable(entry.id).strip() or made_up
+    return make_item(id=id, title=title, source=source, url=url, published=entry.published, text=text)
+
+
+def web_address(link: str, base: str) -> str | None:
+    """An absolute http or https URL, or None."""
+    if not (link := printable(link).strip()):
+        return None
+    try:
+        url = urlsplit(urljoin(base, link))
+    except ValueError:
+        return None
+    return url.geturl().replace(" ", "%20") if url.scheme in ("http", "https") and url.hostname else None

@@ -1,0 +1,32 @@
+"""Reading the sources of one `fetch`."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from runner.base.deadline import Deadline
+from runner.base.reading import Reading
+from runner.kinds.sources import Feed, Files, Git, Runs, Source
+from runner.sources.context import Context, Surroundings
+from runner.sources.feed import read_feed
+from runner.sources.files import read_files
+from runner.sources.git import read_git
+from runner.sources.runs import read_runs
+from runner.sources.together import read_together, slightly_before
+
+READERS: dict[type[Source], Callable[[Any, Context], Reading]] = {
+    Feed: read_feed,
+    Files: read_files,
+    Git: read_git,
+    Runs: read_runs,
+}
+
+
+def read_sources(
+    sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline, surroundings: Surroundings
+) -> list[Reading]:
+    """One reading for each source, in order, by the deadline. Only a cancellation raises."""
+    context = Context(folder, since, slightly_before(deadline), surroundings)
+    return read_together([partial(READERS[type(source)], source, context) for source in sources], context.deadline)
