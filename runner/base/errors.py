@@ -14,6 +14,7 @@ ErrorKind = Literal[
     "model",
     "policy",
     "python",
+    "script",
     "secret",
     "source",
     "template",

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from runner.base.errors import CronographError
+from runner.base.processes import end_process
 
 # Git exports these to its hooks. Left in place they would point every command at the hook's repository.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -17,21 +18,27 @@ class GitError(CronographError):
 def git_bytes(folder: Path, *args: str, timeout: float = 120, stdin: bytes = b"", **env: str) -> bytes:
     inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             ["git", "-C", str(folder), *args],
-            input=stdin,
-            capture_output=True,
-            timeout=timeout,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env={**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **env},
+            start_new_session=True,
         )
     except FileNotFoundError:
         raise GitError("The git program was not found.", "Install git and put it on PATH.") from None
-    except subprocess.TimeoutExpired:
-        raise GitError(f"git did not finish in {timeout:.0f} seconds.") from None
-    if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
-        raise GitError(f"git: {said or f'exit code {done.returncode}'}")
-    return done.stdout
+    with process:
+        try:
+            output, errors = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git did not finish in {timeout:.0f} seconds.") from None
+        finally:
+            end_process(process)
+    if process.returncode:
+        said = " ".join(errors.decode(errors="replace").split()).removeprefix("fatal: ")
+        raise GitError(f"git: {said or f'exit code {process.returncode}'}")
+    return output
 
 
 def git(folder: Path, *args: str, timeout: float = 120, **env: str) -> str:

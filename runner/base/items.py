@@ -1,5 +1,6 @@
 """An item is one thing that a source gave: an article, a commit, a file, a run."""
 
+import hashlib
 from datetime import datetime
 from typing import Any, TypeGuard
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
@@ -48,3 +49,12 @@ def canonical_url(url: str) -> str:
         if not key.lower().startswith("utm_") and key.lower() not in _TRACKING
     ]
     return urlunsplit((parts.scheme.lower(), parts.netloc.lower(), parts.path or "/", urlencode(query), ""))
+
+
+def item_handle(item: Item) -> str:
+    """Tells the items of one run apart."""
+    return digest(f"{item['source']}\n{item['id']}")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]

@@ -11,7 +11,9 @@ from runner.base.times import DURATION_PATTERN, parse_duration
 Schema = dict[str, Any]
 KeyPath = tuple[str | int, ...]
 # What the strings in a field mean, and so which lint rules look at them.
-Role = Literal["template", "expression", "file", "folder", "function", "model", "pattern", "url", "credential"]
+Role = Literal[
+    "template", "expression", "file", "folder", "glob", "function", "model", "pattern", "url", "credential", "workflow"
+]
 
 
 @dataclass(frozen=True)
@@ -71,27 +73,40 @@ class Declared:
         return schema | ({"required": required} if required else {}) | cls.constraints
 
     @classmethod
-    def build(cls, data: Mapping[str, Any]) -> Self:
+    def build(cls, data: Mapping[str, Any], **undeclared: Any) -> Self:
         """From data that fits the schema."""
         fields = cls.fields()
-        return cls(**{fields[k].attribute: fields[k].type.convert(value) for k, value in data.items() if k in fields})
+        given = {fields[key].attribute: fields[key].type.convert(data[key]) for key in data if key in fields}
+        return cls(**given, **undeclared)
 
-    def strings(self, role: Role, at: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
-        """Every string that has this role, here or in a nested declaration, with its key path."""
+    def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
+        """Every string that has a role, here or in a nested declaration, with its key path."""
         for key, field in self.fields().items():
             if value := getattr(self, field.attribute):
-                yield from _strings(value, role, role in field.roles, (*at, key))
+                yield from _strings(value, field.roles, (*at, key))
 
 
-def _strings(value: Any, role: Role, wanted: bool, at: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+class Tagged(Declared):
+    """A declaration that a file picks with `type:`."""
+
+    type: ClassVar[str]
+    example: ClassVar[str]
+
+    @classmethod
+    def schema(cls) -> Schema:
+        schema = super().schema()
+        return schema | {"properties": {"type": {"const": cls.type, "description": cls.__doc__}} | schema["properties"]}
+
+
+def _strings(value: Any, roles: tuple[Role, ...], at: KeyPath) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
     if isinstance(value, str):
-        if wanted:
-            yield at, value
+        if roles:
+            yield roles, at, value
     elif isinstance(value, Declared):
-        yield from value.strings(role, at)
-    elif isinstance(value, dict | list | tuple):
+        yield from value.strings(at)
+    elif isinstance(value, dict | list) or type(value) is tuple:
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(inner, role, wanted, (*at, key))
+            yield from _strings(inner, roles, (*at, key))
 
 
 NAME_PATTERN = "^[A-Za-z][A-Za-z0-9_-]*$"
@@ -101,7 +116,10 @@ TEXT = Type({"type": "string"})
 WORDS = Type({"type": "string", "pattern": r"\S", "title": "text that is not blank"})
 FLAG = Type({"type": "boolean"})
 ANY = Type({})
-JSON_SCHEMA = Type({"type": "object"})
+JSON_SCHEMA = Type({"type": "object", "format": "json-schema"})
+FUNCTION = Type(
+    {"type": "string", "pattern": r"^.+\.py:[A-Za-z_][A-Za-z0-9_]*$", "title": "a function, as in file.py:name"}
+)
 USD = Type({"type": "number", "minimum": 0}, float)
 DURATION = Type(
     {"type": "string", "pattern": DURATION_PATTERN, "title": "a duration such as 90s, 15m, 6h or 2d"}, parse_duration
@@ -137,7 +155,7 @@ def one_or_more(element: Type) -> Type:
 
 
 def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0) -> Type:
-    schema = {"type": "object", "additionalProperties": element.schema}
+    schema: Schema = {"type": "object", "additionalProperties": element.schema}
     schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
     return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()})
 
@@ -157,6 +175,16 @@ def keyed_by_first_field(*variants: type[Declared]) -> Type:
     for key, variant in reversed(by_key.items()):
         schema = {"if": {"required": [key]}, "then": variant.schema(), "else": schema}
     return Type({"type": "object", **schema}, lambda data: next(v for k, v in by_key.items() if k in data).build(data))
+
+
+def tagged(variants: Mapping[str, type[Tagged]]) -> Type:
+    """One of several declarations, by `type`. Editors explain `if`/`then` well, and `oneOf` badly."""
+    branches = [
+        {"if": {"properties": {"type": {"const": name}}, "required": ["type"]}, "then": variant.schema()}
+        for name, variant in variants.items()
+    ]
+    schema = {"type": "object", "required": ["type"], "properties": {"type": {"enum": list(variants)}}}
+    return Type(schema | {"allOf": branches}, lambda data: variants[data["type"]].build(data))
 
 
 def or_template(plain: Type) -> Type:

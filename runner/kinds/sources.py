@@ -61,7 +61,7 @@ class Files(Source):
     key = "files"
     example = "{files: handbook/*.md}"
 
-    files: str = declare(WORDS, "A glob. `**` crosses folders.", "template")
+    files: str = declare(WORDS, "A glob. `**` crosses folders.", "template", "glob")
 
 
 _FINISHED = choice("succeeded", "degraded", "empty", "failed", "cancelled", "skipped")

@@ -1,0 +1,1 @@
+"""The files of a repo, read and analysed. Nothing here runs them."""

@@ -1,0 +1,76 @@
+"""A model as a run uses it, and what its calls cost."""
+
+import functools
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from runner.base.records import Usage
+
+# LangChain's name for each provider, and genai-prices' name for it where that has prices.
+PROVIDERS: dict[str, str | None] = {
+    **{name: name for name in ("anthropic", "baseten", "cohere", "deepseek", "fireworks", "groq", "meta")},
+    **{name: name for name in ("openai", "openrouter", "perplexity", "together")},
+    **dict.fromkeys(("azure_ai", "azure_openai"), "azure"),
+    **dict.fromkeys(("anthropic_bedrock", "bedrock", "bedrock_converse"), "aws"),
+    **dict.fromkeys(("bedrock_mantle_anthropic", "bedrock_mantle_openai"), "aws"),
+    **dict.fromkeys(("google_anthropic_vertex", "google_genai", "google_vertexai"), "google"),
+    **dict.fromkeys(("huggingface", "ibm", "litellm", "local", "nvidia", "ollama", "upstage")),
+    "mistralai": "mistral",
+    "xai": "x-ai",
+}
+_FREE = ("local", "ollama")
+
+
+@dataclass(frozen=True)
+class Model:
+    provider: str
+    name: str
+    base_url: str | None = None
+    api_key: str | None = None
+    """As the file spells it: a `${NAME}` reference."""
+    price: tuple[float, float] | None = None
+    """USD per million input and output tokens, in place of the published price."""
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.name}" if self.name else self.provider
+
+    @property
+    def free(self) -> bool:
+        return not any(self.price) if self.price else self.provider in _FREE
+
+
+def cost(model: Model, usage: Usage, at: datetime) -> float | None:
+    """The price of one call, or None if the model has none. Never sum tokens first: prices have tiers."""
+    if model.price:
+        return (usage.input_tokens * model.price[0] + usage.output_tokens * model.price[1]) / 1e6
+    if model.free:
+        return 0.0
+    if not (provider := PROVIDERS[model.provider]):
+        return None
+    import genai_prices
+
+    tokens = genai_prices.Usage(
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        cache_read_tokens=usage.cached_tokens or None,
+        cache_write_tokens=usage.cache_write_tokens or None,
+        cache_write_1h_tokens=usage.cache_write_1h_tokens or None,
+    )
+    try:
+        priced = genai_prices.calc_price(tokens, model.name, provider_id=provider, genai_request_timestamp=at)
+    except (LookupError, ValueError):  # an unknown model; token counts that contradict each other
+        return None
+    return float(priced.total_price)
+
+
+@functools.lru_cache(4096)
+def _dearest_on(day: int, model: Model, usage: Usage) -> float | None:
+    # Some providers charge less at night.
+    midnight = datetime.fromordinal(day).replace(tzinfo=UTC)
+    costs = [cost(model, usage, midnight.replace(hour=hour)) for hour in range(1, 24, 3)]
+    return None if None in costs else max(filter(None, costs), default=0.0)
+
+
+def highest_cost(model: Model, input_tokens: int, output_tokens: int) -> float | None:
+    """The most that a call within these limits costs today."""
+    return _dearest_on(datetime.now(UTC).toordinal(), model, Usage(input_tokens, output_tokens))

@@ -1,0 +1,14 @@
+"""How a run tells whoever is watching what it is doing."""
+
+
+class Progress:
+    """This one tells nobody. Its methods are called from several threads."""
+
+    def started(self, key: str, node: str) -> None:
+        pass
+
+    def finished(self, key: str) -> None:
+        pass
+
+    def transfer(self, label: str, done: int, total: int | None) -> None:
+        """A model is being downloaded or converted."""

@@ -1,0 +1,50 @@
+"""One visit to one node, as the ledger keeps it. The record is assembled from these, and a resume reads them back."""
+
+from dataclasses import dataclass, field
+
+from runner.base.errors import ErrorKind
+from runner.base.values import Value
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """What a node's behaviour decided."""
+
+    port: str | None = "out"
+    """None ends the branch."""
+    value: Value = None
+    tasks: list[tuple[str, Value]] = field(default_factory=list)
+    """For a fan-out: each task with its worker."""
+    decisions: list[str] = field(default_factory=list)
+    kept: Value = None
+    """What the node wants to know on its next visit, such as a loop's counter."""
+    note: str | None = None
+    """Feedback on its way to the node that must act on it."""
+    verdict: dict[str, str] | None = None
+    """The latest grader's, on its way to an approver."""
+    planned: list[tuple[str, str]] = field(default_factory=list)
+    """A planner's steps, each with its status."""
+    dropped: list[str] = field(default_factory=list)
+    """Items that go no further and must not count as seen, by `item_handle`."""
+    trouble: tuple[ErrorKind, str] | None = None
+    """The kind and message of a failure that only ended this branch."""
+
+
+@dataclass(kw_only=True)
+class Step(Outcome):
+    key: str
+    """Unique in the run, and the same whenever the run is resumed."""
+    node: str
+    """With the mounts above it, as in `mount/node`."""
+    scope: str
+    """The key of the mount's step that it ran under, or empty."""
+    position: list[int]
+    """Visit and task numbers, outermost mount first. They order a node's steps whatever finished first."""
+    shown: bool = False
+    """Whether `value` is an output of the node."""
+    origin: tuple[str, int] | None = None
+    """For a worker: the key of the fan-out's step, and the task's number."""
+    warnings: list[str] = field(default_factory=list)
+    failed: bool = False
+    started: float = 0
+    seconds: float = 0

@@ -1,0 +1,30 @@
+"""Budgets and retries, as workflows, schedules and settings all spell them."""
+
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from runner.base.budgets import Limit, Owner
+from runner.kinds.fields import DURATION, USD, Declared, declare, integer, record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget(Declared):
+    run: float | None = declare(USD, "USD for one run, its retries included.", default=None)
+    day: float | None = declare(USD, "USD for a calendar day.", default=None)
+    month: float | None = declare(USD, "USD for a calendar month.", default=None)
+
+    def amounts(self) -> dict[str, float]:
+        return {period: usd for period in self.fields() if (usd := getattr(self, period)) is not None}
+
+    def limits(self, owner: Owner, name: str, zone: tzinfo, scope: str = "") -> tuple[Limit, ...]:
+        return tuple(Limit(owner, name, period, usd, zone, scope) for period, usd in self.amounts().items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retries(Declared):
+    count: int = declare(integer(0, 100), "How many more times to try.")
+    delay: int | None = declare(DURATION, "The wait before the first retry. It doubles each time.", default=None)
+
+
+BUDGET = record(Budget, short_for="run")
+RETRIES = record(Retries, short_for="count")

@@ -1,0 +1,47 @@
+from dataclasses import dataclass
+
+from runner.kinds.fields import DURATION, FLAG, WORDS, Type, declare, integer, list_of, one_or_more, or_template
+from runner.kinds.node import Node, Port
+from runner.kinds.sources import SOURCE, Source
+
+_SINCE = Type(
+    {
+        "type": "string",
+        "pattern": f"^last_run$|{DURATION.schema['pattern']}",
+        "title": "last_run, or a duration such as 24h",
+    }
+)
+_KEYWORDS = or_template(Type({"if": {"const": []}, "else": one_or_more(WORDS).schema}, one_or_more(WORDS).convert))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fetch(Node):
+    """Reads sources, with no model. With `in` unwired it starts with the run.
+
+    With nothing new it ends its branch, or leaves by `empty` if that is wired. A failed source is a warning.
+    Its fields are templates over `inputs` and `run`.
+    """
+
+    type = "fetch"
+    ins = (Port("in", optional=True),)
+    outs = (Port("out", "items"), Port("empty", optional=True))
+    variables = ("inputs", "run")
+    example = "{type: fetch, since: 24h, sources: [{feed: 'https://lwn.net/headlines/rss'}]}"
+
+    sources: tuple[Source, ...] | str = declare(or_template(list_of(SOURCE, at_least=1)), "What to read.", "template")
+    new_only: bool | str = declare(
+        or_template(FLAG), "Leave out items that an earlier run delivered.", "template", default=False
+    )
+    since: str | None = declare(
+        or_template(_SINCE),
+        "Leave out older items: a duration back from the slot, or `last_run`.",
+        "template",
+        default=None,
+    )
+    limit: int | str = declare(
+        or_template(integer(1, 100_000)), "The most items from each source. It applies last.", "template", default=20
+    )
+    include: tuple[str, ...] | str = declare(
+        _KEYWORDS, "Keep only items with one of these words in their title or text.", "template", default=[]
+    )
+    exclude: tuple[str, ...] | str = declare(_KEYWORDS, "Drop items with one of these words.", "template", default=[])

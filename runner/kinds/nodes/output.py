@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+
+from runner.kinds.fields import FLAG, TEXT, declare
+from runner.kinds.node import Node
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Node):
+    """Ends a path. The run's answer is the first declared output that was reached."""
+
+    type = "output"
+    outs = ()
+    example = "{type: output, text: 'Good morning. {{ value }}'}"
+
+    text: str | None = declare(TEXT, "Default: the incoming value.", "template", default=None)
+    deliver: bool = declare(FLAG, "`false` records this output but never sends it.", default=True)

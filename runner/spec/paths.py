@@ -1,0 +1,41 @@
+"""The paths that a file names."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from runner.kinds.fields import KeyPath, Role, is_template
+from runner.spec.file import File
+
+PATH_ROLES: tuple[Role, ...] = ("file", "folder", "glob", "function")
+_NOT_A_PATH = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|[\w.-]+@[\w.-]+:|.*\$\{")
+
+
+@dataclass(frozen=True)
+class Reference:
+    at: KeyPath
+    role: Role
+    written: str
+    path: Path
+    """For a glob, the folder above its first wildcard."""
+    function: str = ""
+
+
+def references(file: File) -> Iterator[Reference]:
+    """URLs are left out, and so are templates, whose paths are checked when they are known."""
+    for role in PATH_ROLES:
+        for at, written in file.marked[role]:
+            if is_template(written) or _NOT_A_PATH.match(written):
+                continue
+            text = written.replace("\0", "\ufffd")
+            if role == "function":
+                name, _, function = text.rpartition(":")
+                yield Reference(at, role, written, file.folder / name, function)
+            elif role == "glob":
+                folders = PurePosixPath(text).parts[:-1]
+                fixed = itertools.takewhile(lambda part: not set(part) & set("*?["), folders)
+                yield Reference(at, role, written, file.folder.joinpath(*fixed))
+            else:
+                yield Reference(at, role, written, file.folder / text)

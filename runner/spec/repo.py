@@ -1,0 +1,123 @@
+"""Finds a repo's files by name, and reads each at most once."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TypeVar
+
+from runner.base.errors import Refused, suggest
+from runner.base.files import is_inside
+from runner.spec.document import Document, read_document
+from runner.spec.file import File
+from runner.spec.schedule import Schedule
+from runner.spec.settings import Settings
+from runner.spec.workflow import Workflow
+from runner.spec.yaml_tree import Fault
+
+F = TypeVar("F", bound=File)
+SUFFIXES = (".yaml", ".yml")
+
+
+def _either_suffix(folder: Path, stem: str) -> list[Path]:
+    return [path for suffix in SUFFIXES if os.path.lexists(path := folder / f"{stem}{suffix}")]
+
+
+def find_root(start: Path, fallback: Path | None = None) -> Path:
+    """The nearest folder, going up, that holds the settings or `workflows/`."""
+    for folder in (start, *start.parents):
+        # `.github/workflows/` is GitHub's, not ours.
+        if _either_suffix(folder, "cronograph") or ((folder / "workflows").is_dir() and folder.name != ".github"):
+            return folder
+    if fallback:
+        return fallback
+    raise Refused(
+        f"No cronograph.yaml or workflows/ folder was found in {start} or above it.",
+        "Run `cronograph init` to make a repo, or name one with -C.",
+    )
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith(".")) if folder.is_dir() else []
+
+
+class Repo:
+    """Names map to lists of paths because two files may claim one name, which lint reports."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self._documents: dict[Path, Document] = {}
+        self._built: dict[Path, File] = {}
+
+    @functools.cached_property
+    def settings_paths(self) -> list[Path]:
+        return _either_suffix(self.root, "cronograph")
+
+    @functools.cached_property
+    def workflow_paths(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in _entries(self.root / "workflows"):
+            if path.is_dir():
+                if inside := _either_suffix(path, "workflow"):
+                    found.setdefault(path.name, []).extend(inside)
+            elif path.suffix in SUFFIXES and not path.stem.endswith((".tests", ".eval")):
+                found.setdefault(path.stem, []).append(path)
+        return found
+
+    @functools.cached_property
+    def schedule_paths(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in _entries(self.root / "schedules"):
+            if path.suffix in SUFFIXES:
+                found.setdefault(path.stem, []).append(path)
+        return found
+
+    def own_folder(self, workflow: str) -> Path | None:
+        """The folder of a workflow that has one to itself."""
+        folder = self.workflow_path(workflow).parent
+        return None if folder == self.root / "workflows" else folder
+
+    def companions(self, workflow: str, kind: str) -> list[Path]:
+        """A workflow's `tests` or `eval` file."""
+        folder = self.own_folder(workflow)
+        return _either_suffix(folder, kind) if folder else _either_suffix(self.root / "workflows", f"{workflow}.{kind}")
+
+    def workflow_path(self, name: str) -> Path:
+        return _path_of(name, self.workflow_paths, "workflow")
+
+    def schedule_path(self, name: str) -> Path:
+        return _path_of(name, self.schedule_paths, "schedule")
+
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def document(self, path: Path) -> Document:
+        if path not in self._documents:
+            if is_inside(path, self.root):
+                self._documents[path] = read_document(path)
+            else:
+                fault = Fault("path-escape", (1, 1), "The file is a link that leaves the repo.", "Copy it in.")
+                self._documents[path] = Document(path, "", None, (fault,))
+        return self._documents[path]
+
+    # The three below expect a file that lint has passed.
+
+    @functools.cached_property
+    def settings(self) -> Settings:
+        return self.load(Settings, "cronograph", self.settings_paths[0]) if self.settings_paths else Settings()
+
+    def workflow(self, name: str) -> Workflow:
+        return self.load(Workflow, name, self.workflow_path(name))
+
+    def schedule(self, name: str) -> Schedule:
+        return self.load(Schedule, name, self.schedule_path(name))
+
+    def load(self, kind: type[F], name: str, path: Path) -> F:
+        if not isinstance(built := self._built.get(path), kind):
+            built = self._built[path] = kind.of(name, self.document(path))
+        return built
+
+
+def _path_of(name: str, paths: dict[str, list[Path]], what: str) -> Path:
+    if name not in paths:
+        raise Refused(f"There is no {what} {name!r}.", suggest(name, paths, f"{what}s"))
+    return paths[name][0]

@@ -1,0 +1,51 @@
+"""A schedule file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from runner.base.cron import Cron, Every, Timing, normalise
+from runner.kinds.fields import ANY, FLAG, POSITIVE_DURATION, TEXT, WORDS, declare, list_of, mapping_of, one_or_more
+from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.targets import TARGET, Target
+from runner.spec.file import File
+from runner.spec.settings import Settings
+from runner.spec.validation import Problem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule(File):
+    """When a workflow runs, and where its answer goes."""
+
+    constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}]}  # noqa: RUF012 - a ClassVar
+
+    description: str = declare(TEXT, "What the schedule is for.", default="")
+    workflow: str = declare(WORDS, "The workflow's name.", "workflow")
+    cron: tuple[str, ...] | None = declare(one_or_more(TEXT), "Five-field cron, or a list of them.", default=None)
+    every: int | None = declare(POSITIVE_DURATION, "In place of `cron`. Counted from the Unix epoch.", default=None)
+    timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
+    inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    enabled: bool = declare(FLAG, "`false` stops it firing.", default=True)
+    budget: Budget = declare(BUDGET, "The most its runs may spend.", default={})
+    deliver: tuple[Target, ...] = declare(list_of(TARGET), "Where the answer goes.", default=[])
+
+    def problems(self) -> Iterator[Problem]:
+        if self.cron and self.every:
+            yield Problem(("every",), "A schedule takes `cron` or `every`, not both.", "Remove one.", on_key=True)
+        names = [name for name, _ in named(self.deliver)]
+        for place, name in enumerate(names):
+            if name in names[:place]:
+                yield Problem(("deliver", place, "name"), f"Two targets are called {name!r}.", "Rename one.")
+
+    def zone(self, settings: Settings) -> ZoneInfo:
+        return ZoneInfo(self.timezone or settings.timezone or "UTC")
+
+    def timing(self, settings: Settings) -> Timing:
+        if self.every:
+            return Every(self.every)
+        return Cron(tuple(map(normalise, self.cron or ())), self.zone(settings))
+
+
+def named(targets: tuple[Target, ...]) -> list[tuple[str, Target]]:
+    return [(target.name or f"{target.key}-{number}", target) for number, target in enumerate(targets, 1)]

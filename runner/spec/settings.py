@@ -1,0 +1,77 @@
+"""`cronograph.yaml`."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from runner.base.errors import Refused, suggest
+from runner.base.prices import PROVIDERS, Model
+from runner.kinds.fields import NAME, USD, WORDS, Declared, declare, list_of, mapping_of, record
+from runner.kinds.limits import BUDGET, Budget
+from runner.spec.file import File
+
+
+@dataclass(frozen=True, kw_only=True)
+class Price(Declared):
+    input: float = declare(USD, "USD per million input tokens.")
+    output: float = declare(USD, "USD per million output tokens.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alias(Declared):
+    model: str = declare(WORDS, "`provider:name`, `local`, or another alias.", "model")
+    base_url: str | None = declare(WORDS, "Where the provider's API is served.", "url", default=None)
+    api_key: str | None = declare(
+        WORDS, "`${NAME}`. Default: the provider's usual variable.", "credential", default=None
+    )
+    price: Price | None = declare(record(Price), "In place of the published price.", default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy(Declared):
+    budget: Budget = declare(BUDGET, "Limits for the whole repo.", default={})
+    models: tuple[str, ...] | None = declare(list_of(WORDS), "Globs of the only models allowed.", default=None)
+    hosts: tuple[str, ...] | None = declare(
+        list_of(WORDS), "Globs of the only hosts that sources and tools may read.", default=None
+    )
+
+    def allows(self, model: Model) -> bool:
+        return self.models is None or any(fnmatchcase(str(model), pattern) for pattern in self.models)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(File):
+    """What all of a repo's workflows and schedules share."""
+
+    timezone: str | None = declare(WORDS, "The IANA zone of schedules that name none.", default=None)
+    models: dict[str, Alias] = declare(
+        mapping_of(record(Alias, short_for="model"), NAME), "Aliases. `default` is used when none is named.", default={}
+    )
+    policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
+
+    def model(self, name: str | None) -> Model:
+        """Follow aliases to a model. Raises Refused if there is none."""
+        name = name or "default"
+        chain: dict[str, Alias] = {}
+        while name in self.models and name not in chain:
+            chain[name] = self.models[name]
+            name = chain[name].model
+        if name == "default" and name not in chain:
+            name = "local"
+        provider, _, model = name.partition(":")
+        if name != "local" and not model:
+            if name in chain:
+                raise Refused(f"The model alias {name!r} leads back to itself.", "Give it a `provider:name`.")
+            near = suggest(name, ["local", *self.models], "aliases")
+            raise Refused(f"There is no model alias {name!r}.", f"{near} A hosted model is written `provider:name`.")
+        if provider not in PROVIDERS:
+            raise Refused(f"There is no model provider {provider!r}.", suggest(provider, PROVIDERS, "providers"))
+        if provider == "local" and model not in ("", "tiny") and not model.endswith(".gguf"):
+            raise Refused(f"There is no embedded model {model!r}.", "Use `local`, `local:tiny` or `local:FILE.gguf`.")
+        price = next((alias.price for alias in chain.values() if alias.price), None)
+        return Model(
+            provider,
+            model,
+            base_url=next((alias.base_url for alias in chain.values() if alias.base_url), None),
+            api_key=next((alias.api_key for alias in chain.values() if alias.api_key), None),
+            price=(price.input, price.output) if price else None,
+        )

@@ -1,0 +1,164 @@
+"""Checks data against a JSON Schema, and says what is wrong in plain words."""
+
+import functools
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import jsonschema
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.protocols import Validator
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from runner.base.errors import suggest
+from runner.base.values import shorten
+from runner.kinds.fields import Declared, KeyPath, Schema
+
+_TYPE_NAMES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "object": "a mapping",
+    "array": "a list",
+    "null": "empty",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong at a key path. The linter looks up its line."""
+
+    at: KeyPath
+    message: str
+    hint: str = ""
+    on_key: bool = False
+
+
+def _only_own_kind(validator: Any, branches: list[Schema], instance: Any, schema: Schema) -> Iterator[ValidationError]:
+    """Our `allOf` is always an `if`/`then` per kind. Going straight to the right one is ten times as quick."""
+    kinds = schema["properties"]["type"]["enum"]
+    if isinstance(instance, dict) and instance.get("type") in kinds:
+        yield from validator.descend(instance, branches[kinds.index(instance["type"])]["then"])
+
+
+def _is_json_schema(validator: Any, format: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
+    if format == "json-schema" and isinstance(instance, dict):
+        for at, message in _schema_faults(json.dumps(instance)):
+            yield ValidationError(message, path=at)
+
+
+@functools.lru_cache(1024)
+def _schema_faults(text: str) -> list[tuple[KeyPath, str]]:
+    try:
+        Draft202012Validator.check_schema(json.loads(text))
+    except jsonschema.SchemaError as error:
+        deepest = jsonschema.exceptions.best_match(error.context) if error.context else error
+        return [(tuple(error.absolute_path), f"is not valid JSON Schema: {deepest.message}")]
+    if re.search(r'"\$(dynamicR|r)ef": "(?!#)', text):
+        return [((), "may only refer to parts of itself, with a $ref that starts with #")]
+    return []
+
+
+_Ours: Any = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator, {"allOf": _only_own_kind, "format": _is_json_schema}
+)
+
+
+@functools.cache
+def _validator(declared: type[Declared]) -> Validator:
+    validator: Validator = _Ours(declared.schema())
+    return validator
+
+
+def check_declared(declared: type[Declared], data: Any) -> list[Problem]:
+    """Against one of our own schemas."""
+    return _explain_all(_validator(declared).iter_errors(data), "The file")  # type: ignore[arg-type]
+
+
+def check_value(schema: Schema, value: Any, subject: str) -> list[Problem]:
+    """Against a user's schema. The empty registry keeps `$ref` off the network."""
+    try:
+        return _explain_all(Draft202012Validator(schema, registry=Registry()).iter_errors(value), subject)
+    except (Unresolvable, RecursionError):
+        return [Problem((), f"{subject} cannot be checked: a $ref in its schema leads nowhere.")]
+
+
+def _explain_all(errors: Iterator[ValidationError], subject: str) -> list[Problem]:
+    found = list(errors)
+    # A misspelt key is one mistake, not also a missing key; a wrong type is not also a wrong choice.
+    wrong_type = {tuple(error.absolute_path) for error in found if error.validator == "type"}
+    problems = [
+        problem
+        for error in found
+        if error.validator == "type" or tuple(error.absolute_path) not in wrong_type
+        for problem in _explain(error, subject)
+    ]
+    return list(dict.fromkeys(problems))
+
+
+def _explain(error: ValidationError, subject: str) -> Iterator[Problem]:
+    at = tuple(error.absolute_path)
+    value: Any = error.instance
+    schema: Any = error.schema
+    rule: Any = error.validator_value
+    name = _name(at, subject)
+    shown = shorten(json.dumps(value, ensure_ascii=False), 60)
+    if "propertyNames" in error.absolute_schema_path:
+        yield Problem((*at, value), f"{shown} is not {schema.get('title', 'a valid key')}.", on_key=True)
+    elif error.validator == "additionalProperties":
+        known = schema.get("properties", {})
+        for key in value:
+            if key not in known and not any(re.search(p, key) for p in schema.get("patternProperties", ())):
+                yield Problem((*at, key), f"{name} has no key {key!r}.", _key_hint(key, value[key], known), True)
+    elif error.validator == "required":
+        yield from _missing(error, name, [[key] for key in rule if key not in value])
+    elif error.validator == "anyOf" and all(list(option) == ["required"] for option in rule):
+        yield from _missing(error, name, [[option["required"][0] for option in rule]])
+    elif error.validator == "enum":
+        choices = ", ".join(map(str, rule))
+        near = suggest(value, map(str, rule)) if isinstance(value, str) else ""
+        yield Problem(at, f"{name} is {shown}, but must be one of: {choices}.", near * near.startswith("Did"))
+    elif error.validator in ("type", "pattern"):
+        types = [schema["type"]] if isinstance(schema.get("type"), str) else schema.get("type", [])
+        wanted = schema.get("title") if "pattern" in schema else " or ".join(_TYPE_NAMES[kind] for kind in types)
+        hint = "Put it in quotes." if types == ["string"] and "pattern" not in schema and value is not None else ""
+        yield Problem(at, f"{name} is {'empty' if value is None else shown}, but must be {wanted or rule}.", hint)
+    elif error.validator in ("minimum", "maximum"):
+        yield Problem(
+            at, f"{name} is {shown}, but must be at {'least' if error.validator == 'minimum' else 'most'} {rule}."
+        )
+    elif error.validator in ("minItems", "minProperties") and rule == 1:
+        yield Problem(at, f"{name} is empty, but needs at least one entry.")
+    elif error.validator == "format":
+        yield Problem(at, f"{name} {error.message}.")
+    else:
+        yield Problem(at, f"{name} does not fit: {shorten(error.message, 200)}.")
+
+
+def _missing(error: ValidationError, name: str, groups: list[list[str]]) -> Iterator[Problem]:
+    schema: Any = error.schema
+    value: Any = error.instance
+    at = tuple(error.absolute_path)
+    strangers = [key for key in value if key not in schema.get("properties", ())]
+    for keys in groups:
+        typos = [(key, hint) for key in strangers if (hint := suggest(key, keys)).startswith("Did")]
+        if not typos:
+            yield Problem(at, f"{name} needs {' or '.join(map(repr, keys))}.", on_key=True)
+        elif schema.get("additionalProperties") is not False:  # else the unknown key reports itself
+            yield Problem((*at, typos[0][0]), f"{name} has no key {typos[0][0]!r}.", typos[0][1], True)
+
+
+def _key_hint(key: str, value: Any, known: dict[str, Any]) -> str:
+    if value is None and " " in key:
+        return "Inside { }, a comma ends the value. Put text that has commas in quotes."
+    return suggest(key, known, "keys")
+
+
+def _name(at: KeyPath, subject: str) -> str:
+    if not at:
+        return subject
+    return "`" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in at).lstrip(".") + "`"
