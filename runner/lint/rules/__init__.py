@@ -1,0 +1,66 @@
+"""One file per rule. The file's name is the rule's id, and its docstring says when the rule is broken.
+
+In each file only the first broken rule of FORM and WIRING reports, so that one mistake gives one finding.
+Each of them may rely on those before it. If none is broken, all the others run.
+"""
+
+from types import ModuleType
+
+from runner.lint.rules import (
+    cron,
+    cycle,
+    dead_end,
+    duplicate_edge,
+    duplicate_key,
+    fan_out,
+    inputs,
+    limit,
+    missing_file,
+    no_output,
+    no_start,
+    path_escape,
+    port_capacity,
+    port_type,
+    schema,
+    syntax,
+    template,
+    timezone,
+    unknown_model,
+    unknown_node,
+    unknown_port,
+    unknown_workflow,
+    unreachable,
+)
+
+FORM: tuple[ModuleType, ...] = (syntax, duplicate_key, limit, schema)
+"""`check(kind, document)`: before the file can be built."""
+WIRING: tuple[ModuleType, ...] = (
+    unknown_node,
+    unknown_port,
+    port_type,
+    duplicate_edge,
+    port_capacity,
+    no_start,
+    no_output,
+    unreachable,
+    dead_end,
+    cycle,
+    fan_out,
+)
+"""`check(workflow, context)`."""
+CONTENT: tuple[ModuleType, ...] = (
+    missing_file,
+    path_escape,
+    unknown_workflow,
+    unknown_model,
+    template,
+    inputs,
+    cron,
+    timezone,
+)
+"""`check(file, context)`, for any kind of file."""
+WARNINGS: tuple[ModuleType, ...] = ()
+
+
+def rule_id(rule: ModuleType) -> str:
+    return rule.__name__.rpartition(".")[2].replace("_", "-")

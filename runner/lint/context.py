@@ -1,0 +1,36 @@
+"""What a rule may know beyond the file that it checks."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from runner.kinds.fields import KeyPath
+from runner.spec.edges import Edge
+from runner.spec.repo import Repo
+from runner.spec.settings import Settings
+from runner.spec.validation import Problem
+from runner.spec.workflow import Workflow
+
+Problems = Iterator[Problem]
+
+
+class Context(Protocol):
+    """A file that is itself broken is None here, so that no other file is blamed for it."""
+
+    repo: Repo
+
+    @property
+    def settings(self) -> Settings | None: ...
+
+    def workflow(self, name: str) -> Workflow | None: ...
+
+
+def at_edge(edge: Edge, message: str, hint: str = "") -> Problem:
+    return Problem(("edges", edge.entry), message, hint)
+
+
+def at_node(name: str, message: str, hint: str = "") -> Problem:
+    return Problem(("nodes", name), message, hint, on_key=True)
+
+
+def node_at(at: KeyPath) -> str | None:
+    return str(at[1]) if at[0] == "nodes" and len(at) > 1 else None

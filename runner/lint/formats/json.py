@@ -1,0 +1,12 @@
+"""A list of findings, for programs."""
+
+import json
+
+from runner.base.findings import Finding
+from runner.spec.repo import Repo
+
+_KEYS = ("rule", "severity", "path", "line", "column", "message", "hint")
+
+
+def render(findings: list[Finding], repo: Repo) -> str:
+    return json.dumps([{key: getattr(finding, key) for key in _KEYS} for finding in findings], indent=2) + "\n"

@@ -1,0 +1,21 @@
+"""A port that must be wired is not."""
+
+from runner.lint.context import Context, Problems, at_node
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    graph = workflow.graph
+    for name, node in workflow.nodes.items():
+        wired_in = {edge.target_port for edge in graph.entering[name]}
+        wired_out = {edge.source_port for edge in graph.leaving[name]}
+        unfed = [port.name for port in node.ins if not port.optional and port.name not in wired_in]
+        loose = [port.name for port in node.out_ports() if not port.optional and port.name not in wired_out]
+        if loose:
+            ports = " and ".join(f"`{name}.{port}`" for port in loose)
+            source = name if loose[0] == "out" else f"{name}.{loose[0]}"
+            message = f"Nothing is wired to {ports}, so a value that leaves there would be lost."
+            yield at_node(name, message, f"Add an edge `{source} -> ...`.")
+        elif unfed:
+            message = f"Nothing is wired into `{name}.{unfed[0]}`, and the {node.type} cannot work without it."
+            yield at_node(name, message, f"Add an edge `... -> {name}.{unfed[0]}`.")

@@ -1,0 +1,12 @@
+"""An edge is written twice."""
+
+from runner.lint.context import Context, Problems, at_edge
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    written = set()
+    for edge in workflow.edges:
+        if edge[:4] in written:
+            yield at_edge(edge, f"`{edge}` is written twice.", "Remove one.")
+        written.add(edge[:4])

@@ -1,0 +1,29 @@
+"""A worker feeds anything but the one join of its fan-out, or takes feedback; or a map has several workers."""
+
+from runner.kinds.nodes.join import Join
+from runner.kinds.nodes.map import Map
+from runner.lint.context import Context, Problems, at_node
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    graph = workflow.graph
+    for name, node in workflow.nodes.items():
+        workers = [edge.target for edge in graph.leaving[name] if graph.out_port(edge).type == "tasks"]
+        results = [edge for worker in workers for edge in graph.leaving[worker]]
+        strays = [edge for edge in results if not isinstance(workflow.nodes[edge.target], Join)]
+        joins = sorted({edge.target for edge in results})
+        revised = [edge for worker in workers for edge in graph.entering[worker] if graph.in_port(edge).loop]
+        if isinstance(node, Map) and len(workers) > 1:
+            message = f"The map {name!r} has {len(workers)} workers, and cannot choose between them."
+            yield at_node(name, message, "Keep one, or use a supervisor.")
+        elif strays:
+            message = f"`{strays[0]}` would run {strays[0].target!r} once for each task of {name!r}."
+            yield at_node(name, message, "Wire each worker to one `{type: join}`, and to nothing else.")
+        elif len(joins) > 1:
+            yield at_node(
+                name, f"The workers of {name!r} feed several joins: {', '.join(joins)}.", "Wire them all to one."
+            )
+        elif revised:
+            message = f"`{revised[0]}` revises a worker of {name!r}, without saying for which task."
+            yield at_node(name, message, "Send the feedback to a supervisor, or mount a workflow that has the loop.")

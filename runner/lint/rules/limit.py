@@ -1,0 +1,21 @@
+"""A file is over 1 MB, 1,000 nodes, 50 levels, or 100,000 values with its aliases expanded."""
+
+from runner.lint.context import Problems
+from runner.spec.document import Document
+from runner.spec.file import File
+from runner.spec.validation import Problem
+from runner.spec.workflow import MAX_NODES, Workflow
+
+_MAX_EDGES = 20 * MAX_NODES
+
+
+def check(kind: type[File], document: Document) -> Problems:
+    """The YAML reader stops at the other limits itself."""
+    if kind is not Workflow or not isinstance(document.data, dict):
+        return
+    nodes, edges = document.data.get("nodes"), document.data.get("edges")
+    hint = "Move parts of it into workflows of their own, and mount them."
+    if isinstance(nodes, dict) and len(nodes) > MAX_NODES:
+        yield Problem(("nodes",), f"The workflow has {len(nodes):,} nodes, and the limit is {MAX_NODES:,}.", hint, True)
+    elif isinstance(edges, list) and sum(chain.count("->") for chain in edges) > _MAX_EDGES:
+        yield Problem(("edges",), f"The workflow has over {_MAX_EDGES:,} edges.", hint, True)

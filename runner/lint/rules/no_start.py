@@ -1,0 +1,11 @@
+"""There is no input, and no fetch with `in` unwired."""
+
+from runner.lint.context import Context, Problems
+from runner.spec.validation import Problem
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    if not workflow.graph.starts:
+        hint = "Add a node `{type: input}`, or a fetch with nothing wired into it."
+        yield Problem(("nodes",), "No node starts the run.", hint, on_key=True)

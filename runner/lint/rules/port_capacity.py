@@ -1,0 +1,14 @@
+"""A second edge enters a port that takes one, even from an exclusive branch."""
+
+from runner.lint.context import Context, Problems, at_edge
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    graph = workflow.graph
+    for name in workflow.nodes:
+        single = [edge for edge in graph.entering[name] if not graph.in_port(edge).many]
+        if len(single) > 1:
+            message = f"{name!r} takes one edge, and `{single[0]}` enters it already."
+            hint = f"Add a node `{{type: join}}`, wire these edges to it, and wire it to {name!r}."
+            yield at_edge(single[1], message, hint)

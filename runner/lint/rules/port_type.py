@@ -1,0 +1,23 @@
+"""An edge carries something that its port cannot take."""
+
+from runner.kinds.nodes import KINDS
+from runner.lint.context import Context, Problems, at_edge
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    graph = workflow.graph
+    for edge in workflow.edges:
+        carried, taken, target = graph.carries(edge), graph.in_port(edge).type, workflow.nodes[edge.target]
+        if taken == "feedback" and carried != "feedback":
+            hint = "Only a grader's `revise` and an approval's `rejected` give feedback."
+            yield at_edge(
+                edge, f"`{edge}` carries no feedback, so {edge.target!r} would have nothing to revise by.", hint
+            )
+        elif carried == "tasks" and not target.can_work:
+            workers = ", ".join(name for name, kind in KINDS.items() if kind.can_work)
+            message = f"`{edge}` sends tasks to the {target.type} {edge.target!r}, which cannot work on them."
+            yield at_edge(edge, message, f"Put a worker between them: {workers}.")
+        elif taken == "items" and carried != "items" and workflow.nodes[edge.source].type != "python":
+            hint = "Items come from a fetch, a rank, the untitled join of a map over items, or a python node."
+            yield at_edge(edge, f"The {target.type} {edge.target!r} needs items, and `{edge}` carries none.", hint)

@@ -1,0 +1,42 @@
+"""A time zone is unknown, or `cron` has none."""
+
+import functools
+import zoneinfo
+
+from runner.base.errors import suggest
+from runner.lint.context import Context, Problems
+from runner.spec.file import File
+from runner.spec.schedule import Schedule
+from runner.spec.settings import Settings
+from runner.spec.validation import Problem
+
+
+def check(file: File, context: Context) -> Problems:
+    if not isinstance(file, Schedule | Settings):
+        return
+    if file.timezone and not is_zone(file.timezone):
+        by_city = [zone for zone in _zones() if file.timezone.lower() in (zone.lower(), zone.lower().split("/")[-1])]
+        near = suggest(by_city[0] if by_city else file.timezone, _zones())
+        hint = near if near.startswith("Did") else "Use an IANA name, such as Europe/Oslo or UTC."
+        yield Problem(("timezone",), f"There is no time zone {file.timezone!r}.", hint)
+    if (
+        isinstance(file, Schedule)
+        and file.cron
+        and context.settings
+        and not (file.timezone or context.settings.timezone)
+    ):
+        hint = "Add `timezone: Europe/Oslo`, for example, here or in cronograph.yaml."
+        yield Problem(("cron",), "`cron` needs a time zone, or its hours would depend on the machine.", hint, True)
+
+
+def is_zone(name: str) -> bool:
+    try:
+        zoneinfo.ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return False
+    return name != "localtime"
+
+
+@functools.cache
+def _zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime"})

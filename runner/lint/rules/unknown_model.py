@@ -1,0 +1,24 @@
+"""A model's alias or provider is not defined."""
+
+from runner.base.errors import Refused
+from runner.lint.context import Context, Problems
+from runner.spec.file import File
+from runner.spec.graph import reach
+from runner.spec.settings import Alias
+from runner.spec.validation import Problem
+
+
+def check(file: File, context: Context) -> Problems:
+    if not (settings := context.settings):
+        return
+    for at, name in file.marked["model"]:
+        if name in settings.models and (file is not settings or not _leads_back(settings.models, str(at[1]))):
+            continue  # a broken alias is reported where it is defined
+        try:
+            settings.model(name)
+        except Refused as error:
+            yield Problem(at, error.message, error.hint)
+
+
+def _leads_back(aliases: dict[str, Alias], start: str) -> bool:
+    return start in reach([aliases[start].model], lambda name: [aliases[name].model] if name in aliases else [])

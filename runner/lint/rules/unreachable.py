@@ -1,0 +1,16 @@
+"""No start leads to a node."""
+
+from runner.lint.context import Context, Problems, at_node
+from runner.spec.workflow import Workflow
+
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    graph = workflow.graph
+    reached = graph.downstream(graph.starts)
+    # Only the head of a stranded stretch is reported: wiring that mends the rest.
+    for name in sorted(workflow.nodes, key=lambda name: bool(graph.feeds(name))):
+        if name not in reached:
+            reached |= graph.downstream([name])
+            yield at_node(
+                name, f"No start leads to {name!r}, so it would never run.", "Wire an edge into it, or remove it."
+            )
