@@ -1,0 +1,1 @@
+"""The database that holds every run. SQLite or PostgreSQL is only a URL."""

@@ -1,0 +1,68 @@
+"""Spend, summed."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.ledger.tables import calls, runs
+
+_DAY_MICROSECONDS = 86_400_000_000
+GROUPINGS: dict[str, sa.ColumnElement[Any]] = {
+    "schedule": calls.c.schedule,
+    "workflow": runs.c.workflow,
+    "model": calls.c.model,
+    "node": runs.c.workflow + "/" + calls.c.node,
+    "commit": runs.c.commit,
+    "day": sa.type_coerce(calls.c.at, sa.BigInteger) // sa.literal_column(str(_DAY_MICROSECONDS), sa.BigInteger),
+}
+
+
+@dataclass(frozen=True)
+class Spend:
+    name: str | None
+    runs: int
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    """None if any of the calls has no known price."""
+    known_cost_usd: float
+    unpriced_calls: int
+
+
+def spend(connection: sa.Connection, by: str, since: datetime | None = None) -> list[Spend]:
+    """Days (in UTC) come in order, and anything else dearest first."""
+    group = GROUPINGS[by]
+    query = (
+        sa.select(
+            group,
+            sa.func.count(calls.c.run_id.distinct()),
+            sa.func.count(),
+            sa.func.sum(calls.c.input_tokens),
+            sa.func.sum(calls.c.output_tokens),
+            sa.func.sum(calls.c.cost_usd),
+            sa.func.count(calls.c.cost_usd),
+        )
+        .select_from(calls.join(runs) if by in ("workflow", "node", "commit") else calls)
+        .where(calls.c.answered, calls.c.at >= (since or datetime.fromtimestamp(0, UTC)))
+        .group_by(group)
+    )
+    rows = []
+    for name, run_count, call_count, tokens_in, tokens_out, usd, priced in connection.execute(query):
+        label = datetime.fromtimestamp(int(name) * 86400, UTC).date().isoformat() if by == "day" else name
+        known, unpriced = round(usd or 0.0, 12), call_count - priced
+        rows.append(
+            Spend(
+                label,
+                run_count,
+                call_count,
+                int(tokens_in),
+                int(tokens_out),
+                None if unpriced else known,
+                known,
+                unpriced,
+            )
+        )
+    return sorted(rows, key=lambda row: (0 if by == "day" else -row.known_cost_usd, row.name or ""))

@@ -1,0 +1,85 @@
+"""Connections and transactions."""
+
+import contextlib
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.errors import CronographError
+from runner.ledger.migrate import migrate
+
+_BUSY_SECONDS = 10
+
+
+class LedgerError(CronographError):
+    """The database cannot be used just now. Nothing in the failed transaction was stored."""
+
+
+class Database:
+    def __init__(self, url: sa.URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.place = url.database if self.is_sqlite else url.render_as_string(hide_password=True)
+        self.engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1)
+        # SQLite's own wait for a lock sleeps in steps, so threads of one process queue here instead.
+        self._writer = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
+        if self.is_sqlite:
+            sa.event.listen(self.engine, "connect", _configure_sqlite)
+        migrate(self)
+
+    @contextlib.contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        with self._explained(), self.engine.begin() as connection:
+            if self.is_sqlite:
+                _driver(connection).execute("BEGIN")
+            yield connection
+
+    @contextlib.contextmanager
+    def write(self, *, sync: bool = True) -> Iterator[sa.Connection]:
+        """With `sync` off, a power cut may lose the last writes, though a crash does not."""
+        with self._explained(), self._writer, self.engine.begin() as connection:
+            if self.is_sqlite:
+                _driver(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
+                _driver(connection).execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
+            raise  # our mistake, not the database's trouble
+        except (sa.exc.DBAPIError, sqlite3.DatabaseError) as error:
+            reason = " ".join(str(getattr(error, "orig", error)).split())
+            raise LedgerError(f"The ledger at {self.place} cannot be used: {reason}.") from error
+
+
+def lock(connection: sa.Connection, name: str) -> None:
+    """Until the transaction ends, no other takes this lock. A SQLite writer excludes all others already."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(f"cronograph:{name}".encode()))))
+
+
+def _driver(connection: sa.Connection) -> Any:
+    return connection.connection.driver_connection
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # we say when transactions begin
+    connection.execute(f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000}")
+    give_up = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:  # the first switch to WAL does not wait for a busy file
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.02)

@@ -1,0 +1,139 @@
+"""Model calls: the budget is reserved before each, and its real cost replaces the reservation after."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.budgets import Limit, OverBudget
+from runner.base.records import Call
+from runner.base.times import now
+from runner.base.values import Value
+from runner.ledger.database import lock
+from runner.ledger.journal import Claimed
+from runner.ledger.tables import calls, runs
+
+_ROUNDING_USD = 1e-12
+_CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
+_REPLY = sa.select(calls.c.reply).where(
+    calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
+)
+_SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"))
+_ADD_TO_RUN = (
+    runs.update()
+    .where(runs.c.id == sa.bindparam("run"))
+    .values(
+        known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
+        unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
+        input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
+        output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
+    )
+)
+
+
+class CallMeter(Claimed):
+    def reply(self, key: str) -> Value:
+        with self.database.read() as connection:
+            return connection.scalar(_REPLY, {"run": self.run.id, "call": key})
+
+    def reserve(
+        self,
+        key: str,
+        *,
+        node: str,
+        model: str,
+        workflows: Sequence[str],
+        usd: float,
+        limits: Sequence[Limit],
+        seconds: float,
+    ) -> int | None:
+        moment = now()
+        with self.write() as connection:
+            if limits and usd:
+                lock(connection, "budget")
+                room = [self._has_room(connection, limit, usd, moment) for limit in limits]
+                if not all(room):
+                    return None
+            row = {
+                "run_id": self.run.id,
+                "key": key,
+                "node": node,
+                "model": model,
+                "schedule": self.run.schedule,
+                "workflows": f"/{'/'.join(workflows)}/",
+                "at": moment,
+                "answered": False,
+                "expires": moment + timedelta(seconds=seconds),
+                "reserved_usd": usd,
+            }
+            ticket: int = connection.execute(_RESERVE, row).scalar_one()
+        return ticket
+
+    def _has_room(self, connection: sa.Connection, limit: Limit, usd: float, moment: datetime) -> bool:
+        under_way = sa.case((calls.c.expires > moment, calls.c.reserved_usd), else_=0.0)
+        query = sa.select(sa.func.sum(_CHARGED), sa.func.sum(under_way)).where(*_covered(limit, moment, self.run.id))
+        charged, pending = (amount or 0.0 for amount in connection.execute(query).one())
+        if charged - pending + usd > limit.usd + _ROUNDING_USD:
+            raise OverBudget(limit, charged - pending, usd)
+        return bool(charged + usd <= limit.usd + _ROUNDING_USD)
+
+    # These two are not fenced: money that was spent is recorded, whoever holds the run by then.
+
+    def settle(self, ticket: int, call: Call, reply: Value) -> None:
+        tokens = {name: getattr(call, name) for name in ("input_tokens", "output_tokens", "cached_tokens")}
+        outcome = {
+            "answered": True,
+            "expires": None,
+            "cost_usd": call.cost_usd,
+            "seconds": call.seconds,
+            "reply": reply,
+        }
+        totals = {"usd": call.cost_usd or 0.0, "unpriced": int(call.cost_usd is None)}
+        with self.database.write(sync=False) as connection:
+            connection.execute(
+                _ADD_TO_RUN,
+                {"run": self.run.id, "tokens_in": call.input_tokens, "tokens_out": call.output_tokens, **totals},
+            )
+            connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens})
+
+    def release(self, ticket: int, *, maybe_billed: bool) -> None:
+        with self.database.write(sync=False) as connection:
+            if maybe_billed:
+                connection.execute(_SETTLE, {"ticket": ticket, "expires": None})
+            else:
+                connection.execute(calls.delete().where(calls.c.id == ticket))
+
+
+_RESERVE = calls.insert().returning(calls.c.id)
+
+
+def _covered(limit: Limit, moment: datetime, run_id: str) -> list[sa.ColumnElement[Any]]:
+    if limit.period == "run":
+        return [
+            calls.c.run_id == run_id,
+            *([calls.c.key.startswith(limit.scope, autoescape=True)] if limit.scope else []),
+        ]
+    in_period = calls.c.at >= limit.period_start(moment)
+    if limit.owner == "schedule":
+        return [in_period, calls.c.schedule == limit.name]
+    if limit.owner == "workflow":
+        return [in_period, calls.c.workflows.contains(f"/{limit.name}/", autoescape=True)]
+    return [in_period]
+
+
+def spent(connection: sa.Connection, limit: Limit, moment: datetime) -> float:
+    """What counts against a day or month budget."""
+    return float(connection.scalar(sa.select(sa.func.sum(_CHARGED)).where(*_covered(limit, moment, ""))) or 0.0)
+
+
+def cost_in_period(connection: sa.Connection, limit: Limit, moment: datetime) -> float | None:
+    """What the answered calls cost, or None if that is not known for one of them."""
+    query = sa.select(sa.func.sum(calls.c.cost_usd), sa.func.count() - sa.func.count(calls.c.cost_usd))
+    usd, unpriced = connection.execute(query.where(calls.c.answered, *_covered(limit, moment, ""))).one()
+    return None if unpriced else round(usd or 0.0, 12)
+
+
+def abandon_calls(connection: sa.Connection, run_id: str) -> None:
+    """Nobody waits for the calls that a dead worker left under way. They may have been billed, so they stay charged."""
+    connection.execute(calls.update().where(calls.c.run_id == run_id, ~calls.c.answered).values(expires=None))

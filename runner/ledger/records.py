@@ -1,0 +1,118 @@
+"""Assembles run records from the tables."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.records import Call, Delivery, Failure, Notice, RunRecord
+from runner.base.steps import Step
+from runner.base.times import iso
+from runner.base.values import Value
+from runner.ledger import runs, tables
+
+_BATCH = 500
+
+
+def get(connection: sa.Connection, run_id: str) -> RunRecord:
+    return assemble(connection, [runs.get(connection, run_id)])[0]
+
+
+def find(
+    connection: sa.Connection,
+    *,
+    limit: int,
+    schedule: str | None = None,
+    workflow: str | None = None,
+    statuses: Collection[str] = (),
+    since: datetime | None = None,
+    scheduled_only: bool = False,
+) -> list[runs.RunRow]:
+    """Newest first."""
+    table = tables.runs
+    conditions = [
+        table.c.schedule == schedule if schedule else None,
+        table.c.workflow == workflow if workflow else None,
+        table.c.status.in_(statuses) if statuses else None,
+        table.c.finished >= since if since else None,
+        table.c.schedule.is_not(None) if scheduled_only else None,
+    ]
+    query = table.select().where(*(condition for condition in conditions if condition is not None))
+    return list(connection.execute(query.order_by(table.c.created.desc()).limit(limit)))
+
+
+def summary(row: runs.RunRow, **details: Any) -> RunRecord:
+    """The record without what other tables hold, unless `details` gives that."""
+    same = ["id", "workflow", "schedule", "trigger", "thread", "inputs", "attempt", "commit", "dirty", "status"]
+    same += ["reason", "answer", "output", "input_tokens", "output_tokens"]
+    times: dict[str, Any] = {
+        name: iso(moment) if (moment := getattr(row, name)) else None for name in ("due", "started", "finished")
+    }
+    return RunRecord(
+        **{name: getattr(row, name) for name in same},
+        **times,
+        cost_usd=None if row.unpriced_calls else round(row.known_cost_usd, 12),
+        error=Failure(**row.error) if row.error else None,
+        **details,
+    )
+
+
+def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[RunRecord]:
+    ids = [row.id for row in rows]
+    steps, calls, letters = (_by_run(connection, table, ids) for table in (tables.steps, tables.calls, tables.outbox))
+    records = []
+    for row in rows:
+        taken = [Step(**stored.step) for stored in steps[row.id]]
+        records.append(
+            summary(
+                row,
+                outputs=latest_outputs(taken),
+                decisions=_decisions(taken),
+                warnings=warnings_of(taken) + [Notice(**notice) for notice in row.warnings],
+                calls=[_pick(Call, call) for call in calls[row.id] if call.answered],
+                deliveries=[_pick(Delivery, letter) for letter in letters[row.id]],
+            )
+        )
+    return records
+
+
+def _by_run(connection: sa.Connection, table: sa.Table, ids: list[str]) -> dict[str, list[sa.Row[Any]]]:
+    wanted = [
+        column
+        for column in table.c
+        if column.name not in ("reply", "address") and column is not tables.outbox.c.message
+    ]
+    found = defaultdict(list)
+    for start in range(0, len(ids), _BATCH):
+        query = sa.select(*wanted).where(table.c.run_id.in_(ids[start : start + _BATCH])).order_by(table.c.id)
+        for row in connection.execute(query):
+            found[row.run_id].append(row)
+    return found
+
+
+def _pick(kind: Any, row: sa.Row[Any]) -> Any:
+    return kind(**{name: getattr(row, name) for name in kind.__dataclass_fields__})
+
+
+def _in_order(steps: list[Step]) -> list[Step]:
+    """Nodes as they first ran, and each node's steps by lap and task, whichever finished first."""
+    first = {step.node: place for place, step in reversed(list(enumerate(steps)))}
+    return sorted(steps, key=lambda step: (first[step.node], step.position))
+
+
+def latest_outputs(steps: list[Step]) -> dict[str, Value]:
+    return {step.node: step.value for step in _in_order(steps) if step.shown}
+
+
+def warnings_of(steps: list[Step]) -> list[Notice]:
+    return [Notice(step.node, message) for step in _in_order(steps) for message in step.warnings]
+
+
+def _decisions(steps: list[Step]) -> dict[str, list[str]]:
+    decisions = defaultdict(list)
+    for step in _in_order(steps):
+        for decision in step.decisions:
+            decisions[step.node].append(decision)
+    return dict(decisions)

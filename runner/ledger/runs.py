@@ -1,0 +1,104 @@
+"""A run's row, from admission to its end."""
+
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.errors import CronographError, Refused
+from runner.base.records import GOOD, Status
+from runner.base.times import now
+from runner.ledger.tables import calls, checkpoints, outbox, runs
+
+RunRow = sa.Row[Any]
+
+
+class Fenced(CronographError):
+    """The run was cancelled, or another worker has taken it over. This one must write nothing more."""
+
+
+def add(connection: sa.Connection, **columns: Any) -> str:
+    run_id = secrets.token_hex(6)
+    connection.execute(runs.insert(), {"id": run_id, "created": now(), **columns})
+    return run_id
+
+
+def get(connection: sa.Connection, run_id: str) -> RunRow:
+    """By its id, or by a start of it that only one run has."""
+    if row := connection.execute(runs.select().where(runs.c.id == run_id)).first():
+        return row
+    starts_so = runs.c.id.between(run_id, f"{run_id}g") if len(run_id) >= 4 else sa.false()
+    rows = connection.execute(runs.select().where(starts_so).limit(2)).all()
+    if len(rows) != 1:
+        raise Refused(f"There is no run {run_id!r}.", "`cronograph runs list` shows the ids.")
+    return rows[0]
+
+
+def update(connection: sa.Connection, run_id: str, **columns: Any) -> None:
+    connection.execute(runs.update().where(runs.c.id == run_id).values(**columns))
+
+
+def has_slot(connection: sa.Connection, schedule: str, due: datetime) -> bool:
+    return bool(connection.scalar(sa.select(runs.c.id).where(runs.c.schedule == schedule, runs.c.due == due)))
+
+
+def with_status(
+    connection: sa.Connection, statuses: Collection[Status], schedule: str | None = None, *, by_hand: bool = False
+) -> list[RunRow]:
+    """Oldest first."""
+    query = runs.select().where(runs.c.status.in_(statuses)).order_by(runs.c.created)
+    query = query.where(runs.c.owner.is_not(None)) if by_hand else query
+    return list(connection.execute(query.where(runs.c.schedule == schedule) if schedule else query))
+
+
+def claim(connection: sa.Connection, run_id: str) -> RunRow | None:
+    """Take a run that is queued, or was left running, and fence out whoever had it."""
+    moment = now()
+    return connection.execute(
+        runs.update()
+        .where(runs.c.id == run_id, runs.c.status.in_(("queued", "running")))
+        .values(
+            status="running",
+            epoch=runs.c.epoch + 1,
+            started=sa.func.coalesce(runs.c.started, sa.literal(moment, runs.c.started.type)),
+            heartbeat=moment,
+        )
+        .returning(runs)
+    ).first()
+
+
+_STILL_OURS = (
+    sa.select(runs.c.id)
+    .where(runs.c.id == sa.bindparam("id"), runs.c.epoch == sa.bindparam("epoch"), runs.c.status == "running")
+    .with_for_update(read=True)
+)
+
+
+def fence(connection: sa.Connection, run: RunRow) -> None:
+    """Raises unless the claim that gave this row is still the latest, and keeps it so until the transaction ends."""
+    if not connection.scalar(_STILL_OURS, {"id": run.id, "epoch": run.epoch}):
+        raise Fenced(f"The run {run.id} was cancelled or taken over by another worker.")
+
+
+def forget_progress(connection: sa.Connection, run_id: str) -> None:
+    """Drop what only a resume needs."""
+    connection.execute(checkpoints.delete().where(checkpoints.c.run_id == run_id))
+    connection.execute(calls.update().where(calls.c.run_id == run_id).values(reply=None))
+
+
+def same_series(run: RunRow) -> sa.ColumnElement[bool]:
+    """A schedule's runs are one series, and so are a workflow's runs by hand."""
+    if run.schedule:
+        return runs.c.schedule == str(run.schedule)
+    return sa.and_(runs.c.workflow == run.workflow, runs.c.schedule.is_(None))
+
+
+def last_good_slot(connection: sa.Connection, run: RunRow) -> datetime | None:
+    """Of the series' earlier runs that ended well and lost no delivery."""
+    slot = sa.func.coalesce(runs.c.due, runs.c.started)
+    undelivered = sa.exists().where(outbox.c.run_id == runs.c.id, outbox.c.status == "failed")
+    earlier = slot <= sa.literal(run.due or run.started, runs.c.due.type)
+    query = sa.select(slot).where(same_series(run), runs.c.status.in_(GOOD), ~undelivered, earlier)
+    return max(connection.scalars(query.order_by(runs.c.created.desc()).limit(100)), default=None)

@@ -1,0 +1,141 @@
+"""The tables as they are today. A change here needs a migration, and a test compares the two."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.ledger.columns import Instant, Json, Prose
+
+metadata = sa.MetaData()
+_SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+
+def _run_id(*, primary_key: bool = False) -> sa.Column[str]:
+    return sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id"), primary_key=primary_key, nullable=False)
+
+
+def _required(name: str, type: Any, default: Any = None) -> sa.Column[Any]:
+    return sa.Column(name, type, nullable=False, default=default)
+
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _required("workflow", sa.Text),
+    sa.Column("schedule", sa.Text),
+    _required("trigger", sa.Text),
+    sa.Column("thread", Prose),
+    _required("inputs", Json, dict),
+    _required("attempt", sa.Integer, 1),
+    sa.Column("due", Instant),
+    _required("created", Instant),
+    sa.Column("started", Instant),
+    sa.Column("finished", Instant),
+    sa.Column("commit", sa.Text),
+    _required("dirty", sa.Boolean, False),
+    sa.Column("pin", Json),  # where its files and their history are found again
+    sa.Column("model", sa.Text),  # what replaced every model, if anything did
+    _required("status", sa.Text),
+    sa.Column("reason", sa.Text),
+    sa.Column("answer", Prose),
+    sa.Column("output", sa.Text),
+    sa.Column("error", Json),
+    _required("warnings", Json, list),
+    _required("known_cost_usd", sa.Double, 0.0),
+    _required("unpriced_calls", sa.Integer, 0),
+    _required("input_tokens", sa.BigInteger, 0),
+    _required("output_tokens", sa.BigInteger, 0),
+    _required("epoch", sa.Integer, 0),  # counts claims; only the holder of the latest may write
+    sa.Column("owner", sa.Text),  # the process that runs it by hand; null when the daemon's queue has it
+    sa.Column("heartbeat", Instant),
+    sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
+    sa.Index("runs_by_created", "created"),
+    sa.Index("runs_by_schedule", "schedule", "created"),
+    sa.Index("runs_by_workflow", "workflow", "created"),
+    sa.Index("runs_by_status", "status", "created"),
+)
+
+steps = sa.Table(
+    "steps",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),
+    _required("step", Json),
+    sa.UniqueConstraint("run_id", "key", name="steps_one_per_key"),
+)
+
+checkpoints = sa.Table(
+    "checkpoints",
+    metadata,
+    _run_id(primary_key=True),
+    sa.Column("scope", sa.Text, primary_key=True),
+    _required("data", sa.LargeBinary),
+)
+
+calls = sa.Table(
+    "calls",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),
+    _required("node", sa.Text),
+    _required("model", sa.Text),
+    sa.Column("schedule", sa.Text),
+    _required("workflows", sa.Text),  # the run's and each mounted one's above the node, as in /parent/child/
+    _required("at", Instant),
+    _required("answered", sa.Boolean),  # if not, it is under way or was lost, and its reservation counts as spent
+    sa.Column("expires", Instant),  # until when an answer may still come
+    _required("reserved_usd", sa.Double, 0.0),
+    sa.Column("cost_usd", sa.Double),
+    _required("input_tokens", sa.BigInteger, 0),
+    _required("output_tokens", sa.BigInteger, 0),
+    _required("cached_tokens", sa.BigInteger, 0),
+    _required("seconds", sa.Double, 0.0),
+    sa.Column("reply", Json),  # kept until the run ends, so that a resume does not pay again
+    sa.Index("calls_by_run", "run_id", "key"),
+    sa.Index("calls_by_time", "at"),
+    sa.Index("calls_by_schedule", "schedule", "at"),
+)
+
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _required("key", sa.Text),  # the idempotency key
+    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id")),  # null for an alert
+    sa.Column("schedule", sa.Text),
+    _required("target", sa.Text),
+    _required("address", Json),  # the target as its file spells it, secrets not filled in
+    sa.Column("message", Json),
+    _required("status", sa.Text, "pending"),
+    _required("attempts", sa.Integer, 0),
+    _required("parts_sent", sa.Integer, 0),
+    _required("detail", Prose, ""),
+    _required("created", Instant),
+    _required("next_attempt", Instant),
+    sa.Column("leased_until", Instant),
+    sa.UniqueConstraint("key", name="outbox_one_per_key"),
+    sa.Index("outbox_by_run", "run_id"),
+    sa.Index("outbox_by_status", "status", "next_attempt"),
+)
+
+seen = sa.Table(
+    "seen",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("handle", sa.Text, primary_key=True),
+    _run_id(),
+    sa.Index("seen_by_run", "run_id"),
+)
+
+schedules = sa.Table(
+    "schedules",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("timing", sa.Text),  # what `cursor` was counted under; null while it does not fire
+    sa.Column("cursor", Instant),  # every slot up to here has its record
+    _required("paused", sa.Boolean, False),
+)
