@@ -1,0 +1,1 @@
+"""Compiles a workflow to LangGraph and runs it. Only this package imports LangChain."""

@@ -1,0 +1,1 @@
+"""Calling models. Every call passes through `gateway`."""

@@ -1,0 +1,90 @@
+"""Turns a workflow into a LangGraph `StateGraph`.
+
+Plain LangGraph edges fire a join twice after uneven branches, and never after an untaken one. So the state holds
+a token on each edge that has something to deliver. A node takes its tokens, leaves new ones on the port that it
+chose, and wakes their targets. A join goes back to sleep while any token can still reach it.
+
+Tokens are only keys of steps. Values stay in the journal, so a checkpoint does not grow with them.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+from langgraph.types import Command
+
+from runner.base.errors import Refused
+from runner.engine.run import Scope
+from runner.engine.turn import take_turn
+from runner.kinds.nodes.join import Join
+from runner.spec.edges import Edge
+from runner.spec.workflow import Workflow
+
+
+def _merge(held: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in (held | changes).items() if value is not None}
+
+
+class State(TypedDict):
+    # The underscores keep these apart from every name that a node can have.
+    _tokens: Annotated[dict[str, list[str]], _merge]
+    """An edge's place in the workflow, to the keys of the steps that it carries."""
+    _laps: Annotated[dict[str, int], _merge]
+    """How often each node in a loop has run."""
+
+
+Compiled = CompiledStateGraph[State, Scope, State, State]
+
+
+def compile_workflow(workflow: Workflow) -> Compiled:
+    graph = workflow.graph
+    builder = StateGraph(State, context_schema=Scope)
+    places = {edge: str(place) for place, edge in enumerate(workflow.edges)}
+    looped = {name for loop in graph.loops for name in loop.body}
+    for name in workflow.nodes:
+        ports: dict[str, list[str]] = {}
+        for edge in graph.leaving[name]:
+            ports.setdefault(edge.target, []).append(edge.source_port)
+        labels: dict[str, Any] = {
+            target: None if used == ["out"] else ", ".join(used) for target, used in ports.items()
+        }
+        action: Any = _action(workflow, name, places, name in looped)
+        builder.add_node(name, action, destinations=labels or (END,), input_schema=State)
+    for name in graph.starts:
+        builder.add_edge(START, name)
+    return builder.compile(name=workflow.name)
+
+
+def _action(workflow: Workflow, name: str, places: dict[Edge, str], looped: bool) -> Callable[..., Command[Any]]:
+    graph = workflow.graph
+    awaited = graph.awaited_by(name) if isinstance(workflow.nodes[name], Join) else set()
+
+    def action(state: State, runtime: Runtime[Scope]) -> Command[Any]:
+        if runtime.context is None:
+            raise Refused("This graph needs a run around it.", "Call `.run()` or `.ask()` on the loaded workflow.")
+        tokens = state["_tokens"]
+        delivered = {edge: tokens[places[edge]] for edge in graph.entering[name] if places[edge] in tokens}
+        if graph.entering[name] and not delivered:
+            return Command()  # a join that was woken again after it fired
+        if awaited and any(workflow.edges[int(place)].target in awaited for place in tokens):
+            return Command(goto=name)
+        lap = state["_laps"].get(name, 0)
+        steps = take_turn(runtime.context, name, lap, delivered)
+        sent = {
+            edge: keys
+            for edge in graph.leaving[name]
+            if (keys := [step.key for step in steps if _takes(edge, step.port, step.tasks)])
+        }
+        update = {
+            "_tokens": {places[edge]: None for edge in delivered} | {places[edge]: keys for edge, keys in sent.items()},
+            "_laps": {name: lap + 1} if looped else {},
+        }
+        return Command(update=update, goto=list(dict.fromkeys(edge.target for edge in sent)))
+
+    return action
+
+
+def _takes(edge: Edge, port: str | None, tasks: list[tuple[str, Any]]) -> bool:
+    return edge.source_port == port and (not tasks or any(worker == edge.target for worker, _ in tasks))

@@ -1,0 +1,198 @@
+"""The one place that calls a model. It fits the input, reserves budget, records usage and checks the stop reason."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
+
+from runner.base import prices
+from runner.base.deadline import Deadline
+from runner.base.errors import Refused, RunError
+from runner.base.prices import Model
+from runner.base.records import Call, Usage
+from runner.base.times import now
+from runner.engine.models import clients, tokens
+from runner.engine.models.failures import CallFailed, explain
+from runner.engine.models.replies import stop_of, usage_of
+from runner.engine.models.script import ScriptedChat
+from runner.engine.run import Visit
+from runner.kinds.fields import Schema
+from runner.kinds.node import ModelNode
+
+_CALL_SECONDS = 300
+_LOCAL_CALL_SECONDS = 1800
+_POLL_SECONDS = 0.05
+_embedded_turn = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Request:
+    model: Model
+    node: ModelNode
+    messages: list[BaseMessage]
+    tools: Sequence[dict[str, Any]]
+    schema: Schema | None
+    access: clients.Access | None
+    """None when a script answers."""
+    max_tokens: int
+
+
+def call_model(
+    visit: Visit,
+    node: ModelNode,
+    messages: list[BaseMessage],
+    *,
+    tools: Sequence[dict[str, Any]] = (),
+    schema: Schema | None = None,
+) -> AIMessage:
+    """`schema` asks the provider for JSON of that shape. Whoever passes it must still validate the reply."""
+    key = visit.next_call_key()
+    request = _prepare(visit, node, messages, tools, schema)
+    if stored := visit.run.services.meter.reply(key):
+        reply = messages_from_dict([stored])[0]
+        assert isinstance(reply, AIMessage)
+    else:
+        with _turn(visit, request):
+            reply = _pay_for(visit, key, request)
+    stop = stop_of(reply)
+    if stop == "filtered":
+        raise RunError("model", f"{request.model} refused to answer, or its reply was filtered.")
+    if stop == "cut":
+        message = f"The reply was cut off at {request.max_tokens:,} tokens."
+        if schema is not None or reply.tool_calls or reply.invalid_tool_calls or not reply.text.strip():
+            raise RunError("model", message, "Raise `max_tokens`.")
+        visit.warn(f"{message} Raise `max_tokens`.")
+    return reply
+
+
+def _prepare(
+    visit: Visit, node: ModelNode, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], schema: Schema | None
+) -> _Request:
+    run, settings = visit.run, visit.run.repo.settings
+    try:
+        model = settings.model(run.model or node.model or visit.scope.workflow.model)
+    except Refused as error:
+        raise RunError("model", error.message, error.hint) from error
+    if not settings.policy.allows(model):
+        raise RunError(
+            "policy", f"The repo's policy does not allow {model}.", "See `policy.models` in cronograph.yaml."
+        )
+    access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
+    if run.script is None and model.provider == "local":
+        from runner.engine.embedded import serve
+
+        def report(label: str, done: int, total: int | None) -> None:
+            Deadline(cancelled=visit.deadline.cancelled).check()  # a first download may outlast any time limit
+            run.services.progress.transfer(label, done, total)
+
+        endpoint = serve(model.name, run.repo.root, report)
+        access = clients.Access(endpoint.base_url, endpoint.api_key)
+        max_tokens = min(max_tokens, endpoint.context_tokens // 2)
+        max_input = min(max_input, endpoint.context_tokens - max_tokens)
+    elif run.script is None:
+        access = clients.access(model)
+    fitted = tokens.fit(messages, tools, schema, max_input)
+    if fitted is None:
+        message = f"The instructions, skills and tools leave no room for input within {max_input:,} tokens."
+        raise RunError("model", message, "Raise `max_input_tokens`, or shorten them.")
+    if fitted is not messages:
+        visit.warn(f"The input was cut to fit {max_input:,} tokens. Raise `max_input_tokens`.")
+    return _Request(model, node, fitted, tools, schema, access, max_tokens)
+
+
+@contextlib.contextmanager
+def _turn(visit: Visit, request: _Request) -> Iterator[None]:
+    """The embedded model answers one call at a time. Queueing here keeps the wait out of a call's own time limit."""
+    if request.access is None or request.model.provider != "local":
+        yield
+        return
+    while not _embedded_turn.acquire(timeout=_POLL_SECONDS):
+        visit.deadline.check()
+    try:
+        yield
+    finally:
+        _embedded_turn.release()
+
+
+def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
+    meter, model = visit.run.services.meter, request.model
+    seconds = request.node.timeout or (_LOCAL_CALL_SECONDS if model.provider in ("local", "ollama") else _CALL_SECONDS)
+    chat = _chat(visit, request, seconds)
+    ticket = _reserve(visit, key, request, seconds)
+
+    def ask() -> AIMessage:
+        # Recorded in this thread, so that a reply that comes after its node gave up is still accounted for.
+        at, began = now(), time.monotonic()
+        try:
+            reply = _invoke(chat, request)
+        except RunError as error:
+            meter.release(ticket, maybe_billed=isinstance(error, CallFailed) and error.maybe_billed)
+            raise
+        usage = usage_of(reply)
+        cost = prices.cost(model, usage or Usage(), at) if usage or model.free else None
+        usage = usage or Usage()
+        took = round(time.monotonic() - began, 3)
+        call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
+        meter.settle(ticket, call, message_to_dict(reply))
+        return reply
+
+    return visit.deadline.within(seconds, f"The call to {model}").call(ask)
+
+
+def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
+    limits = visit.scope.limits
+    input_tokens = min(request.node.max_input_tokens, tokens.at_most(request.messages, request.tools, request.schema))
+    usd = prices.highest_cost(request.model, input_tokens, request.max_tokens) if limits else 0.0
+    if usd is None:
+        message = f"{request.model} has no known price, so the {limits[0]} cannot be kept."
+        raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")
+    while True:
+        visit.run.check()
+        visit.deadline.check()
+        ticket = visit.run.services.meter.reserve(
+            key,
+            node=visit.path,
+            model=str(request.model),
+            workflows=(*visit.scope.above, visit.scope.workflow.name),
+            usd=usd,
+            limits=limits,
+            seconds=seconds,
+        )
+        if ticket is not None:
+            return ticket
+        time.sleep(_POLL_SECONDS)
+
+
+def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
+    chat: Any
+    if request.access is None:
+        assert visit.run.script
+        chat = ScriptedChat(script=visit.run.script, node=visit.path)
+    else:
+        temperature = request.node.temperature
+        if temperature is None and request.model.provider == "local":
+            temperature = 0
+        chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
+    return chat.bind_tools(request.tools) if request.tools else chat
+
+
+def _invoke(chat: Any, request: _Request, *, with_format: bool = True) -> AIMessage:
+    body: dict[str, Any] = {}
+    if request.model.provider in ("local", "ollama"):
+        body["max_tokens"] = request.max_tokens  # Ollama ignores the newer name that the client sends
+    if with_format and request.model.provider in clients.CHAT_COMPLETIONS and request.schema and not request.tools:
+        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+    try:
+        reply: AIMessage = chat.invoke(request.messages, **({"extra_body": body} if body else {}))
+    except RunError:
+        raise
+    except Exception as error:  # each provider has exceptions of its own
+        failure = explain(request.model, error)
+        if "response_format" in body and failure.status in (400, 422) and "response_format" in failure.message:
+            return _invoke(chat, request, with_format=False)  # the prompt states the shape too
+        raise failure from error
+    return reply

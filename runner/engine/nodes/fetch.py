@@ -1,0 +1,56 @@
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from runner.base.items import Item, item_handle
+from runner.base.steps import Outcome
+from runner.base.times import parse_duration
+from runner.engine.fetching import fill_in, identities, newest_first, select
+from runner.engine.run import Visit
+from runner.kinds.nodes.fetch import Fetch
+
+_DEFAULT_SECONDS = 120
+
+
+def run(node: Fetch, visit: Visit) -> Outcome:
+    plan = fill_in(visit)
+    since = _since(plan.since, visit)
+    readable = [entry for entry in plan.sources if entry.source]
+    readings = visit.run.services.sources(
+        visit.path,
+        [entry.source for entry in readable if entry.source],
+        folder=visit.scope.workflow.folder,
+        since=since,
+        deadline=visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch"),
+    )
+    failures = [f"{entry.label} ({entry.error})" for entry in plan.sources if not entry.source]
+    offers = []
+    for entry, reading in zip(readable, readings, strict=True):
+        if reading.error:
+            failures.append(f"{entry.label} ({reading.error})")
+        for warning in reading.warnings:
+            visit.warn(f"{entry.label}: {warning}")
+        offers.append(select(reading.items, since, plan.include, plan.exclude))
+    for failure in failures:
+        visit.warn(f"Could not read {failure}.")
+    if items := newest_first(_new(offers, plan.limit, visit) if plan.new_only else [o[: plan.limit] for o in offers]):
+        return Outcome(value=items)
+    # A day on which nothing could be read must not pass for a quiet one.
+    if len(failures) == len(plan.sources):
+        return Outcome(port=None, trouble=("source", f"No source could be read: {'; '.join(failures)}."))
+    if visit.is_wired("empty"):
+        return Outcome(port="empty", value="Nothing new.", decisions=["empty"])
+    if failures:
+        return Outcome(port=None, trouble=("source", f"Nothing was new, and it could not read {'; '.join(failures)}."))
+    return Outcome(port=None)
+
+
+def _since(since: str | None, visit: Visit) -> datetime | None:
+    if since == "last_run":
+        return visit.run.services.seen.last_good_slot()
+    return visit.run.slot - timedelta(seconds=parse_duration(since)) if since else None
+
+
+def _new(offers: Sequence[list[Item]], limit: int, visit: Visit) -> list[list[Item]]:
+    pairs = [list(zip(identities(items), map(item_handle, items), strict=True)) for items in offers]
+    claimed = visit.run.services.seen.claim(pairs, limit)
+    return [[item for item in items if item_handle(item) in claimed][:limit] for items in offers]

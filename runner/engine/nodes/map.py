@@ -1,0 +1,23 @@
+from runner.base.items import is_item, item_handle
+from runner.base.steps import Outcome
+from runner.base.values import as_text
+from runner.engine.run import Visit
+from runner.kinds.nodes.map import Map
+
+
+def run(node: Map, visit: Visit) -> Outcome:
+    if isinstance(visit.value, list):
+        elements = visit.value
+    else:
+        elements = [line.strip() for line in as_text(visit.value).splitlines()]
+    elements = [element for element in elements if not isinstance(element, str) or element.strip()]
+    kept, cut = elements[: node.max_tasks], elements[node.max_tasks :]
+    if cut:
+        visit.warn(f"It kept the first {node.max_tasks} of {len(elements)} tasks, as `max_tasks` allows.")
+    worker = visit.scope.workflow.graph.leaving[visit.name][0].target
+    return Outcome(
+        port="out" if kept else None,
+        value=kept,
+        tasks=[(worker, element) for element in kept],
+        dropped=[item_handle(element) for element in cut if is_item(element)],
+    )

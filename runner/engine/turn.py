@@ -1,0 +1,97 @@
+"""One node's turn: its retries, its time limit, what a failure means, and writing the step down."""
+
+import contextvars
+import itertools
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from runner.base.errors import RunError
+from runner.base.items import is_item, is_items, item_handle
+from runner.base.steps import Outcome, Step
+from runner.engine.nodes import behaviour
+from runner.engine.run import Arrival, Scope, Visit
+from runner.kinds.nodes.map import Map
+from runner.spec.edges import Edge
+
+_FIRST_RETRY_SECONDS = 0.5
+_LONGEST_RETRY_SECONDS = 60
+# Skipping these would hide that the run as a whole cannot go on.
+_NEVER_SKIPPED = ("budget", "cancelled", "policy")
+
+
+def take_turn(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]) -> list[Step]:
+    """One step, or for a worker one for each of its tasks."""
+    steps = scope.run.steps
+    arrivals = [Arrival(edge, steps[key], steps[key].value) for edge, keys in delivered.items() for key in keys]
+    if not (dispatcher := scope.workflow.graph.dispatcher(name)):
+        # An empty context, or a graph that the node runs would take this one for its parent.
+        return [contextvars.Context().run(_step, scope, name, lap, arrivals, None)]
+    (order,) = arrivals
+    fan_out = scope.workflow.nodes[dispatcher]
+    with ThreadPoolExecutor(fan_out.concurrency if isinstance(fan_out, Map) else Map().concurrency) as pool:
+        tasks = [
+            pool.submit(_step, scope, name, lap, [Arrival(order.edge, order.step, task)], number)
+            for number, (worker, task) in enumerate(order.step.tasks)
+            if worker == name
+        ]
+    return [task.result() for task in tasks]
+
+
+def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int | None) -> Step:
+    run = scope.run
+    key = f"{scope.key}{name}@{lap}" + ("" if task is None else f"#{task}")
+    if key in run.steps:
+        return run.steps[key]
+    run.check()
+    started = time.time()
+    run.services.progress.started(key, scope.path + name)
+    try:
+        visit, outcome, error = _try(scope, name, key, arrivals, run.steps.get(f"{scope.key}{name}@{lap - 1}"))
+    finally:
+        run.services.progress.finished(key)
+    step = Step(
+        **vars(outcome),
+        key=key,
+        node=visit.path,
+        scope=scope.key,
+        position=[*scope.position, lap, task or 0],
+        shown=outcome.port is not None,
+        origin=None if task is None else (arrivals[0].step.key, task),
+        warnings=visit.warnings,
+        failed=error is not None,
+        started=started,
+        seconds=round(time.time() - started, 3),
+    )
+    run.services.journal.save_step(step)
+    if error:
+        raise error
+    scope.remember(step)
+    return step
+
+
+def _try(
+    scope: Scope, name: str, key: str, arrivals: list[Arrival], previous: Step | None
+) -> tuple[Visit, Outcome, RunError | None]:
+    node = scope.workflow.nodes[name]
+    for attempt in itertools.count():
+        deadline = scope.deadline.within(node.timeout, "The node")
+        visit = Visit(scope=scope, name=name, key=key, arrivals=arrivals, previous=previous, deadline=deadline)
+        try:
+            deadline.check()
+            return visit, behaviour(node)(node, visit), None
+        except RunError as raised:
+            error = raised
+        if not error.transient or attempt >= node.retries.count or not scope.deadline.remaining:
+            break
+        first = _FIRST_RETRY_SECONDS if node.retries.delay is None else node.retries.delay
+        wait = max(
+            min(first * 2**attempt, max(first, _LONGEST_RETRY_SECONDS)), min(error.retry_after, _LONGEST_RETRY_SECONDS)
+        )
+        scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
+    error.node = error.node or visit.path
+    if node.on_error == "skip" and error.kind not in _NEVER_SKIPPED and scope.deadline.remaining:
+        visit.warn(f"Skipped: {error}")
+        lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []
+        return visit, Outcome(port=None, trouble=(error.kind, str(error)), dropped=list(map(item_handle, lost))), None
+    scope.run.fail(error)
+    return visit, Outcome(port=None), error
