@@ -1,0 +1,69 @@
+"""The command line: a file per command, imported only when it is used, and one error boundary."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+# The summaries are here so that --help imports no command.
+COMMANDS = {
+    "lint": "Check workflows, schedules and settings.",
+    "run": "Run a workflow from the working tree.",
+    "runs": "List and inspect past runs.",
+    "cost": "Show what was spent.",
+    "schedules": "List, preview and trigger schedules.",
+    "daemon": "Run the committed schedules.",
+    "schema": "Print a JSON Schema.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("CRONOGRAPH_DEBUG"):
+                raise
+            ctx.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    from runner.base.errors import CronographError
+    from runner.base.secrets import redact
+    from runner.base.values import printable
+
+    if not isinstance(error, CronographError):
+        hint = "" if isinstance(error, OSError) else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."
+        error = CronographError(f"{type(error).__name__}: {error}", hint)
+    click.echo(printable(redact(f"Error: {error.message}\n{error.hint}".rstrip())), err=True)
+    return error.exit_code
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False), help="The repo's root.")
+@click.version_option(package_name="cronograph", prog_name="cronograph")
+def cronograph(folder: str | None) -> None:
+    """LLM workflows as YAML in git: linted, priced in the pull request, and run on cron."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    cronograph(prog_name="cronograph")

@@ -1,0 +1,1 @@
+"""Gets files out of git, with the `git` program."""

@@ -1,0 +1,66 @@
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from runner.base.errors import Refused
+from runner.base.values import Value
+from runner.cli.options import json_option, model_option, open_repo, script_option
+from runner.cli.running import run_here
+from runner.kinds.fields import Schema
+from runner.lint.gate import require_clean
+from runner.runs.by_hand import run_workflow
+from runner.runs.state import State
+from runner.spec.validation import check_value
+
+
+@click.command("run")
+@click.argument("name")
+@click.argument("text", required=False)
+@click.option("--input", "pairs", metavar="K=V", multiple=True, help="An input. Lists and objects are JSON.")
+@model_option
+@click.option("--thread", metavar="ID", help="The conversation that agents with `history` continue.")
+@script_option
+@json_option
+def command(
+    name: str,
+    text: str | None,
+    pairs: tuple[str, ...],
+    model: str | None,
+    thread: str | None,
+    script: Path | None,
+    as_json: bool,
+) -> None:
+    """Run the workflow NAME from the working tree and print its answer. It delivers nothing.
+
+    TEXT is the `text` input; - reads it from standard input.
+    """
+    repo = open_repo()
+    require_clean(repo, workflows=[name])
+    schemas = repo.workflow(name).inputs
+    given: dict[str, Value] = {} if text is None else {"text": sys.stdin.read() if text == "-" else text}
+    for pair in pairs:
+        key, equals, written = pair.partition("=")
+        if not equals:
+            raise Refused(f"--input {pair!r} has no value.", "Write --input NAME=VALUE.")
+        if key in given:
+            raise Refused(f"The input {key!r} is given twice.")
+        given[key] = _typed(written, schemas.get(key, {}))
+    state = State(repo.root)
+    run_here(
+        lambda options: run_workflow(state, repo, name, given, options, thread=thread),
+        script=script,
+        as_json=as_json,
+        model=model,
+    )
+
+
+def _typed(written: str, schema: Schema) -> Value:
+    """Text if the input takes text, else JSON."""
+    if schema.get("type") == "string" or not check_value(schema, written, ""):
+        return written
+    try:
+        return json.loads(written, parse_constant=str)
+    except (ValueError, RecursionError):
+        return written

@@ -1,0 +1,99 @@
+from typing import get_args
+
+import click
+
+from runner.base.records import RunRecord, Status
+from runner.base.values import as_text, dollars, shorten
+from runner.cli.options import json_option, open_state
+from runner.cli.output import say, say_json, say_markdown, table, tell
+from runner.cli.summary import headline, notes, took
+from runner.ledger import records
+
+
+@click.group("runs")
+def command() -> None:
+    """List and inspect past runs."""
+
+
+@command.command("list")
+@click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
+@click.option("--schedule", metavar="NAME")
+@click.option("--status", type=click.Choice(get_args(Status)), multiple=True)
+@json_option
+def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool) -> None:
+    """List runs, newest first."""
+    with open_state().database.read() as connection:
+        rows = records.find(connection, limit=limit, schedule=schedule, statuses=status)
+        if as_json:
+            return say_json([record.as_json() for record in records.assemble(connection, rows)])
+    if not rows:
+        return tell("No runs match." if schedule or status else "No runs yet.")
+    heads = ("ID", "WHEN (UTC)", "WORKFLOW", "SCHEDULE", "STATUS", "COMMIT", "TOOK", "TOKENS", "COST")
+    say(table(heads, [_line(records.summary(row)) for row in rows], right=heads[-3:]))
+
+
+def _line(record: RunRecord) -> list[str]:
+    why = record.reason or (record.error.kind if record.error else "")
+    return [
+        record.id,
+        (record.due or record.started or "").replace("T", " ").rstrip("Z"),
+        record.workflow,
+        record.schedule or "-",
+        f"{record.status} ({why})" if why else record.status,
+        (record.commit or "-")[:7] + "+" * record.dirty,
+        took(record),
+        f"{record.input_tokens + record.output_tokens:,}",
+        dollars(record.cost_usd),
+    ]
+
+
+@command.command()
+@click.argument("run_id", metavar="ID")
+@json_option
+def show(run_id: str, as_json: bool) -> None:
+    """Show one run. The start of its ID is enough."""
+    with open_state().database.read() as connection:
+        record = records.get(connection, run_id)
+    if as_json:
+        return say_json(record.as_json())
+    say(headline(record))
+    facts = {
+        "Workflow": record.workflow,
+        "Schedule": record.schedule,
+        "Due": record.due,
+        "Started": record.started,
+        "Attempt": str(record.attempt) if record.attempt > 1 else None,
+        "Commit": record.commit and record.commit + " with uncommitted changes" * record.dirty,
+        "Inputs": shorten(as_text(record.inputs), 200) if any(record.inputs.values()) else None,
+    }
+    say("\n".join(f"{label:<9} {value}" for label, value in facts.items() if value))
+    for heads, rows in _tables(record):
+        if rows:
+            say("\n" + table(heads, rows, right=("IN", "CACHED", "OUT", "SECONDS", "COST")))
+    if lines := [line for line, _ in notes(record)]:
+        say("\n" + "\n".join(lines))
+    if record.answer is not None:
+        say()
+        say_markdown(record.answer)
+
+
+def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:
+    calls = [
+        [
+            c.node,
+            c.model,
+            *(f"{n:,}" for n in (c.input_tokens, c.cached_tokens, c.output_tokens)),
+            f"{c.seconds:.1f}",
+            dollars(c.cost_usd),
+        ]
+        for c in record.calls
+    ]
+    tools = [[t.node, t.tool, shorten(as_text(t.args), 50), shorten(t.result, 60)] for t in record.tool_calls]
+    return [
+        (["NODE", "MODEL", "IN", "CACHED", "OUT", "SECONDS", "COST"], calls),
+        (["NODE", "TOOL", "ARGUMENTS", "RESULT"], tools),
+        (["NODE", "DECISIONS"], [[node, ", ".join(made)] for node, made in record.decisions.items()]),
+        (["NODE", "STATUS", "STEP"], [[s.node, s.status, shorten(s.step, 80)] for s in record.steps]),
+        (["NODE", "MEMORY", "SEGMENT"], [[m.node, m.status, m.segment] for m in record.memory]),
+        (["NODE", "ANSWER", "BY", "AT", "NOTE"], [[a.node, a.decision, a.by, a.at, a.note] for a in record.approvals]),
+    ]

@@ -1,0 +1,48 @@
+"""What the commands that run a workflow here share: progress, Ctrl-C, the summary and the exit code."""
+
+import signal
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from runner.base.records import RunRecord
+from runner.cli.output import say_json, say_markdown, tell
+from runner.cli.progress import showing_progress
+from runner.cli.summary import headline, notes
+from runner.runs.execute import Options
+from runner.spec.replies import read_script
+
+_EXIT_CODES = {"failed": 1, "cancelled": 1, "waiting": 3}
+_COLOURS = {"succeeded": "green", "failed": "red", "cancelled": "red"}
+
+
+def run_here(
+    start: Callable[[Options], RunRecord], *, script: Path | None, as_json: bool, model: str | None = None
+) -> NoReturn:
+    replies = read_script(script) if script else None
+    cancelled = threading.Event()
+
+    def cancel(number: int, _: object) -> None:
+        cancelled.set()
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+
+    before = {number: signal.signal(number, cancel) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with showing_progress() as progress:
+            record = start(Options(model=model, script=replies, progress=progress, cancelled=cancelled))
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if as_json:
+        say_json(record.as_json())
+    else:
+        if record.answer is not None:
+            say_markdown(record.answer)
+            tell()
+        for line, colour in notes(record):
+            tell(line, colour)
+        tell(headline(record), _COLOURS.get(record.status, "yellow"))
+    click.get_current_context().exit(_EXIT_CODES.get(record.status, 0))

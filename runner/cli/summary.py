@@ -1,0 +1,45 @@
+"""A run record in words."""
+
+from collections.abc import Iterator
+
+from runner.base.records import RunRecord
+from runner.base.times import parse_time, spell_duration
+from runner.base.values import as_text, dollars, plural
+
+
+def took(record: RunRecord) -> str:
+    if not record.started or not record.finished:
+        return ""
+    return spell_duration((parse_time(record.finished) - parse_time(record.started)).total_seconds())
+
+
+def headline(record: RunRecord) -> str:
+    status = {"empty": "found nothing new", "degraded": "succeeded with warnings", "cancelled": "was cancelled"}.get(
+        record.status, record.status if record.status in ("succeeded", "failed") else f"is {record.status}"
+    )
+    why = f" ({record.reason})" if record.reason else ""
+    time = f" in {took(record)}" if took(record) else ""
+    tokens = f"{record.input_tokens:,} tokens in and {record.output_tokens:,} out"
+    calls = plural(len(record.calls), "model call")
+    return f"Run {record.id} {status}{why}{time}: {calls}, {tokens}, cost {dollars(record.cost_usd)}."
+
+
+def notes(record: RunRecord) -> Iterator[tuple[str, str | None]]:
+    """What the reader must not miss, each line with its colour."""
+    for warning in record.warnings:
+        yield f"Warning{f' at {warning.node}' if warning.node else ''}: {warning.message}", "yellow"
+    if error := record.error:
+        yield f"Error{f' at {error.node}' if error.node else ''}: {error.message}", "red"
+    for waiting in record.waiting:
+        verdict = (
+            f"\nThe grader said {waiting.verdict['verdict']}. {waiting.verdict['feedback']}" if waiting.verdict else ""
+        )
+        yield f"{as_text(waiting.candidate)}\n\nWaiting at {waiting.node}: {waiting.message}{verdict}".rstrip(), None
+    if record.waiting:
+        yield f"Answer with `cronograph approve {record.id}` or `cronograph reject {record.id} --note TEXT`.", None
+    for delivery in record.deliveries:
+        if delivery.status == "sent":
+            yield f"Saved to {delivery.detail}" if delivery.detail else f"Sent to {delivery.target}.", None
+        else:
+            outlook = "The daemon will try again." if delivery.status == "pending" else ""
+            yield f"Not delivered to {delivery.target}: {delivery.detail} {outlook}".rstrip(), "red"

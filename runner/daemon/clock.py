@@ -1,0 +1,47 @@
+"""APScheduler, with our own trigger: its `CronTrigger` is not standard cron."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
+
+from runner.base.cron import Timing
+
+
+class SlotTrigger(BaseTrigger):  # type: ignore[misc]
+    def __init__(self, timing: Timing) -> None:
+        self.timing = timing
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
+        # Never a past slot: a firing admits every slot that is due, so one is enough after any pause.
+        return self.timing.after(max(previous_fire_time or now, now))
+
+
+class Clock:
+    def __init__(self, fire: Callable[[str], None]) -> None:
+        """`fire` is given a schedule's name. It is not told the slot, and finds that in the ledger."""
+        self._fire = fire
+        self._timings: dict[str, Timing] = {}
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(1)},
+            job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1000},
+        )
+        self._scheduler.start()
+
+    def follow(self, timings: Mapping[str, Timing]) -> None:
+        for name in self._timings.keys() - timings.keys():
+            self._scheduler.remove_job(name)
+        for name, timing in timings.items():
+            if self._timings.get(name) != timing:
+                self._scheduler.add_job(self._fire, SlotTrigger(timing), [name], id=name, replace_existing=True)
+        self._timings = dict(timings)
+
+    def wake(self) -> None:
+        """The scheduler would sleep through a jump of the clock."""
+        self._scheduler.wakeup()
+
+    def stop(self) -> None:
+        self._scheduler.shutdown()

@@ -1,0 +1,36 @@
+"""The `file` target."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from runner.base.errors import CronographError
+from runner.base.files import is_inside, write_atomically
+from runner.base.templates import render_text
+
+
+def place(written: str, variables: Mapping[str, Any], out: Path) -> str:
+    """The path with its template filled in. No value can lead it out of the folder that the file spells."""
+    path = render_text(written, variables)
+    folder = re.split(r"\{[{%]", written)[0].rpartition("/")
+    fixed = out / os.path.expanduser(folder[0] + folder[1])  # noqa: PTH111 - Path's raises on an unknown user
+    path = os.path.expanduser(path) if written.startswith("~") else path  # noqa: PTH111
+    within = fixed if written.startswith(("/", "~")) else out
+    if (
+        "\0" in path
+        or not is_inside(out / path, fixed)
+        or not is_inside(out / path, within)
+        or is_inside(fixed, out / path)
+    ):
+        raise CronographError(f"The path {path!r} does not name a file inside {within if within is out else fixed}.")
+    return path
+
+
+def send(path: str, text: str, out: Path) -> str:
+    try:
+        write_atomically(out / path, f"{text.rstrip()}\n".encode())
+    except OSError as error:
+        raise CronographError(f"Cannot write {out / path}: {error.strerror}.") from error
+    return str(out / path)

@@ -1,0 +1,65 @@
+"""Runs that a person starts: they run the working tree, in this process."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from runner.base.processes import this_process
+from runner.base.records import RunRecord
+from runner.base.times import now
+from runner.base.values import Value
+from runner.ledger import records, runs
+from runner.lint.gate import require_clean
+from runner.runs.execute import Options, execute
+from runner.runs.pin import Pin
+from runner.runs.post import send_due
+from runner.runs.state import State
+from runner.spec.inputs import complete_inputs
+from runner.spec.repo import Repo
+
+
+def run_workflow(
+    state: State, repo: Repo, name: str, given: Mapping[str, Value], options: Options, *, thread: str | None = None
+) -> RunRecord:
+    require_clean(repo, workflows=[name])
+    return _run(state, repo, name, given, options, trigger="manual", thread=thread)
+
+
+def trigger_schedule(state: State, repo: Repo, name: str, options: Options) -> RunRecord:
+    require_clean(repo, schedules=[name])
+    schedule = repo.schedule(name)
+    return _run(state, repo, schedule.workflow, schedule.inputs, options, trigger="manual", schedule=name)
+
+
+def chosen_model(repo: Repo, model: str | None) -> str | None:
+    """What replaces every model: the flag, else the variable. Raises Refused if it names none."""
+    if model := model or os.environ.get("CRONOGRAPH_MODEL") or None:
+        repo.settings.model(model)
+    return model
+
+
+def _run(
+    state: State, repo: Repo, workflow: str, given: Mapping[str, Value], options: Options, **columns: str | None
+) -> RunRecord:
+    inputs = complete_inputs(repo.workflow(workflow), given)
+    columns["model"] = chosen_model(repo, options.model)
+    pin = Pin.of_working_tree(repo)
+    with state.database.write() as connection:
+        run_id = runs.add(
+            connection,
+            workflow=workflow,
+            inputs=inputs,
+            status="queued",
+            owner=this_process(),
+            heartbeat=now(),
+            **pin.columns(),
+            **columns,
+        )
+    return carry_on(state, repo, run_id, replace(options, inputs=inputs))
+
+
+def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
+    execute(state, repo, run_id, options)
+    send_due(state, run_id)
+    with state.database.read() as connection:
+        return records.get(connection, run_id)

@@ -1,0 +1,72 @@
+"""Claims a run and carries it to its end, from the start or from where it was left."""
+
+import contextlib
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from runner.base.deadline import Deadline
+from runner.base.errors import RunError
+from runner.base.progress import Progress
+from runner.base.secrets import load_environment
+from runner.base.values import Value
+from runner.ledger import meter, runs
+from runner.ledger.database import LedgerError
+from runner.runs.conclude import conclude
+from runner.runs.limits import limits_of
+from runner.runs.services import services_for
+from runner.runs.state import State
+from runner.runs.watch import fail_abandoned, watching
+from runner.spec.inputs import complete_inputs
+from runner.spec.replies import Reply
+from runner.spec.repo import Repo
+
+
+@dataclass(frozen=True)
+class Options:
+    model: str | None = None
+    script: Mapping[str, Sequence[Reply]] | None = None
+    progress: Progress = field(default_factory=Progress)
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    inputs: dict[str, Value] | None = None
+    """As they were given. The stored ones have their secrets hidden."""
+
+
+def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
+    """Does nothing if the run has ended. Raises LedgerError, after which it can be called again."""
+    from runner.engine import execution
+    from runner.engine.models.script import Script
+    from runner.engine.run import Run
+
+    load_environment(state.root)
+    with state.database.write() as connection:
+        fail_abandoned(connection)
+        if (run := runs.claim(connection, run_id)) is None:
+            return
+        meter.abandon_calls(connection, run_id)
+    workflow = repo.workflow(run.workflow)
+    schedule = repo.schedule(run.schedule) if run.schedule else None
+    zone = schedule.zone(repo.settings) if schedule else ZoneInfo(repo.settings.timezone or "UTC")
+    slot = (run.due or run.started).astimezone(zone)
+    facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
+    facts |= {"schedule": run.schedule or "", "commit": run.commit or ""}
+    inputs = options.inputs or (complete_inputs(workflow, schedule.inputs) if schedule else run.inputs)
+    engine_run = Run(
+        repo=repo,
+        services=services_for(state, repo, run, options.progress),
+        facts=facts,
+        slot=slot,
+        model=run.model,
+        script=None if options.script is None else Script(options.script),
+    )
+    with contextlib.suppress(runs.Fenced), watching(state.database, run, options.cancelled):
+        limits, deadline = limits_of(repo, workflow, schedule), Deadline(cancelled=options.cancelled)
+        try:
+            ending = execution.execute(engine_run, workflow, inputs, limits, deadline)
+        except (runs.Fenced, LedgerError):
+            raise
+        except Exception as error:  # noqa: BLE001 - a fault of ours must still end the run, on the record
+            message = f"Cronograph failed unexpectedly: {type(error).__name__}: {error}"
+            ending = execution.Ending({}, RunError("internal", message, "Please report this."))
+        conclude(state, repo, run, ending, facts)

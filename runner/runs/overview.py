@@ -1,0 +1,55 @@
+"""Each schedule as it stands: its file, with what the ledger knows of it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from runner.base.budgets import Limit
+from runner.base.records import RunRecord
+from runner.base.times import iso, now
+from runner.ledger import meter, records, schedules
+from runner.runs.state import State
+from runner.spec.repo import Repo
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    workflow: str
+    when: str
+    enabled: bool
+    paused: bool
+    next: datetime | None
+    """In the schedule's time zone."""
+    last: RunRecord | None
+    month_usd: float | None
+    month_budget_usd: float | None
+
+    def as_json(self) -> dict[str, Any]:
+        last = self.last and {key: getattr(self.last, key) for key in ("id", "status", "due", "finished")}
+        return vars(self) | {"next": iso(self.next) if self.next else None, "last": last}
+
+
+def overview(state: State, repo: Repo) -> list[Standing]:
+    moment, standings = now(), []
+    with state.database.read() as connection:
+        paused = {name for name, row in schedules.every(connection).items() if row.paused}
+        for name in repo.schedule_paths:
+            schedule = repo.schedule(name)
+            timing, zone = schedule.timing(repo.settings), schedule.zone(repo.settings)
+            upcoming = timing.after(moment) if schedule.enabled and name not in paused else None
+            last = records.find(connection, limit=1, schedule=name)
+            standings.append(
+                Standing(
+                    name=name,
+                    workflow=schedule.workflow,
+                    when=timing.describe(),
+                    enabled=schedule.enabled,
+                    paused=name in paused,
+                    next=upcoming.astimezone(zone) if upcoming else None,
+                    last=records.summary(last[0]) if last else None,
+                    month_usd=meter.cost_in_period(connection, Limit("schedule", name, "month", 0, zone), moment),
+                    month_budget_usd=schedule.budget.month,
+                )
+            )
+    return standings

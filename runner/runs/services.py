@@ -1,0 +1,50 @@
+"""Wires the ledger and the sources to the engine, for one claim on a run."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from runner.base.deadline import Deadline
+from runner.base.progress import Progress
+from runner.base.reading import Reading
+from runner.base.records import GOOD, RunRecord
+from runner.engine.services import Services
+from runner.kinds.sources import RunFilter, Source
+from runner.ledger import records
+from runner.ledger.journal import StepJournal
+from runner.ledger.meter import CallMeter
+from runner.ledger.runs import RunRow
+from runner.ledger.seen import SeenSet
+from runner.runs.pin import Pin
+from runner.runs.state import State
+from runner.sources.context import Surroundings
+from runner.spec.repo import Repo
+
+
+def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> Services:
+    database = state.database
+
+    def past_runs(wanted: RunFilter, since: datetime | None, limit: int) -> list[RunRecord]:
+        with database.read() as connection:
+            rows = records.find(
+                connection,
+                limit=limit,
+                schedule=wanted.schedule,
+                workflow=wanted.workflow,
+                statuses=wanted.status or (*GOOD, "failed", "cancelled"),
+                since=since,
+                scheduled_only=wanted.workflow is None,
+            )
+        return [records.summary(row) for row in rows]
+
+    def sources(
+        node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
+    ) -> list[Reading]:
+        from runner.sources.reader import read_sources
+
+        surroundings = Surroundings(
+            repo.root, state.cache, Pin.of_run(run).history(), repo.settings.policy.hosts, past_runs
+        )
+        return read_sources(sources, folder=folder, since=since, deadline=deadline, surroundings=surroundings)
+
+    return Services(StepJournal(database, run), CallMeter(database, run), SeenSet(database, run), sources, progress)
