@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: brief test check install generated constraints
+
+brief: install ## Write a morning brief now
+	@$(BIN)/cronograph schedules trigger morning-brief
+
+test: install ## Run the tests
+	$(BIN)/pytest -q -n auto
+
+check: install ## Lint the code and the graphs
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/cronograph lint --strict
+
+install: .venv/installed ## Only set up .venv
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Cronograph needs Python 3.11 or later. Name one: make PYTHON=python3.13")'
+	@echo "Setting up .venv. The first time takes a minute or two." >&2
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
+	@touch $@
+
+generated: install ## Rewrite schemas/ and the generated docs
+	$(BIN)/python scripts/generate.py
+
+constraints: ## Pin the versions that are in .venv
+	$(BIN)/pip list --format freeze --exclude cronograph --exclude pip --exclude setuptools > constraints.txt

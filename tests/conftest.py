@@ -1,0 +1,48 @@
+import os
+import re
+
+import hypothesis
+import pytest
+
+from runner.base import secrets
+from tests.support.models import serve_model
+from tests.support.project import Project
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+_AMBIENT = re.compile(r"(?i)CRONOGRAPH_|GIT_|OPENAI_|ANTHROPIC_|OLLAMA_|LANGSMITH_|.*_API_KEY")
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch):
+    """No test sees the user's keys, state or git settings, or what another test loaded from a .env."""
+    before = dict(os.environ)
+    for name in filter(_AMBIENT.match, before):
+        del os.environ[name]
+    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    for role in ("AUTHOR", "COMMITTER"):
+        os.environ.update({f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"})
+    monkeypatch.setattr(secrets, "_hidden", {})
+    monkeypatch.setattr(secrets, "_from_dotenv", set())
+    yield
+    os.environ.clear()
+    os.environ.update(before)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty user's repo with a state folder of its own."""
+    made = Project(tmp_path)
+    os.environ["CRONOGRAPH_HOME"] = str(made.home)
+    yield made
+    made.stop_processes()
+
+
+@pytest.fixture
+def model():
+    """A loopback server that `openai:` and `anthropic:` models are sent to."""
+    with serve_model() as server:
+        os.environ.update(OPENAI_BASE_URL=f"{server.url}/v1", OPENAI_API_KEY="openai-test-key")
+        os.environ.update(ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY="anthropic-test-key")
+        yield server

@@ -1,0 +1,111 @@
+"""A loopback server that answers as OpenAI's Chat Completions and Anthropic's Messages do."""
+
+import contextlib
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Answer:
+    text: str = "A reply."
+    tool: str | None = None
+    args: dict = field(default_factory=dict)
+    status: int = 200
+    error: str = "refused by the test server"
+    headers: dict = field(default_factory=dict)
+    stop: str | None = None
+    """In the provider's own words."""
+    usage: tuple | None = (1000, 500)
+    cached: int = 0
+    wait: float = 0
+
+
+class ModelServer(ThreadingHTTPServer):
+    daemon_threads = True
+    request_queue_size = 512
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.answer = lambda prompt: Answer()
+        """Given the request's messages as JSON text; may return an Answer or plain text."""
+        self.requests, self.prompts, self.headers = [], [], []
+        self.closing = threading.Event()
+
+    def handle_error(self, request, address):
+        pass  # clients are killed on purpose
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        prompt = json.dumps([request.get("system", ""), request["messages"]], ensure_ascii=False)
+        self.server.requests.append(request)
+        self.server.headers.append(self.headers)
+        self.server.prompts.append(prompt)
+        answer = self.server.answer(prompt)
+        answer = Answer(answer) if isinstance(answer, str) else answer
+        self.server.closing.wait(answer.wait)
+        if answer.status != 200:
+            body = {"type": "error", "error": {"type": "error", "message": answer.error}}
+        else:
+            body = (_anthropic if "/messages" in self.path else _openai)(answer, f"call-{len(self.server.prompts)}")
+        data = json.dumps({"id": "reply", "model": request["model"], **body}).encode()
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **answer.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+
+def _openai(answer, call_id):
+    message = {"role": "assistant", "content": None if answer.tool else answer.text}
+    if answer.tool:
+        function = {"name": answer.tool, "arguments": json.dumps(answer.args)}
+        message["tool_calls"] = [{"id": call_id, "type": "function", "function": function}]
+    stop = answer.stop or ("tool_calls" if answer.tool else "stop")
+    body = {
+        "object": "chat.completion",
+        "created": 1,
+        "choices": [{"index": 0, "finish_reason": stop, "message": message}],
+    }
+    if answer.usage:
+        body["usage"] = {
+            "prompt_tokens": answer.usage[0],
+            "completion_tokens": answer.usage[1],
+            "total_tokens": sum(answer.usage),
+            "prompt_tokens_details": {"cached_tokens": answer.cached},
+        }
+    return body
+
+
+def _anthropic(answer, call_id):
+    call = {"type": "tool_use", "id": call_id, "name": answer.tool, "input": answer.args}
+    return {
+        "type": "message",
+        "role": "assistant",
+        "content": [call if answer.tool else {"type": "text", "text": answer.text}],
+        "stop_reason": answer.stop or ("tool_use" if answer.tool else "end_turn"),
+        "usage": {
+            "input_tokens": answer.usage[0] - answer.cached,
+            "cache_read_input_tokens": answer.cached,
+            "output_tokens": answer.usage[1],
+        },
+    }
+
+
+@contextlib.contextmanager
+def serve_model():
+    server = ModelServer()
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.closing.set()
+        server.shutdown()
+        server.server_close()
