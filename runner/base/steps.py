@@ -1,9 +1,37 @@
 """One visit to one node, as the ledger keeps it. The record is assembled from these, and a resume reads them back."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple, NotRequired, TypedDict
 
 from runner.base.errors import ErrorKind
 from runner.base.values import Value
+
+
+class Remembrance(TypedDict):
+    """A memory entry, and where it goes."""
+
+    workflow: str
+    segment: str
+    scope: str
+    history: bool
+    retention: int
+    text: str
+    reply: NotRequired[str]
+
+
+class Recalled(NamedTuple):
+    at: datetime
+    run_id: str
+    text: str
+    reply: str | None
+
+
+class Answer(NamedTuple):
+    approved: bool
+    note: str
+    edit: list[Value] | None
+    """A list of the one value that replaces the candidate, since that may itself be null."""
 
 
 @dataclass(kw_only=True)
@@ -19,9 +47,15 @@ class Outcome:
     kept: Value = None
     """What the node wants to know on its next visit, such as a loop's counter."""
     note: str | None = None
-    """Feedback on its way to the node that must act on it."""
+    """Feedback on its way to the node that must act on it. None passes on what came in, and empty ends it."""
     verdict: dict[str, str] | None = None
-    """The latest grader's, on its way to an approver."""
+    """The latest grader's, on its way to an approver. None passes on what came in, and empty ends it."""
+    asked: str | None = None
+    """In a loop: what the model was asked, for the grader to judge by."""
+    remember: Remembrance | None = None
+    """To be stored if the run ends with an answer."""
+    memory: dict[str, str] | None = None
+    """The outcome of a memory write."""
     planned: list[tuple[str, str]] = field(default_factory=list)
     """A planner's steps, each with its status."""
     dropped: list[str] = field(default_factory=list)
@@ -36,6 +70,7 @@ class Step(Outcome):
     """Unique in the run, and the same whenever the run is resumed."""
     node: str
     """With the mounts above it, as in `mount/node`."""
+    kind: str = ""
     scope: str
     """The key of the mount's step that it ran under, or empty."""
     position: list[int]
@@ -44,6 +79,8 @@ class Step(Outcome):
     """Whether `value` is an output of the node."""
     origin: tuple[str, int] | None = None
     """For a worker: the key of the fan-out's step, and the task's number."""
+    received: str | None = None
+    """For a node that takes feedback: the key of the step whose value came to its `in`."""
     warnings: list[str] = field(default_factory=list)
     failed: bool = False
     started: float = 0

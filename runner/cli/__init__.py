@@ -11,6 +11,8 @@ import click
 COMMANDS = {
     "lint": "Check workflows, schedules and settings.",
     "run": "Run a workflow from the working tree.",
+    "approve": "Approve what a run waits with.",
+    "reject": "Reject it, with a note.",
     "runs": "List and inspect past runs.",
     "cost": "Show what was spent.",
     "schedules": "List, preview and trigger schedules.",

@@ -13,10 +13,10 @@ from typing import Annotated, Any, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import Command
+from langgraph.types import Command, interrupt
 
 from runner.base.errors import Refused
-from runner.engine.run import Scope
+from runner.engine.run import Paused, Scope
 from runner.engine.turn import take_turn
 from runner.kinds.nodes.join import Join
 from runner.spec.edges import Edge
@@ -42,7 +42,6 @@ def compile_workflow(workflow: Workflow) -> Compiled:
     graph = workflow.graph
     builder = StateGraph(State, context_schema=Scope)
     places = {edge: str(place) for place, edge in enumerate(workflow.edges)}
-    looped = {name for loop in graph.loops for name in loop.body}
     for name in workflow.nodes:
         ports: dict[str, list[str]] = {}
         for edge in graph.leaving[name]:
@@ -50,14 +49,14 @@ def compile_workflow(workflow: Workflow) -> Compiled:
         labels: dict[str, Any] = {
             target: None if used == ["out"] else ", ".join(used) for target, used in ports.items()
         }
-        action: Any = _action(workflow, name, places, name in looped)
+        action: Any = _action(workflow, name, places)
         builder.add_node(name, action, destinations=labels or (END,), input_schema=State)
     for name in graph.starts:
         builder.add_edge(START, name)
     return builder.compile(name=workflow.name)
 
 
-def _action(workflow: Workflow, name: str, places: dict[Edge, str], looped: bool) -> Callable[..., Command[Any]]:
+def _action(workflow: Workflow, name: str, places: dict[Edge, str]) -> Callable[..., Command[Any]]:
     graph = workflow.graph
     awaited = graph.awaited_by(name) if isinstance(workflow.nodes[name], Join) else set()
 
@@ -71,7 +70,12 @@ def _action(workflow: Workflow, name: str, places: dict[Edge, str], looped: bool
         if awaited and any(workflow.edges[int(place)].target in awaited for place in tokens):
             return Command(goto=name)
         lap = state["_laps"].get(name, 0)
-        steps = take_turn(runtime.context, name, lap, delivered)
+        try:
+            steps = take_turn(runtime.context, name, lap, delivered)
+        except Paused as pause:
+            # Never resumed with a value: the node starts again, and finds its answer in the ledger.
+            interrupt({"guarded": pause.guarded})
+            raise
         sent = {
             edge: keys
             for edge in graph.leaving[name]
@@ -79,7 +83,7 @@ def _action(workflow: Workflow, name: str, places: dict[Edge, str], looped: bool
         }
         update = {
             "_tokens": {places[edge]: None for edge in delivered} | {places[edge]: keys for edge, keys in sent.items()},
-            "_laps": {name: lap + 1} if looped else {},
+            "_laps": {name: lap + 1} if name in graph.looped else {},
         }
         return Command(update=update, goto=list(dict.fromkeys(edge.target for edge in sent)))
 

@@ -10,8 +10,8 @@ from runner.base.budgets import Limit
 from runner.base.deadline import Deadline
 from runner.base.progress import Progress
 from runner.base.reading import Reading
-from runner.base.records import Call
-from runner.base.steps import Step
+from runner.base.records import Call, ToolCall
+from runner.base.steps import Answer, Recalled, Remembrance, Step
 from runner.base.values import Value
 from runner.kinds.sources import Source
 
@@ -20,6 +20,14 @@ class Journal(Protocol):
     def steps(self) -> list[Step]: ...
 
     def save_step(self, step: Step) -> None: ...
+
+    def save_inputs(self, inputs: dict[str, Value]) -> None: ...
+
+    def tool_calls(self) -> list[ToolCall]: ...
+
+    def tool_call(self, key: str) -> ToolCall | None: ...
+
+    def save_tool_call(self, key: str, call: ToolCall) -> None: ...
 
     def checkpoint(self, scope: str) -> bytes | None: ...
 
@@ -56,6 +64,21 @@ class Seen(Protocol):
         """From each source's (identity, handle) pairs take the first `limit` that are new, and give their handles."""
 
 
+class Approvals(Protocol):
+    def answer(self, key: str) -> Answer | None: ...
+
+    def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:
+        """Asking again changes neither when it was asked nor when it expires."""
+
+
+class Memory(Protocol):
+    def recall(self, like: Remembrance, key: str) -> list[Recalled]:
+        """The entries in the same place, oldest first, without the one that this step stored itself."""
+
+    def store(self, entry: Remembrance, key: str) -> None:
+        """Once for each key. Raises RunError."""
+
+
 class Sources(Protocol):
     def __call__(
         self, node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
@@ -67,5 +90,7 @@ class Services:
     journal: Journal
     meter: Meter
     seen: Seen
+    approvals: Approvals
+    memory: Memory
     sources: Sources
     progress: Progress

@@ -1,15 +1,19 @@
 """One node's turn: its retries, its time limit, what a failure means, and writing the step down."""
 
 import contextvars
+import functools
 import itertools
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from runner.base.errors import RunError
 from runner.base.items import is_item, is_items, item_handle
 from runner.base.steps import Outcome, Step
 from runner.engine.nodes import behaviour
 from runner.engine.run import Arrival, Scope, Visit
+from runner.kinds.node import FEEDBACK, Node
 from runner.kinds.nodes.map import Map
 from runner.spec.edges import Edge
 
@@ -42,40 +46,46 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
     key = f"{scope.key}{name}@{lap}" + ("" if task is None else f"#{task}")
     if key in run.steps:
         return run.steps[key]
-    run.check()
+    scope.check()
     started = time.time()
+    previous = run.steps.get(f"{scope.key}{name}@{lap - 1}")
+    position = (*scope.position, lap, task or 0)
+    visit = functools.partial(
+        Visit, scope=scope, name=name, key=key, position=position, arrivals=arrivals, previous=previous
+    )
     run.services.progress.started(key, scope.path + name)
     try:
-        visit, outcome, error = _try(scope, name, key, arrivals, run.steps.get(f"{scope.key}{name}@{lap - 1}"))
+        last, outcome, error = _try(scope, scope.workflow.nodes[name], visit)
     finally:
         run.services.progress.finished(key)
+    outcome.note = last.note if outcome.note is None else outcome.note or None
+    outcome.verdict = last.verdict if outcome.verdict is None else outcome.verdict or None
     step = Step(
         **vars(outcome),
         key=key,
-        node=visit.path,
+        node=last.path,
+        kind=last.node.type,
         scope=scope.key,
-        position=[*scope.position, lap, task or 0],
+        position=list(position),
         shown=outcome.port is not None,
         origin=None if task is None else (arrivals[0].step.key, task),
-        warnings=visit.warnings,
+        received=last.received if FEEDBACK in last.node.ins and last.is_in_a_loop else None,
+        warnings=last.warnings,
         failed=error is not None,
         started=started,
         seconds=round(time.time() - started, 3),
     )
-    run.services.journal.save_step(step)
+    run.save(step, last.guards)
     if error:
         raise error
     scope.remember(step)
     return step
 
 
-def _try(
-    scope: Scope, name: str, key: str, arrivals: list[Arrival], previous: Step | None
-) -> tuple[Visit, Outcome, RunError | None]:
-    node = scope.workflow.nodes[name]
+def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Visit, Outcome, RunError | None]:
     for attempt in itertools.count():
         deadline = scope.deadline.within(node.timeout, "The node")
-        visit = Visit(scope=scope, name=name, key=key, arrivals=arrivals, previous=previous, deadline=deadline)
+        visit = new_visit(deadline=deadline)
         try:
             deadline.check()
             return visit, behaviour(node)(node, visit), None
@@ -89,9 +99,10 @@ def _try(
         )
         scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
     error.node = error.node or visit.path
+    ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])
     if node.on_error == "skip" and error.kind not in _NEVER_SKIPPED and scope.deadline.remaining:
         visit.warn(f"Skipped: {error}")
         lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []
-        return visit, Outcome(port=None, trouble=(error.kind, str(error)), dropped=list(map(item_handle, lost))), None
-    scope.run.fail(error)
-    return visit, Outcome(port=None), error
+        return visit, replace(ended, trouble=(error.kind, str(error)), dropped=list(map(item_handle, lost))), None
+    scope.fail(error)
+    return visit, ended, error

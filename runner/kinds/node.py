@@ -9,6 +9,7 @@ from runner.kinds.limits import RETRIES, Retries
 
 # `same` stands for whatever came in: a branch port passes the value on.
 PortType = Literal["value", "items", "tasks", "feedback", "same"]
+Faults = Iterator[tuple[KeyPath, str, str]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Node(Tagged):
     def out_ports(self) -> tuple[Port, ...]:
         return self.outs
 
-    def faults(self) -> Iterator[tuple[KeyPath, str, str]]:
+    def faults(self) -> Faults:
         """What is wrong with the fields in a way that a schema cannot say: key path, message and hint."""
         return iter(())
 

@@ -7,11 +7,23 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import Call, Delivery, Failure, Notice, RunRecord
+from runner.base.records import (
+    ACTIVE,
+    Approval,
+    Call,
+    Delivery,
+    Failure,
+    MemoryWrite,
+    Notice,
+    PlannedStep,
+    RunRecord,
+    ToolCall,
+    Waiting,
+)
 from runner.base.steps import Step
 from runner.base.times import iso
 from runner.base.values import Value
-from runner.ledger import runs, tables
+from runner.ledger import approvals, runs, tables
 
 _BATCH = 500
 
@@ -61,7 +73,8 @@ def summary(row: runs.RunRow, **details: Any) -> RunRecord:
 
 def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[RunRecord]:
     ids = [row.id for row in rows]
-    steps, calls, letters = (_by_run(connection, table, ids) for table in (tables.steps, tables.calls, tables.outbox))
+    parts = (tables.steps, tables.calls, tables.tool_calls, tables.approvals, tables.outbox)
+    steps, calls, tool_calls, asked, letters = (_by_run(connection, table, ids) for table in parts)
     records = []
     for row in rows:
         taken = [Step(**stored.step) for stored in steps[row.id]]
@@ -72,6 +85,17 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
                 decisions=_decisions(taken),
                 warnings=warnings_of(taken) + [Notice(**notice) for notice in row.warnings],
                 calls=[_pick(Call, call) for call in calls[row.id] if call.answered],
+                tool_calls=[ToolCall(**stored.call) for stored in tool_calls[row.id]],
+                steps=_planned(taken, ended=row.status not in ACTIVE),
+                memory=[MemoryWrite(step.node, **step.memory) for step in _in_order(taken) if step.memory],  # type: ignore[arg-type]
+                approvals=[
+                    _approval(one) for one in sorted((a for a in asked[row.id] if a.decision), key=lambda a: a.decided)
+                ],
+                waiting=[
+                    Waiting(node=one.node, expires=iso(one.expires), **one.question)
+                    for one in approvals.in_order(asked[row.id])
+                    if row.status == "waiting" and not one.decision
+                ],
                 deliveries=[_pick(Delivery, letter) for letter in letters[row.id]],
             )
         )
@@ -116,3 +140,17 @@ def _decisions(steps: list[Step]) -> dict[str, list[str]]:
         for decision in step.decisions:
             decisions[step.node].append(decision)
     return dict(decisions)
+
+
+def _planned(steps: list[Step], *, ended: bool) -> list[PlannedStep]:
+    """The latest plan of each planner. A step that was running when the run ended never finished."""
+    plans: dict[Any, Any] = {(step.node, step.scope): step.planned for step in _in_order(steps) if step.planned}
+    return [
+        PlannedStep(node, text, "failed" if ended and status == "running" else status)
+        for (node, _), planned in plans.items()
+        for text, status in planned
+    ]
+
+
+def _approval(row: sa.Row[Any]) -> Approval:
+    return Approval(row.node, row.decision, row.note or "", row.edit is not None, row.by, iso(row.decided))

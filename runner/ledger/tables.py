@@ -139,3 +139,55 @@ schedules = sa.Table(
     sa.Column("cursor", Instant),  # every slot up to here has its record
     _required("paused", sa.Boolean, False),
 )
+
+tool_calls = sa.Table(
+    "tool_calls",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),
+    _required("call", Json),
+    sa.Index("tool_calls_by_run", "run_id", "key"),
+)
+
+approvals = sa.Table(
+    "approvals",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),
+    _required("node", sa.Text),
+    sa.Column("question", Json),
+    _required("asked", Instant),
+    _required("expires", Instant),
+    sa.Column("decision", sa.Text),
+    sa.Column("note", Prose),
+    sa.Column("edit", Json),  # a list of the one value that replaces the candidate
+    sa.Column("by", Prose),
+    sa.Column("decided", Instant),
+    sa.Index("approvals_by_run", "run_id", "key"),
+)
+
+memory = sa.Table(
+    "memory",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _required("place", sa.Text),  # a digest of the next four, since a scope may be too long to index
+    _required("workflow", sa.Text),
+    _required("segment", Prose),
+    _required("scope", Prose),
+    _required("history", sa.Boolean),  # an agent's turns on a thread, not a memory node's entry
+    _run_id(),
+    _required("key", sa.Text),
+    _required("at", Instant),
+    _required("text", Prose),
+    sa.Column("reply", Prose),
+    sa.Index("memory_by_place", "place", "id"),
+)
+
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _required("archive", sa.LargeBinary),
+)

@@ -1,6 +1,6 @@
 """What a rule may know beyond the file that it checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from runner.kinds.fields import KeyPath
@@ -21,7 +21,14 @@ class Context(Protocol):
     @property
     def settings(self) -> Settings | None: ...
 
-    def workflow(self, name: str) -> Workflow | None: ...
+    def declared(self, name: str) -> Workflow | None:
+        """A workflow that fits its schema, however it is wired."""
+
+    def workflow(self, name: str) -> Workflow | None:
+        """A workflow that can be drawn."""
+
+    def with_mounts(self, names: Iterable[str]) -> set[str]:
+        """These workflows and all that they mount, at any depth."""
 
 
 def at_edge(edge: Edge, message: str, hint: str = "") -> Problem:

@@ -1,53 +1,62 @@
 """Runs the rules over a repo's files."""
 
 import functools
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from runner.base.findings import Finding, Severity
+from runner.base.findings import Finding
+from runner.lint.locating import Breach, located
 from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id
 from runner.spec.document import Document
 from runner.spec.file import File
+from runner.spec.graph import reach
+from runner.spec.mounts import mounts_of, overridden
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
-from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
 
-_SILENCER = re.compile(r"#\s*cronograph:\s*ignore\[([a-z, -]+)\]")
-_CURLY_VALUE = re.compile(r"[:\[,-]\s*[“‘]")
 
+class _Form(NamedTuple):
+    """A file that fits its schema, or the findings of the first rule that says it does not."""
 
-@dataclass(frozen=True)
-class Structure:
-    """A file that could be built and drawn, or the findings of the first rule that says it cannot."""
-
-    file: Any = None
-    findings: list[Finding] = field(default_factory=list)
+    file: Any
+    findings: list[Finding]
 
 
 class Linter:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
-        self._structures: dict[Path, Structure] = {}
+        self._forms: dict[Path, _Form] = {}
+        self._wirings: dict[Path, list[Breach]] = {}
 
     @functools.cached_property
     def settings(self) -> Settings | None:
         paths = self.repo.settings_paths
-        settings: Settings | None = self._structure(Settings, "cronograph", paths).file if paths else Settings()
+        settings: Settings | None = self._form(Settings, "cronograph", paths[0]).file if paths else Settings()
         return settings
 
-    def workflow(self, name: str) -> Workflow | None:
+    def declared(self, name: str) -> Workflow | None:
         paths = self.repo.workflow_paths.get(name)
-        workflow: Workflow | None = self._structure(Workflow, name, paths).file if paths else None
+        workflow: Workflow | None = self._form(Workflow, name, paths[0]).file if paths else None
         return workflow
 
+    def workflow(self, name: str) -> Workflow | None:
+        workflow = self.declared(name)
+        return workflow if workflow and not self._wiring(workflow) else None
+
     def schedule(self, name: str) -> Schedule | None:
-        schedule: Schedule | None = self._structure(Schedule, name, self.repo.schedule_paths[name]).file
+        schedule: Schedule | None = self._form(Schedule, name, self.repo.schedule_path(name)).file
         return schedule
+
+    def with_mounts(self, names: Iterable[str]) -> set[str]:
+        def mounted(name: str) -> list[str]:
+            workflow = self.declared(name)
+            return [used for _, used in workflow.marked["workflow"]] if workflow else []
+
+        return reach(names, mounted) & self.repo.workflow_paths.keys()
 
     def check(self, workflows: Iterable[str], schedules: Iterable[str]) -> list[Finding]:
         """The settings and these files."""
@@ -68,47 +77,65 @@ class Linter:
         for other in paths[1:]:
             message = f"{self.repo.relative(paths[0])} has the same name, {name!r}, so only one of them could be used."
             yield Finding(self.repo.relative(other), 1, 1, "duplicate-key", message, "Rename or remove one.")
-        structure = self._structure(kind, name, paths)
-        yield from structure.findings
-        if file := structure.file:
-            for rule in CONTENT:
-                yield from self._findings(file.document, rule_id(rule), rule.check(file, self))
-            for rule in WARNINGS:
-                yield from self._findings(file.document, rule_id(rule), rule.check(file, self), "warning")
+        file, findings = self._form(kind, name, paths[0])
+        yield from findings
+        if isinstance(file, Workflow):
+            breaches = self._wiring(file) or [*self._content(file), *self._copies(file)]
+            yield from located(self.repo, file.document, breaches)
+        elif file:
+            yield from located(self.repo, file.document, self._content(file))
 
-    def _structure(self, kind: type[File], name: str, paths: list[Path]) -> Structure:
-        if paths[0] not in self._structures:
-            self._structures[paths[0]] = self._analyse(kind, name, self.repo.document(paths[0]))
-        return self._structures[paths[0]]
+    def _form(self, kind: type[File], name: str, path: Path) -> _Form:
+        if path not in self._forms:
+            findings = self._form_findings(kind, self.repo.document(path))
+            self._forms[path] = _Form(None if findings else self.repo.load(kind, name, path), findings)
+        return self._forms[path]
 
-    def _analyse(self, kind: type[File], name: str, document: Document) -> Structure:
+    def _form_findings(self, kind: type[File], document: Document) -> list[Finding]:
         path = self.repo.relative(document.path)
         faults = [Finding(path, *fault.position, fault.rule, fault.message, fault.hint) for fault in document.faults]
         if faults and document.data is None:
-            return Structure(findings=faults)
+            return faults
         for rule in FORM:
             found = [fault for fault in faults if fault.rule == rule_id(rule)]
-            if found := found + self._findings(document, rule_id(rule), rule.check(kind, document)):
-                return Structure(findings=found)
-        file = self.repo.load(kind, name, document.path)
-        for rule in WIRING if isinstance(file, Workflow) else ():
-            if found := self._findings(document, rule_id(rule), rule.check(file, self)):
-                return Structure(findings=found)
-        return Structure(file)
+            if found := found + located(self.repo, document, _breaches([rule], kind, document)):
+                return found
+        return []
 
-    def _findings(
-        self, document: Document, rule: str, problems: Iterable[Problem], severity: Severity = "error"
-    ) -> list[Finding]:
-        findings = []
-        for problem in problems:
-            line, column = document.locate(problem.at, key=problem.on_key)
-            source = document.line(line)
-            silencer = _SILENCER.search(source)
-            if severity == "warning" and silencer and rule in re.split(r"[,\s]+", silencer[1]):
+    def _wiring(self, workflow: Workflow) -> list[Breach]:
+        path = workflow.document.path
+        if path not in self._wirings:
+            self._wirings[path] = _first_broken(WIRING, workflow, self)
+        return self._wirings[path]
+
+    def _content(self, file: File) -> list[Breach]:
+        warnings = [breach._replace(severity="warning") for breach in _breaches(WARNINGS, file, self)]
+        return _breaches(CONTENT, file, self) + warnings
+
+    def _copies(self, parent: Workflow, above: tuple[str, ...] = ()) -> Iterator[Breach]:
+        """What a mount's overrides break in the copy. What was broken before is the child's own."""
+        above = (*above, parent.name)
+        for name, mount in mounts_of(parent).items():
+            if not mount.overrides or mount.uses in above or not (child := self.workflow(mount.uses)):
                 continue
-            hint = problem.hint
-            if _CURLY_VALUE.search(source, max(0, column - 4), column):
-                hint = "YAML does not read curly quotes as quotes. Use straight ones."
-            path = self.repo.relative(document.path)
-            findings.append(Finding(path, line, column, rule, problem.message, hint, severity))
-        return findings
+            document = overridden(parent, mount, child)
+            if not (breaches := _first_broken(FORM, Workflow, document)):
+                copy = Workflow.of(child.name, document)
+                breaches = _first_broken(WIRING, copy, self) or _breaches(CONTENT, copy, self)
+                breaches += self._copies(copy, above) if not breaches else []
+            own = [*_breaches(CONTENT, child, self), *self._copies(child, above)] if breaches else []
+            for breach in breaches:
+                if breach not in own:
+                    inner = breach.problem.at[1:] if breach.problem.at[:1] == ("nodes",) else ()
+                    message = f"In the copy of {child.name!r}: {breach.problem.message}"
+                    yield breach._replace(
+                        problem=replace(breach.problem, at=("nodes", name, "overrides", *inner), message=message)
+                    )
+
+
+def _breaches(rules: Iterable[Any], *subject: Any) -> list[Breach]:
+    return [Breach(rule_id(rule), problem) for rule in rules for problem in rule.check(*subject)]
+
+
+def _first_broken(rules: Iterable[Any], *subject: Any) -> list[Breach]:
+    return next((found for rule in rules if (found := _breaches([rule], *subject))), [])

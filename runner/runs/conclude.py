@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 def conclude(state: State, repo: Repo, run: runs.RunRow, ending: "Ending", facts: dict[str, str]) -> None:
     with state.database.write() as connection:
         runs.fence(connection, run)
-        if error := ending.error:
+        if ending.waiting:
+            runs.update(connection, run.id, status="waiting", owner=None)
+        elif error := ending.error:
             status: Status = "cancelled" if error.kind == "cancelled" else "failed"
             failure = asdict(Failure(error.node, error.kind, str(error))) if status == "failed" else None
             runs.update(connection, run.id, status=status, error=failure, finished=now())

@@ -13,6 +13,7 @@ from runner.base.secrets import load_environment
 from runner.base.values import Value
 from runner.ledger import meter, runs
 from runner.ledger.database import LedgerError
+from runner.runs.answers import fail_expired
 from runner.runs.conclude import conclude
 from runner.runs.limits import limits_of
 from runner.runs.services import services_for
@@ -42,6 +43,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     load_environment(state.root)
     with state.database.write() as connection:
         fail_abandoned(connection)
+        fail_expired(connection)
         if (run := runs.claim(connection, run_id)) is None:
             return
         meter.abandon_calls(connection, run_id)
@@ -57,6 +59,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         services=services_for(state, repo, run, options.progress),
         facts=facts,
         slot=slot,
+        thread=run.thread,
         model=run.model,
         script=None if options.script is None else Script(options.script),
     )

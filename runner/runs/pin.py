@@ -4,9 +4,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from runner.gitsync.checkout import check_out
+from runner.base.errors import CronographError
+from runner.gitsync.checkout import building, check_out
 from runner.gitsync.worktree import is_dirty, worktree_of
+from runner.ledger import snapshots
 from runner.ledger.runs import RunRow
+from runner.runs.snapshot import unpack
 from runner.runs.state import State
 from runner.sources.context import History
 from runner.spec.repo import Repo
@@ -18,6 +21,8 @@ class Pin:
     dirty: bool = False
     repository: str | None = None
     prefix: str = ""
+    snapshot: str | None = None
+    """For a run of the working tree that can wait: its files' archive in the ledger."""
 
     @classmethod
     def of_working_tree(cls, repo: Repo) -> "Pin":
@@ -37,5 +42,15 @@ class Pin:
         return History(Path(self.repository), self.prefix, self.commit) if self.repository and self.commit else None
 
     def files(self, state: State) -> Repo:
-        assert self.repository and self.commit
-        return Repo(check_out(Path(self.repository), self.commit, self.prefix, state.checkouts / self.commit))
+        if not self.snapshot:
+            assert self.repository and self.commit
+            return Repo(check_out(Path(self.repository), self.commit, self.prefix, state.checkouts / self.commit))
+        folder = state.checkouts / self.snapshot
+        if not folder.is_dir():
+            with state.database.read() as connection:
+                archive = snapshots.get(connection, self.snapshot)
+            if archive is None:
+                raise CronographError("The copy of the run's files is no longer in the ledger.")
+            with building(folder) as draft:
+                unpack(archive, draft)
+        return Repo(folder)

@@ -11,7 +11,9 @@ from runner.base.records import GOOD, RunRecord
 from runner.engine.services import Services
 from runner.kinds.sources import RunFilter, Source
 from runner.ledger import records
+from runner.ledger.approvals import ApprovalBook
 from runner.ledger.journal import StepJournal
+from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
@@ -47,4 +49,12 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         )
         return read_sources(sources, folder=folder, since=since, deadline=deadline, surroundings=surroundings)
 
-    return Services(StepJournal(database, run), CallMeter(database, run), SeenSet(database, run), sources, progress)
+    return Services(
+        journal=StepJournal(database, run),
+        meter=CallMeter(database, run),
+        seen=SeenSet(database, run),
+        approvals=ApprovalBook(database, run),
+        memory=MemoryStore(database, run),
+        sources=sources,
+        progress=progress,
+    )

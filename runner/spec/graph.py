@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 
 from runner.kinds.node import Node, Port, PortType
 from runner.kinds.nodes.fetch import Fetch
@@ -71,6 +72,17 @@ class Graph:
             return [edge.source for edge in self.entering[of] if edge not in ignoring]
 
         return reach(sources(name), sources)
+
+    @functools.cached_property
+    def order(self) -> list[str]:
+        """Each node after all that feed it. Needs every cycle to close on a loop port."""
+        return list(
+            TopologicalSorter({name: [edge.source for edge in self.feeds(name)] for name in self.nodes}).static_order()
+        )
+
+    @functools.cached_property
+    def looped(self) -> set[str]:
+        return {name for loop in self.loops for name in loop.body}
 
     @functools.cached_property
     def after_fetch(self) -> set[str]:

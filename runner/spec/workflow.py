@@ -21,6 +21,8 @@ from runner.kinds.limits import BUDGET, Budget
 from runner.kinds.node import Node
 from runner.kinds.nodes import KINDS
 from runner.kinds.nodes.input import Input
+from runner.kinds.tool import Tool
+from runner.kinds.tools import TOOLS
 from runner.spec.edges import Edge, parse_chain
 from runner.spec.file import File
 from runner.spec.graph import Graph
@@ -47,12 +49,18 @@ class Workflow(File):
         "Name to JSON Schema. An input is required unless it has a `default`.",
         default={"text": {"type": "string", "default": ""}},
     )
+    tools: dict[str, Tool] = declare(mapping_of(tagged(TOOLS), NAME), "Name to tool, for agents to list.", default={})
     nodes: dict[str, Node] = declare(mapping_of(tagged(KINDS), NAME), "Name to node.")
     edges: tuple[Edge, ...] = declare(_EDGES, "Each is `node[.port] -> node[.port]`, or a chain `a -> b -> c`.")
 
     @functools.cached_property
     def graph(self) -> Graph:
         return Graph(self.nodes, self.edges)
+
+    @functools.cached_property
+    def children(self) -> dict[str, "Workflow"]:
+        """What each mount runs, as `mounts.mounted` has found it."""
+        return {}
 
     def problems(self) -> Iterator[Problem]:
         inputs = [name for name, node in self.nodes.items() if isinstance(node, Input)]
@@ -63,7 +71,7 @@ class Workflow(File):
             )
         for name, node in self.nodes.items():
             for at, message, hint in node.faults():
-                yield Problem(("nodes", name, *at), message, hint)
+                yield Problem(("nodes", name, *at), message, hint, on_key=True)
         for name, schema in self.data.get("inputs", {}).items():
             for problem in check_value(schema, schema["default"], "Its default")[:1] if "default" in schema else ():
                 yield Problem(

@@ -15,6 +15,7 @@ from runner.base.errors import Refused, RunError
 from runner.base.prices import Model
 from runner.base.records import Call, Usage
 from runner.base.times import now
+from runner.base.values import Value
 from runner.engine.models import clients, tokens
 from runner.engine.models.failures import CallFailed, explain
 from runner.engine.models.replies import stop_of, usage_of
@@ -137,7 +138,7 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         usage = usage or Usage()
         took = round(time.monotonic() - began, 3)
         call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
-        meter.settle(ticket, call, message_to_dict(reply))
+        meter.settle(ticket, call, _storable(visit, reply))
         return reply
 
     return visit.deadline.within(seconds, f"The call to {model}").call(ask)
@@ -151,7 +152,7 @@ def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
         message = f"{request.model} has no known price, so the {limits[0]} cannot be kept."
         raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")
     while True:
-        visit.run.check()
+        visit.scope.check()
         visit.deadline.check()
         ticket = visit.run.services.meter.reserve(
             key,
@@ -196,3 +197,9 @@ def _invoke(chat: Any, request: _Request, *, with_format: bool = True) -> AIMess
             return _invoke(chat, request, with_format=False)  # the prompt states the shape too
         raise failure from error
     return reply
+
+
+def _storable(visit: Visit, reply: AIMessage) -> Value:
+    stored = message_to_dict(reply)
+    said = {key: stored["data"][key] for key in ("content", "tool_calls", "invalid_tool_calls", "additional_kwargs")}
+    return {**stored, "data": stored["data"] | visit.run.screen.clean(said, visit.guards)}

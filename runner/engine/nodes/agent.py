@@ -1,26 +1,70 @@
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.base.errors import RunError
-from runner.base.steps import Outcome
+from runner.base.steps import Outcome, Remembrance
 from runner.base.templates import render_text
+from runner.base.values import Value, as_text
 from runner.engine.models.gateway import call_model
-from runner.engine.prompts import FETCHED, for_model, system_message
+from runner.engine.prompts import for_model, revision, system_message, user_message
 from runner.engine.run import Visit
+from runner.engine.structured import ask_for, contract
 from runner.kinds.nodes.agent import Agent
+
+_TURNS_KEPT = 20
 
 
 def run(node: Agent, visit: Visit) -> Outcome:
     variables = visit.variables(visit.value, f"{node.instructions}{node.prompt}")
     prompt = for_model(visit.value) if node.prompt is None else render_text(node.prompt, variables, for_model)
-    system = system_message(
-        visit,
-        role=render_text(node.instructions, variables, for_model),
-        context=FETCHED if visit.name in visit.scope.workflow.graph.after_fetch else "",
-        skills=node.skills,
-    )
-    messages: list[BaseMessage] = [SystemMessage(system)] if system else []
-    # Some providers refuse an empty message, and a scheduled agent often has only its instructions.
-    reply = call_model(visit, node, [*messages, HumanMessage(prompt.strip() or "Begin.")]).text.strip()
-    if not reply:
+    role = render_text(node.instructions, variables, for_model)
+    shape = "" if node.output_schema is None else contract(node.output_schema)
+    thread = _thread(visit, prompt) if node.history else None
+    messages = [
+        *system_message(visit, role=role, skills=node.skills, contract=shape),
+        *(_earlier_turns(visit, thread) if thread else ()),
+        user_message(prompt),
+        *revision(visit, as_text(visit.previous.value) if visit.previous and visit.previous.shown else None),
+    ]
+    value = _answer_with_tools(node, visit, messages) if node.tools else _answer(node, visit, messages)
+    if thread:
+        thread["reply"] = as_text(value)
+    return Outcome(value=value, note="", asked=prompt if visit.is_in_a_loop else None, remember=thread)
+
+
+def _answer(
+    node: Agent, visit: Visit, messages: list[BaseMessage], reply: AIMessage | None = None, **more: Any
+) -> Value:
+    if node.output_schema is not None:
+        return ask_for(visit, node, messages, node.output_schema, first=reply, **more)
+    reply = reply or call_model(visit, node, messages)
+    if reply.tool_calls:
+        raise RunError("model", f"The model called {reply.tool_calls[0]['name']!r}, and this agent has no tools.")
+    if not reply.text.strip():
         raise RunError("model", "The model's reply was empty.")
-    return Outcome(value=reply)
+    return reply.text.strip()
+
+
+def _answer_with_tools(node: Agent, visit: Visit, messages: list[BaseMessage]) -> Value:
+    from runner.engine.tool_loop import converse, describe, tools_of
+
+    with tools_of(node, visit) as offered:
+        *conversation, reply = converse(node, visit, offered, messages)
+    assert isinstance(reply, AIMessage)
+    return _answer(node, visit, conversation, reply, tools=describe(offered))
+
+
+def _thread(visit: Visit, prompt: str) -> Remembrance | None:
+    """History is a memory of the node's own, scoped by thread."""
+    if not (thread := visit.run.thread):
+        return None
+    workflow = (*visit.scope.above, visit.scope.workflow.name)[0]
+    return Remembrance(
+        workflow=workflow, segment=visit.path, scope=thread, history=True, retention=_TURNS_KEPT, text=prompt
+    )
+
+
+def _earlier_turns(visit: Visit, thread: Remembrance) -> list[BaseMessage]:
+    entries = visit.run.services.memory.recall(thread, visit.key)
+    return [message for entry in entries for message in (user_message(entry.text), AIMessage(entry.reply or ""))]

@@ -1,11 +1,17 @@
 """An edge or a `fallback` names a port that its node does not have."""
 
 from runner.base.errors import suggest
+from runner.kinds.nodes.router import Router
 from runner.lint.context import Context, Problems, at_edge
+from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
+    for name, router in workflow.nodes.items():
+        if isinstance(router, Router) and router.fallback and router.fallback not in router.branches:
+            message = f"{name!r} has no branch {router.fallback!r} to fall back on."
+            yield Problem(("nodes", name, "fallback"), message, suggest(router.fallback, router.branches, "branches"))
     for edge in workflow.edges:
         ends = (
             ("out", edge.source, edge.source_port, workflow.nodes[edge.source].out_ports()),

@@ -1,0 +1,29 @@
+"""What `approve` and `reject` share."""
+
+import contextlib
+import getpass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from runner.base.times import now
+
+node_option = click.option("--node", help="The approval to answer. Default: the first that waits.")
+
+
+def answer_here(run_id: str, *, script: Path | None, as_json: bool, **answer: Any) -> NoReturn:
+    given = now()  # before the slow imports, so that a draft written meanwhile is not the one answered
+    from runner.cli.options import open_state
+    from runner.cli.running import run_here
+    from runner.runs.by_hand import answer_and_resume
+
+    by = "unknown"
+    with contextlib.suppress(OSError, KeyError):
+        by = getpass.getuser()
+    state = open_state()
+    run_here(
+        lambda options: answer_and_resume(state, run_id, options, by=by, given=given, **answer),
+        script=script,
+        as_json=as_json,
+    )

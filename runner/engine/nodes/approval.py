@@ -1,0 +1,19 @@
+from runner.base.errors import RunError
+from runner.base.steps import Outcome
+from runner.engine.feedback import attempt_number, send_back
+from runner.engine.run import Paused, Visit
+from runner.kinds.nodes.approval import Approval
+
+
+def run(node: Approval, visit: Visit) -> Outcome:
+    approvals = visit.run.services.approvals
+    if (answer := approvals.answer(visit.key)) is None:
+        question = {"message": visit.render(node.message), "candidate": visit.value, "verdict": visit.verdict}
+        visit.store(question, lambda stored: approvals.ask(visit.key, visit.path, stored, node.expires))
+        raise Paused(guarded=bool(visit.guards))
+    if answer.approved:
+        return Outcome(port="approved", value=answer.edit[0] if answer.edit else visit.value, decisions=["approved"])
+    if visit.loops_back("rejected") and attempt_number(visit) >= node.max_rounds:
+        visit.last_decision = "exhausted"
+        raise RunError("exhausted", f"It was rejected in all {node.max_rounds} rounds.", "See `max_rounds`.")
+    return send_back(visit, "rejected", answer.note or "It was rejected, with no note.")

@@ -1,0 +1,33 @@
+import re
+
+from runner.base.items import digest
+from runner.base.steps import Outcome
+from runner.base.templates import render_text
+from runner.engine.personal_data import find, map_texts, matched_texts, withheld
+from runner.engine.run import Visit
+from runner.engine.screen import blocked_entities
+from runner.kinds.nodes.guard import Guard
+
+
+def run(node: Guard, visit: Visit) -> Outcome:
+    if found := matched_texts(visit.value, blocked_entities(node)):
+        visit.run.screen.block(found)
+        message = render_text(node.message, visit.variables(visit.value, node.message))
+        return Outcome(port="blocked", value=visit.run.screen.clean(message), decisions=["blocked"])
+    changed = {entity: node.patterns.get(entity) for entity, action in node.actions.items() if action != "pass"}
+
+    def apply(text: str) -> str:
+        for start, end, entity in reversed(find(text, changed)):
+            text = text[:start] + _replacement(text[start:end], entity, node.actions[entity]) + text[end:]
+        return text
+
+    return Outcome(port="allowed", value=map_texts(visit.value, apply), decisions=["allowed"])
+
+
+def _replacement(text: str, entity: str, action: str) -> str:
+    if action == "redact" or text == withheld(entity):
+        return f"[REDACTED_{entity.upper()}]"
+    if action == "hash":
+        return f"[{entity.upper()}_{digest(text)[:12]}]"
+    shown = 4 if len(text) > 8 else 0
+    return re.sub(r"\w", "*", text[: len(text) - shown]) + text[len(text) - shown :]

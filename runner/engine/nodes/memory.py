@@ -1,0 +1,36 @@
+from runner.base.relevance import most_relevant
+from runner.base.steps import Outcome, Recalled, Remembrance
+from runner.base.times import iso
+from runner.base.values import as_text
+from runner.engine.remembering import write_down
+from runner.engine.run import Visit
+from runner.kinds.nodes.memory import Memory
+
+
+def run(node: Memory, visit: Visit) -> Outcome:
+    text = as_text(visit.value)
+    entry = Remembrance(
+        workflow=visit.scope.workflow.name,
+        segment=node.segment,
+        scope=visit.render(node.scope),
+        history=False,
+        retention=node.retention,
+        text=text,
+    )
+    held = visit.run.services.memory.recall(entry, visit.key)[::-1]
+    places = most_relevant(text, list(map(_words, held))) if node.recall == "relevant" else range(len(held))
+    recalled = [held[place] for place in sorted(places[: node.limit], reverse=True)]
+    lines = [f"- [{iso(one.at)}] " + _words(one).replace("\n", "\n  ") for one in recalled]
+    value = "\n".join(["From earlier runs, oldest first:", *lines, "", "Now:", text]) if lines else visit.value
+    if node.record == "turn":
+        return Outcome(value=value, remember=entry)
+    if not text.strip():
+        return Outcome(value=value)
+    written, warning = write_down(visit.run, visit.key, visit.run.screen.clean(entry, visit.guards))
+    if warning:
+        visit.warn(warning)
+    return Outcome(value=value, memory=written)
+
+
+def _words(entry: Recalled) -> str:
+    return entry.text if entry.reply is None else f"{entry.text}\nAnswer: {entry.reply}"

@@ -1,0 +1,70 @@
+from dataclasses import replace
+from typing import Any
+
+from runner.base.markdown import demote_headings, escape
+from runner.base.steps import Outcome
+from runner.base.values import as_text
+from runner.engine.models.gateway import call_model
+from runner.engine.prompts import for_model, revision, system_message, user_message
+from runner.engine.run import Visit
+from runner.engine.structured import ask_for
+from runner.kinds.nodes.planner import Planner
+
+
+def run(node: Planner, visit: Visit) -> Outcome:
+    if visit.arrivals[0].edge.target_port == "in":
+        progress: dict[str, Any] = {"goal": for_model(visit.value), "results": [], "summary": ""}
+        planned = [(step, "pending") for step in _plan(node, visit, progress["goal"])]
+    else:
+        assert visit.previous
+        progress, planned = dict(visit.previous.kept), list(visit.previous.planned)
+        current = len(progress["results"])
+        forced = visit.verdict and visit.verdict["verdict"] != "pass"
+        planned[current] = (planned[current][0], "exhausted" if forced else "done")
+        progress["results"] = [*progress["results"], as_text(visit.value)]
+    steps, results = [step for step, _ in planned], progress["results"]
+    # An empty note and verdict keep this step's from being taken for the next one's.
+    outcome = Outcome(planned=planned, kept=progress, note="", verdict={})
+    if len(results) == len(steps):
+        return replace(outcome, port="done", value=_report(planned, results), decisions=["done"])
+    planned[len(results)] = (steps[len(results)], "running")
+    parts = [
+        f"Do step {len(results) + 1} of {len(steps)}, and only that: {steps[len(results)]}",
+        f"The goal: {progress['goal']}",
+    ]
+    if results:
+        progress["summary"] = _earlier(node, visit, steps, results, progress["summary"])
+        parts.append(f"What the earlier steps found:\n{progress['summary']}")
+    return replace(outcome, port="step", value="\n\n".join(parts), decisions=["step"])
+
+
+def _plan(node: Planner, visit: Visit, goal: str) -> list[str]:
+    system = system_message(
+        visit,
+        role=f"Plan how to reach the goal, in at most {node.max_steps} steps. They are done in order, and each sees "
+        f"the results of those before it. {visit.render(node.instructions)}",
+        contract='Reply with JSON only: {"steps": ["<first step>", "<next step>"]}',
+    )
+    steps = {"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": 1, "maxItems": node.max_steps}
+    schema = {"type": "object", "properties": {"steps": steps}, "required": ["steps"]}
+    return list(ask_for(visit, node, [*system, user_message(goal), *revision(visit, None)], schema)["steps"])
+
+
+def _earlier(node: Planner, visit: Visit, steps: list[str], results: list[str], summary: str) -> str:
+    if node.compress.model:
+        system = system_message(visit, role="Summarise these findings briefly. Keep every fact, figure and link.")
+        latest = f"{summary}\n\n{steps[len(results) - 1]}\n{results[-1]}"
+        return call_model(visit, replace(node, model=node.compress.model), [*system, user_message(latest)]).text.strip()
+    if (limit := node.compress.max_chars) and sum(map(len, results)) > limit:
+        share = limit // len(results)
+        results = [result if len(result) <= share else f"{result[:share]}…" for result in results]
+    return "\n".join(
+        f"{number}. {step}\n{result}" for number, (step, result) in enumerate(zip(steps, results, strict=False), 1)
+    )
+
+
+def _report(planned: list[tuple[str, str]], results: list[str]) -> str:
+    return "\n\n".join(
+        f"### {escape(step)}{'' if status == 'done' else ' (did not pass)'}\n\n{demote_headings(result, below=3)}"
+        for (step, status), result in zip(planned, results, strict=True)
+    )

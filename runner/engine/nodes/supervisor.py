@@ -1,0 +1,49 @@
+import json
+
+from runner.base.steps import Outcome
+from runner.engine.prompts import for_model, revision, system_message, user_message
+from runner.engine.run import Visit
+from runner.engine.structured import ask_for
+from runner.kinds.fields import Schema
+from runner.kinds.nodes.supervisor import Supervisor
+
+
+def run(node: Supervisor, visit: Visit) -> Outcome:
+    workflow = visit.scope.workflow
+    workers = {edge.target: workflow.nodes[edge.target].description for edge in workflow.graph.leaving[visit.name]}
+    system = system_message(
+        visit,
+        role=f"Split the request into at most {node.max_tasks} tasks. A worker sees only its own task, so write each "
+        f"as a whole sentence that names its subject. {visit.render(node.instructions)}",
+        context="Workers:\n" + "\n".join(f"- {name}: {does or 'Any task.'}" for name, does in workers.items()),
+        contract='Reply with JSON only: {"tasks": [{"task": "<what to do>", "worker": "<name>"}]}',
+    )
+    asked = for_model(visit.value)
+    last_plan = json.dumps({"tasks": visit.previous.value}) if visit.previous and visit.previous.shown else None
+    wanted = _plan(node, {"enum": list(workers)}, ["task", "worker"])
+    accepted = _plan(node, {"type": ["string", "null"]}, ["task"])
+    plan = ask_for(visit, node, [*system, user_message(asked), *revision(visit, last_plan)], wanted, accept=accepted)
+    fallback = node.fallback or next(iter(workers))
+    tasks = []
+    for planned in plan["tasks"]:
+        worker = planned.get("worker")
+        if worker and worker not in workers:
+            visit.warn(f"The plan names {worker!r}, which is not a worker, so {fallback!r} did that task.")
+        tasks.append((worker if worker in workers else fallback, planned["task"].strip()))
+    return Outcome(
+        value=[{"task": task, "worker": worker} for worker, task in tasks],
+        tasks=tasks,
+        decisions=[worker for worker, _ in tasks],
+        note="",
+        asked=asked if visit.is_in_a_loop else None,
+    )
+
+
+def _plan(node: Supervisor, worker: Schema, required: list[str]) -> Schema:
+    # llama.cpp turns the schema that it is sent into a grammar, and refuses a pattern with no anchors.
+    text = {"type": "string", "minLength": 1} | (
+        {} if "worker" in required else {"pattern": r"\S", "title": "not blank"}
+    )
+    task = {"type": "object", "properties": {"task": text, "worker": worker}, "required": required}
+    tasks = {"type": "array", "items": task, "minItems": 1, "maxItems": node.max_tasks}
+    return {"type": "object", "properties": {"tasks": tasks}, "required": ["tasks"]}

@@ -1,0 +1,29 @@
+"""Memory writes. Each is awaited, and its outcome is on the record."""
+
+from dataclasses import replace
+
+from runner.base.errors import RunError
+from runner.base.steps import Remembrance
+from runner.engine.run import Run
+
+
+def write_down(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], str | None]:
+    """The outcome as the record shows it, and a warning if it failed."""
+    where = {"segment": entry["segment"], "scope": entry["scope"]}
+    try:
+        run.services.memory.store(entry, key)
+    except RunError as error:
+        return where | {"status": "failed"}, f"The memory was not stored. {error}"
+    return where | {"status": "stored"}, None
+
+
+def remember_turns(run: Run, answer: str) -> None:
+    """Store what waited for the run to finish. Of a node that was revised, only the last lap counts."""
+    waiting = sorted((step for step in run.steps.values() if step.remember), key=lambda step: step.position)
+    for step in {(step.node, *step.position[1::2]): step for step in waiting}.values():
+        assert step.remember
+        entry = step.remember.copy()
+        entry.setdefault("reply", answer)
+        written, warning = write_down(run, step.key, run.screen.clean(entry))
+        if warning or not entry["history"]:
+            run.save(replace(step, memory=written, warnings=[*step.warnings, *filter(None, [warning])]))

@@ -1,0 +1,83 @@
+"""Keeps text that a guard blocks out of stored state.
+
+A value is stored before it reaches the guard, and a database file keeps what was overwritten. So whatever a guard
+further on could block is withheld from the start, and is written after all if the run ends with it not blocked.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+
+from runner.base.values import Value
+from runner.engine.personal_data import map_texts, matched_texts, withheld
+from runner.kinds.nodes.guard import Guard
+from runner.spec.mounts import family, mounted, mounts_of
+from runner.spec.repo import Repo
+from runner.spec.workflow import Workflow
+
+
+def blocked_entities(guard: Guard) -> dict[str, str | None]:
+    return {entity: guard.patterns.get(entity) for entity, action in guard.rules.items() if action == "block"}
+
+
+def blocking_guards(repo: Repo, workflow: Workflow) -> list[Guard]:
+    """In the workflow and in all that it mounts."""
+    nodes = (node for member in family(repo, workflow) for node in member.nodes.values())
+    return [node for node in nodes if isinstance(node, Guard) and node.blocks]
+
+
+def guards_ahead(repo: Repo, workflow: Workflow) -> dict[str, list[Guard]]:
+    """For each node, the blocking guards that its value can reach."""
+    held = {name: [node] for name, node in workflow.nodes.items() if isinstance(node, Guard) and node.blocks}
+    held |= {name: blocking_guards(repo, mounted(repo, workflow, name)) for name in mounts_of(workflow)}
+    ahead: dict[str, list[Guard]] = {}
+    for name, guards in held.items():
+        for before in workflow.graph.upstream(name) if guards else ():
+            ahead.setdefault(before, []).extend(guards)
+    return ahead
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._suspect: dict[str, str] = {}
+        self._blocked: dict[str, str] = {}
+        self._rewrites: list[tuple[Value, Callable[[Value], None]]] = []
+        self._lock = threading.Lock()
+
+    def clean(self, value: Value, guards: Iterable[Guard] = ()) -> Value:
+        """The value as it may be stored for now."""
+        for guard in guards:
+            found = matched_texts(value, blocked_entities(guard))
+            with self._lock:
+                self._suspect = self._suspect | found
+        return _without(self._suspect, value)
+
+    def store(self, value: Value, guards: Iterable[Guard], write: Callable[[Value], None]) -> None:
+        """Write what may be stored now, and write again at `release` if more may be by then."""
+        cleaned = self.clean(value, guards)
+        write(cleaned)
+        if cleaned != value:
+            self._rewrites.append((value, write))
+
+    def block(self, found: dict[str, str]) -> None:
+        with self._lock:
+            self._suspect, self._blocked = self._suspect | found, self._blocked | found
+
+    def release(self) -> None:
+        """No guard is left to see anything, so only what was really blocked stays withheld."""
+        if self._suspect != self._blocked:
+            self._suspect = self._blocked
+            for value, write in self._rewrites:
+                write(self.clean(value))
+
+
+def _without(texts: dict[str, str], value: Value) -> Value:
+    if not texts:
+        return value
+    longest_first = sorted(texts, key=len, reverse=True)
+
+    def replace(text: str) -> str:
+        for found in longest_first:
+            text = text.replace(found, withheld(texts[found]))
+        return text
+
+    return map_texts(value, replace)

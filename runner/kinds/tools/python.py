@@ -1,0 +1,14 @@
+from dataclasses import dataclass
+
+from runner.kinds.fields import FUNCTION, declare
+from runner.kinds.tool import Tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PythonTool(Tool):
+    """A function in the repo, called by its name under `tools`. The model sees its docstring and signature."""
+
+    type = "python"
+    example = "{type: python, call: 'tools.py:lookup'}"
+
+    call: str = declare(FUNCTION, "`file.py:function`.", "function")

@@ -1,0 +1,53 @@
+"""Questions that wait for a person, and their answers."""
+
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.steps import Answer
+from runner.base.times import now
+from runner.base.values import Value
+from runner.ledger.journal import Claimed
+from runner.ledger.tables import approvals, runs
+
+
+class ApprovalBook(Claimed):
+    def _this(self, key: str) -> sa.ColumnElement[bool]:
+        return sa.and_(approvals.c.run_id == self.run.id, approvals.c.key == key)
+
+    def answer(self, key: str) -> Answer | None:
+        with self.database.read() as connection:
+            row = connection.execute(
+                approvals.select().where(self._this(key), approvals.c.decision.is_not(None))
+            ).first()
+        return Answer(row.decision == "approved", row.note or "", row.edit) if row else None
+
+    def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:
+        with self.write() as connection:
+            if not connection.execute(approvals.update().where(self._this(key)).values(question=question)).rowcount:
+                times = {"asked": now(), "expires": now() + timedelta(seconds=seconds)}
+                connection.execute(
+                    approvals.insert().values(run_id=self.run.id, key=key, node=node, question=question, **times)
+                )
+
+
+def in_order(rows: list[sa.Row[Any]]) -> list[sa.Row[Any]]:
+    """Parallel branches ask in any order, and "the first" must mean the same every time."""
+    return sorted(rows, key=lambda row: (row.node, len(row.key), row.key))
+
+
+def unanswered(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
+    query = approvals.select().where(approvals.c.run_id == run_id, approvals.c.decision.is_(None))
+    return in_order(list(connection.execute(query)))
+
+
+def expired(connection: sa.Connection) -> list[sa.Row[Any]]:
+    overdue = (runs.c.status == "waiting", approvals.c.decision.is_(None), approvals.c.expires <= now())
+    return list(connection.execute(sa.select(approvals).select_from(runs.join(approvals)).where(*overdue)))
+
+
+def decide(connection: sa.Connection, approval_id: int, answer: Answer, by: str) -> None:
+    decision = "approved" if answer.approved else "rejected"
+    values = {"decision": decision, "note": answer.note, "edit": answer.edit, "by": by, "decided": now()}
+    connection.execute(approvals.update().where(approvals.c.id == approval_id).values(values))

@@ -1,0 +1,34 @@
+"""Turns what a rule says of a key path into a finding at a line."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from runner.base.findings import Finding, Severity
+from runner.spec.document import Document
+from runner.spec.repo import Repo
+from runner.spec.validation import Problem
+
+_SILENCER = re.compile(r"#\s*cronograph:\s*ignore\[([a-z, -]+)\]")
+_CURLY_VALUE = re.compile(r"[:\[,-]\s*[“‘]")
+
+
+class Breach(NamedTuple):
+    rule: str
+    problem: Problem
+    severity: Severity = "error"
+
+
+def located(repo: Repo, document: Document, breaches: Iterable[Breach]) -> list[Finding]:
+    findings = []
+    for rule, problem, severity in breaches:
+        line, column = document.locate(problem.at, key=problem.on_key)
+        source = document.line(line)
+        silencer = _SILENCER.search(source)
+        if severity == "warning" and silencer and rule in re.split(r"[,\s]+", silencer[1]):
+            continue
+        hint = problem.hint
+        if _CURLY_VALUE.search(source, max(0, column - 4), column):
+            hint = "YAML does not read curly quotes as quotes. Use straight ones."
+        findings.append(Finding(repo.relative(document.path), line, column, rule, problem.message, hint, severity))
+    return findings

@@ -1,0 +1,71 @@
+"""The working tree's files that a run uses, packed so that it can resume after they have changed."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from runner.base.errors import Refused
+from runner.base.files import is_inside
+from runner.base.values import Value
+from runner.spec.mounts import family
+from runner.spec.paths import references
+from runner.spec.repo import SUFFIXES, Repo
+from runner.spec.workflow import Workflow
+
+MAX_BYTES = 200_000_000
+_NEVER = ("__pycache__", "node_modules")
+
+
+def pack(repo: Repo, workflow: Workflow, schedule: str | None, inputs: Mapping[str, Value]) -> bytes:
+    """The same files give the same bytes."""
+    wanted = {*repo.settings_paths, *([repo.schedule_path(schedule)] if schedule else [])}
+    for member in family(repo, workflow):
+        wanted.update(_used_by(repo, member, inputs))
+    paths = sorted({Path(os.path.normpath(path)) for path in wanted if is_inside(path, repo.root)})
+    if sum(path.stat().st_size for path in paths if path.is_file()) > MAX_BYTES:
+        message = f"A run that can wait keeps a copy of its files, and those of {workflow.name!r} are over 200 MB."
+        raise Refused(message, "Move large data out of the repo, such as into a database server.")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in paths:
+            if path.is_file():
+                archive.writestr(zipfile.ZipInfo(repo.relative(path)), path.read_bytes(), zipfile.ZIP_DEFLATED)
+            elif path.is_dir() and path != repo.root:
+                archive.mkdir(repo.relative(path))
+    return packed.getvalue()
+
+
+def unpack(archive: bytes, folder: Path) -> None:
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        files.extractall(folder)
+
+
+def _used_by(repo: Repo, workflow: Workflow, inputs: Mapping[str, Value]) -> Iterator[Path]:
+    yield workflow.document.path
+    if folder := repo.own_folder(workflow.name):
+        checks = {path for kind in ("tests", "eval") for path in repo.companions(workflow.name, kind)}
+        yield from (path for path in _below(folder) if path not in checks)
+    if any(tool.reads_every_workflow for tool in workflow.tools.values()):
+        yield from (paths[0] for paths in repo.workflow_paths.values())
+    for reference in references(workflow):
+        yield reference.path
+        if reference.role == "glob":
+            yield from (path for path in workflow.folder.glob(reference.written) if not path.name.startswith("."))
+        elif reference.role == "folder" and reference.at[0] == "tools":  # a git source's folder is only a name
+            yield from _below(reference.path)
+        elif reference.role == "function":  # what it imports, and the data beside it
+            yield from (path for path in _below(repo.root) if path.suffix == ".py")
+            yield from (path for path in reference.path.parent.glob("[!.]*") if path.suffix not in SUFFIXES)
+    for given in inputs.values():  # a fetch may read a path that an input names
+        for text in given if isinstance(given, list) else [given]:
+            if isinstance(text, str) and os.path.isfile(workflow.folder / text) and not Path(text).name.startswith("."):  # noqa: PTH113
+                yield workflow.folder / text
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    """Hidden files are left out, `.env` among them, and so are virtual environments."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [] if "pyvenv.cfg" in files else [f for f in folders if not f.startswith(".") and f not in _NEVER]
+        yield from (Path(parent, name) for name in files if not name.startswith("."))
