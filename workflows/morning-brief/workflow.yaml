@@ -32,14 +32,15 @@ nodes:
   summarise:
     <<: *writer
     on_error: skip # one story that a model refuses must not cost the brief
-    instructions: You shorten news stories. Use only facts that the story states.
-    # Given little more than a title, a model invents the rest. The brief quotes such a story instead.
+    instructions: You shorten news stories. Keep the story's own words, and add nothing.
+    # A small model bends a story to fit its headline, so it sees only the text. Given almost no text it invents,
+    # so the brief quotes such a story and drops the reply.
     prompt: |
       {% if value.text | length < 160 %}
       Reply with the word OK.
       {% else %}
-      {{ dict(value, url=none, text=value.text | truncate(400)) }}
-      Summarise this in one short sentence.
+      {{ dict(value, title='', url=none, text=value.text | truncate(400)) }}
+      Shorten this to its main sentence, in its own words.
       {% endif %}
   stories: {type: join}
 
@@ -54,7 +55,7 @@ nodes:
       {% for commit in value %}
       - {{ commit.title | truncate(100) }}
       {% endfor %}
-      What is the main theme of these commits? Answer in at most 15 words, starting with "Recent work".
+      In ten words or fewer, what is the team working on? Answer with one sentence.
 
   handbook:
     type: fetch
@@ -87,7 +88,7 @@ nodes:
       {% macro spend(runs) %}
       {% set known = runs | map(attribute='cost_usd') | reject('none') | list %}
       {{ '{:,}'.format(runs | sum(attribute='tokens')) }} tokens,
-      {{- ' $%.4f' % known | sum if known else ' cost unknown' }}
+      {{- (' $%.5f' if 0 < known | sum < 1 else ' $%.2f') % known | sum if known else ' cost unknown' }}
       {{- ' and some of unknown cost' if 0 < known | length < runs | length }}
       {%- endmacro %}
       # Morning brief, {{ run.date }}
