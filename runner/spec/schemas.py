@@ -2,12 +2,20 @@
 
 import json
 
+from runner.spec.evals import Eval
 from runner.spec.file import File
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
+from runner.spec.tests import Tests
 from runner.spec.workflow import Workflow
 
-FILES: dict[str, type[File]] = {"workflow": Workflow, "schedule": Schedule, "settings": Settings}
+FILES: dict[str, type[File]] = {
+    "workflow": Workflow,
+    "schedule": Schedule,
+    "settings": Settings,
+    "tests": Tests,
+    "eval": Eval,
+}
 
 
 def schema_text(name: str) -> str:
