@@ -26,7 +26,7 @@ install: .venv/installed ## Only set up .venv
 	@touch $@
 
 generated: install ## Rewrite schemas/ and the generated docs
-	$(BIN)/python scripts/generate.py
+	$(BIN)/python -m scripts.generate
 
 constraints: ## Pin the versions that are in .venv
 	$(BIN)/pip list --format freeze --exclude cronograph --exclude pip --exclude setuptools > constraints.txt

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from runner.spec.schemas import FILES, schema_text
+from scripts.reference import reference_page
 
 ROOT = Path(__file__).parent.parent
 
 
 def generated() -> dict[Path, str]:
-    return {ROOT / "schemas" / f"{name}.json": schema_text(name) for name in FILES}
+    schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name) for name in FILES}
+    return schemas | {ROOT / "docs" / "reference.md": reference_page()}
 
 
 if __name__ == "__main__":

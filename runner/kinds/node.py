@@ -35,6 +35,8 @@ ASKS = 2
 class Node(Tagged):
     ins: ClassVar[tuple[Port, ...]] = (IN,)
     outs: ClassVar[tuple[Port, ...]] = (OUT,)
+    named_ports: ClassVar[str] = ""
+    """In words, the out ports that its fields add."""
     can_work: ClassVar[bool] = False
     """Whether it can take a fan-out's tasks."""
     variables: ClassVar[tuple[str, ...]] = ("value", "inputs", "nodes", "run")

@@ -14,6 +14,7 @@ class Router(ModelNode):
     type = "router"
     ins = (IN, FEEDBACK)
     outs = ()
+    named_ports = "one per branch"
     example = "{type: router, branches: {billing: Invoices and refunds., other: All else.}, fallback: other}"
 
     branches: dict[str, str] = declare(mapping_of(TEXT, NAME, at_least=1), "Name to description.")

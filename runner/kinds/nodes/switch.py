@@ -12,6 +12,7 @@ class Switch(Node):
 
     type = "switch"
     outs = (Port("else", "same"),)
+    named_ports = "one per case"
     example = "{type: switch, cases: {high: value.score >= 7}}"
 
     cases: dict[str, str] = declare(mapping_of(_EXPRESSION, NAME, at_least=1), "Name to expression.", "expression")
