@@ -22,6 +22,8 @@ from runner.kinds.fields import (
 class Source(Declared):
     key: ClassVar[str]
     example: ClassVar[str]
+    many: ClassVar[bool] = False
+    """Whether it stands for any number of sources, each with its own `limit`."""
 
     name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
 

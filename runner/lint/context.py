@@ -6,6 +6,7 @@ from typing import Protocol
 from runner.kinds.fields import KeyPath
 from runner.spec.edges import Edge
 from runner.spec.repo import Repo
+from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
 from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
@@ -17,6 +18,8 @@ class Context(Protocol):
     """A file that is itself broken is None here, so that no other file is blamed for it."""
 
     repo: Repo
+    reviewing: bool
+    """False before a run, which is never refused for what it could cost: its budgets stop it if it does."""
 
     @property
     def settings(self) -> Settings | None: ...
@@ -26,6 +29,11 @@ class Context(Protocol):
 
     def workflow(self, name: str) -> Workflow | None:
         """A workflow that can be drawn."""
+
+    def schedule(self, name: str) -> Schedule | None: ...
+
+    def mounted(self, parent: Workflow, name: str) -> Workflow | None:
+        """What a mount runs, if that can be drawn and does not mount itself."""
 
     def with_mounts(self, names: Iterable[str]) -> set[str]:
         """These workflows and all that they mount, at any depth."""

@@ -12,7 +12,7 @@ from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id
 from runner.spec.document import Document
 from runner.spec.file import File
 from runner.spec.graph import reach
-from runner.spec.mounts import mounts_of, overridden
+from runner.spec.mounts import mounted, mounts_of, overridden
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
@@ -27,8 +27,8 @@ class _Form(NamedTuple):
 
 
 class Linter:
-    def __init__(self, repo: Repo) -> None:
-        self.repo = repo
+    def __init__(self, repo: Repo, *, reviewing: bool = True) -> None:
+        self.repo, self.reviewing = repo, reviewing
         self._forms: dict[Path, _Form] = {}
         self._wirings: dict[Path, list[Breach]] = {}
 
@@ -51,6 +51,19 @@ class Linter:
         schedule: Schedule | None = self._form(Schedule, name, self.repo.schedule_path(name)).file
         return schedule
 
+    def mounted(self, parent: Workflow, name: str) -> Workflow | None:
+        if name not in parent.children:
+            mount = mounts_of(parent)[name]
+            child = self.workflow(mount.uses)
+            if not child or child.name in self.with_mounts(used for _, used in child.marked["workflow"]):
+                return None
+            if mount.overrides and (
+                mount.overrides.keys() - child.nodes.keys()
+                or self._broken_copy(child, overridden(parent, mount, child))
+            ):
+                return None
+        return mounted(self.repo, parent, name)
+
     def with_mounts(self, names: Iterable[str]) -> set[str]:
         def mounted(name: str) -> list[str]:
             workflow = self.declared(name)
@@ -69,7 +82,12 @@ class Linter:
         return sorted(set(found))
 
     def check_all(self) -> list[Finding]:
-        return self.check(self.repo.workflow_paths, self.repo.schedule_paths)
+        hint = "A schedule is schedules/NAME.yaml. A workflow is workflows/NAME.yaml or workflows/NAME/workflow.yaml."
+        strays = [
+            Finding(self.repo.relative(path), 1, 1, "unused", "This file is never read here.", hint, "warning")
+            for path in self.repo.strays()
+        ]
+        return sorted(self.check(self.repo.workflow_paths, self.repo.schedule_paths) + strays)
 
     def _check(self, kind: type[File], name: str, paths: list[Path]) -> Iterator[Finding]:
         if not paths:
@@ -112,6 +130,9 @@ class Linter:
         warnings = [breach._replace(severity="warning") for breach in _breaches(WARNINGS, file, self)]
         return _breaches(CONTENT, file, self) + warnings
 
+    def _broken_copy(self, child: Workflow, document: Document) -> list[Breach]:
+        return _first_broken(FORM, Workflow, document) or _first_broken(WIRING, Workflow.of(child.name, document), self)
+
     def _copies(self, parent: Workflow, above: tuple[str, ...] = ()) -> Iterator[Breach]:
         """What a mount's overrides break in the copy. What was broken before is the child's own."""
         above = (*above, parent.name)
@@ -119,10 +140,9 @@ class Linter:
             if not mount.overrides or mount.uses in above or not (child := self.workflow(mount.uses)):
                 continue
             document = overridden(parent, mount, child)
-            if not (breaches := _first_broken(FORM, Workflow, document)):
+            if not (breaches := self._broken_copy(child, document)):
                 copy = Workflow.of(child.name, document)
-                breaches = _first_broken(WIRING, copy, self) or _breaches(CONTENT, copy, self)
-                breaches += self._copies(copy, above) if not breaches else []
+                breaches = _breaches(CONTENT, copy, self) or list(self._copies(copy, above))
             own = [*_breaches(CONTENT, child, self), *self._copies(child, above)] if breaches else []
             for breach in breaches:
                 if breach not in own:

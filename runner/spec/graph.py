@@ -114,7 +114,7 @@ class Graph:
         found: PortType = "value"
         while (port := (edge.source, edge.source_port)) not in trail:
             trail[port] = None
-            if port in self._types or not (passed := self._passed_on(edge)):
+            if port in self._types or not (passed := self.passed_on(edge)):
                 found = self._types.get(port, self.out_port(edge).type)
                 break
             edge = passed
@@ -123,7 +123,7 @@ class Graph:
         self._types[next(iter(trail))] = found
         return found
 
-    def _passed_on(self, edge: Edge) -> Edge | None:
+    def passed_on(self, edge: Edge) -> Edge | None:
         """The edge whose value this one carries on, if any."""
         node, feeds = self.nodes[edge.source], self.feeds(edge.source)
         if len(feeds) != 1:

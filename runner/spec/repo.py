@@ -71,6 +71,19 @@ class Repo:
                 found.setdefault(path.stem, []).append(path)
         return found
 
+    def strays(self) -> list[Path]:
+        """Files that look like a schedule, a workflow or its tests, in a place where none is looked for."""
+        found = [path for folder in _entries(self.root / "schedules") for path in _entries(folder)]
+        for entry in _entries(self.root / "workflows"):
+            if entry.stem.endswith((".tests", ".eval")) and entry.stem.rpartition(".")[0] not in self.workflow_paths:
+                found.append(entry)
+            elif entry.name not in self.workflow_paths:
+                inside = (path for path in _entries(entry) if path.suffix in SUFFIXES)
+                found += [
+                    path for path in inside if isinstance(data := self.document(path).data, dict) and "nodes" in data
+                ]
+        return [path for path in found if path.suffix in SUFFIXES]
+
     def own_folder(self, workflow: str) -> Path | None:
         """The folder of a workflow that has one to itself."""
         folder = self.workflow_path(workflow).parent

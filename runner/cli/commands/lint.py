@@ -1,27 +1,65 @@
 import importlib
+import os
+from pathlib import Path
 
 import click
 
+from runner.base.errors import Refused
 from runner.base.values import plural
-from runner.cli.options import json_option, open_repo
+from runner.cli import options
 from runner.cli.output import tell
 from runner.lint.linter import Linter
+from runner.lint.selection import select
+from runner.spec.repo import Repo, find_root
 
 
 @click.command("lint")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
-@json_option
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH...]")
+@click.option("--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text")
+@options.json_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.pass_context
-def command(ctx: click.Context, form: str, as_json: bool, strict: bool) -> None:
-    """Check workflows, schedules and settings. It runs none of the repo's code and uses no network."""
-    repo = open_repo()
-    findings = Linter(repo).check_all()
+def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: bool, strict: bool) -> None:
+    """Check workflows, schedules, settings and tests: all of them, or these paths and what depends on them.
+
+    It runs none of the repo's code and uses no network.
+    """
+    named_root = ctx.find_root().params.get("folder")
+    repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
+    linter = Linter(repo)
+    workflows, schedules = set(repo.workflow_paths), set(repo.schedule_paths)
+    if paths:
+        workflows, schedules = select(linter, [_in_repo(path, linter) for path in paths])
+    findings = linter.check(workflows, schedules) if paths else linter.check_all()
     form = "json" if as_json else form
     click.echo(importlib.import_module(f"runner.lint.formats.{form}").render(findings, repo), nl=False)
     errors = sum(finding.severity == "error" for finding in findings)
-    if form == "text":
-        checked = f"{plural(len(repo.workflow_paths), 'workflow')} and {plural(len(repo.schedule_paths), 'schedule')}"
+    if form in ("text", "github"):
+        checked = f"{plural(len(workflows), 'workflow')} and {plural(len(schedules), 'schedule')}"
         found = f"{plural(errors, 'error')} and {plural(len(findings) - errors, 'warning')}"
         tell(f"\n{found} in {checked}." if findings else f"No problems in {checked}.")
     ctx.exit(1 if errors or (strict and findings) else 0)
+
+
+def _absolute(path: Path) -> Path:
+    """A link is left as it is, since that is the name by which a workflow knows it."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100
+    return whole.parent.resolve() / whole.name
+
+
+def _in_repo(path: Path, linter: Linter) -> Path:
+    """From the current folder if that is in the repo, else from its root. A deleted file counts if git knew it."""
+    from runner.base.git import GitError, git
+
+    repo, here = linter.repo, _absolute(path)
+    found = here if here.is_relative_to(repo.root) else _absolute(repo.root / path)
+    if not found.is_relative_to(repo.root):
+        raise Refused(f"{path} is not in the repo at {repo.root}.", "Lint each repo on its own.")
+    if not os.path.lexists(found):
+        try:
+            known = git(repo.root, "log", "-1", "--format=%H", "--", f":(literal){found}")
+        except GitError:
+            known = ""
+        if not known and not any(select(linter, [found])):
+            raise Refused(f"There is no {path}, and nothing refers to it.")
+    return found

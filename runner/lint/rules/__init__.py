@@ -7,9 +7,12 @@ Each of them may rely on those before it. If none is broken, all the others run.
 from types import ModuleType
 
 from runner.lint.rules import (
+    budget,
     cron,
     cycle,
+    day_fields,
     dead_end,
+    dst,
     duplicate_edge,
     duplicate_key,
     fan_out,
@@ -25,6 +28,7 @@ from runner.lint.rules import (
     port_capacity,
     port_type,
     schema,
+    secret,
     syntax,
     template,
     timezone,
@@ -34,6 +38,7 @@ from runner.lint.rules import (
     unknown_tool,
     unknown_workflow,
     unreachable,
+    unused,
 )
 
 FORM: tuple[ModuleType, ...] = (syntax, duplicate_key, limit, schema)
@@ -54,6 +59,7 @@ WIRING: tuple[ModuleType, ...] = (
 )
 """`check(workflow, context)`."""
 CONTENT: tuple[ModuleType, ...] = (
+    unknown_node,
     missing_file,
     path_escape,
     unknown_workflow,
@@ -65,10 +71,15 @@ CONTENT: tuple[ModuleType, ...] = (
     inputs,
     cron,
     timezone,
+    secret,
+    budget,
 )
 """`check(file, context)`, for any kind of file."""
-WARNINGS: tuple[ModuleType, ...] = ()
+WARNINGS: tuple[ModuleType, ...] = (dst, day_fields, unused)
 
 
 def rule_id(rule: ModuleType) -> str:
     return rule.__name__.rpartition(".")[2].replace("_", "-")
+
+
+SUMMARIES = {rule_id(rule): rule.__doc__ or "" for rule in (*FORM, *WIRING, *CONTENT, *WARNINGS)}

@@ -1,14 +1,28 @@
-"""An edge, a `fallback` or an override names a node that is not there."""
+"""An edge, a `fallback`, an override or a target names a node that is not there."""
 
 from runner.base.errors import suggest
+from runner.kinds.nodes.output import Output
 from runner.kinds.nodes.supervisor import Supervisor
 from runner.kinds.nodes.workflow import Mount
 from runner.lint.context import Context, Problems, at_edge
+from runner.spec.file import File
+from runner.spec.schedule import Schedule
 from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
 
 
-def check(workflow: Workflow, context: Context) -> Problems:
+def check(file: File, context: Context) -> Problems:
+    if isinstance(file, Workflow):
+        yield from _in_workflow(file, context)
+    elif isinstance(file, Schedule) and (workflow := context.workflow(file.workflow)):
+        outputs = [name for name, node in workflow.nodes.items() if isinstance(node, Output) and node.deliver]
+        for place, target in enumerate(file.deliver):
+            if target.output and target.output not in outputs:
+                message = f"{workflow.name!r} has no output {target.output!r} that can be delivered."
+                yield Problem(("deliver", place, "output"), message, suggest(target.output, outputs, "outputs"))
+
+
+def _in_workflow(workflow: Workflow, context: Context) -> Problems:
     # A name that is used twice is one mistake.
     first_uses = {name: edge for edge in reversed(workflow.edges) for name in (edge.target, edge.source)}
     for name, edge in first_uses.items():

@@ -1,0 +1,35 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import json
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from runner.base.findings import Finding
+from runner.lint.formats.github import workspace_path
+from runner.lint.rules import SUMMARIES
+from runner.spec.repo import Repo
+
+
+def render(findings: list[Finding], repo: Repo) -> str:
+    rules = [{"id": rule, "shortDescription": {"text": summary}} for rule, summary in SUMMARIES.items()]
+    run = {
+        "tool": {"driver": {"name": "cronograph", "version": version("cronograph"), "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, repo) for finding in findings],
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2) + "\n"
+
+
+def _result(finding: Finding, repo: Repo) -> dict[str, Any]:
+    place = {
+        "artifactLocation": {"uri": quote(workspace_path(finding, repo))},
+        "region": {"startLine": finding.line, "startColumn": finding.column},
+    }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": f"{finding.message} {finding.hint}".strip()},
+        "locations": [{"physicalLocation": place}],
+    }

@@ -1,0 +1,83 @@
+"""A budget covers a model with no price, or the repo's `policy` is broken."""
+
+import contextlib
+from collections.abc import Iterator
+
+from runner.base import prices
+from runner.base.errors import Refused
+from runner.base.prices import Model
+from runner.kinds.fields import KeyPath
+from runner.kinds.node import ModelNode
+from runner.kinds.nodes.planner import Planner
+from runner.lint import policy
+from runner.lint.context import Context, Problems
+from runner.spec.file import File
+from runner.spec.mounts import mounts_of
+from runner.spec.schedule import Schedule
+from runner.spec.settings import Settings
+from runner.spec.validation import Problem
+from runner.spec.workflow import Workflow
+
+_PRICE_HINT = "Check the model's name, or give it a `price` under `models` in cronograph.yaml."
+
+
+def check(file: File, context: Context) -> Problems:
+    if not (settings := context.settings):
+        return
+    own_budget = isinstance(file, Workflow | Schedule) and file.budget.amounts()
+    workflow = context.workflow(file.workflow) if isinstance(file, Schedule) else file
+    if own_budget and isinstance(workflow, Workflow):
+        for model in sorted(filter(_unpriced, _models_within(workflow, settings, context)), key=str)[:1]:
+            yield Problem(("budget",), f"This budget cannot be kept: {model} has no known price.", _PRICE_HINT, True)
+    if settings.policy.models is not None or settings.policy.budget.amounts():
+        for at, model in dict(_choices(file, settings)).items():
+            if not settings.policy.allows(model):
+                hint = f"It allows: {', '.join(settings.policy.models or ['none'])}."
+                yield Problem(at, f"The repo's policy does not allow the model {model}.", hint)
+            elif settings.policy.budget.amounts() and not own_budget and _unpriced(model):
+                yield Problem(at, f"The policy's budget cannot be kept: {model} has no known price.", _PRICE_HINT)
+    yield from policy.forbidden_hosts(file, settings)
+    if context.reviewing:
+        yield from policy.excess(file, settings, context)
+
+
+def _unpriced(model: Model) -> bool:
+    return prices.highest_cost(model, 1, 1) is None
+
+
+def _models(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, Model]]:
+    """Each model that a node calls, with where the file chooses it, or None if it is the default."""
+    for name, node in workflow.nodes.items():
+        chosen: list[tuple[KeyPath | None, str | None]] = []
+        if isinstance(node, ModelNode) and node.max_calls():
+            at = ("nodes", name, "model") if node.model else ("model",) if workflow.model else None
+            chosen.append((at, node.model or workflow.model))
+        if isinstance(node, Planner) and node.compress.model:
+            chosen.append((("nodes", name, "compress", "model"), node.compress.model))
+        for where, model in chosen:
+            with contextlib.suppress(Refused):  # `unknown-model` reports it
+                yield where, name, settings.model(model)
+
+
+def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model]]:
+    """A default that the settings name is their choice, so that one mistake is one finding."""
+    if isinstance(file, Settings) and "default" in file.models:
+        with contextlib.suppress(Refused):
+            yield ("models", "default"), file.model(None)
+    elif isinstance(file, Workflow):
+        models = list(_models(file, settings))
+        yield from ((at, model) for at, _, model in models if at)
+        if "default" not in settings.models:
+            yield from [(("nodes", name), model) for at, name, model in models if not at][:1]
+
+
+def _models_within(workflow: Workflow, settings: Settings, context: Context) -> set[Model]:
+    found, known, pending = set(), {id(workflow)}, [workflow]
+    while pending:
+        member = pending.pop()
+        found |= {model for _, _, model in _models(member, settings)}
+        for name in mounts_of(member):
+            if (child := context.mounted(member, name)) and id(child) not in known:
+                known.add(id(child))
+                pending.append(child)
+    return found

@@ -1,0 +1,19 @@
+"""A cron expression restricts both day fields, which means either and not both."""
+
+import contextlib
+
+from runner.base.cron import normalise
+from runner.lint.context import Context, Problems
+from runner.spec.file import File
+from runner.spec.schedule import Schedule
+from runner.spec.validation import Problem
+
+
+def check(file: File, context: Context) -> Problems:
+    for place, written in enumerate(file.cron or ()) if isinstance(file, Schedule) else ():
+        with contextlib.suppress(ValueError):  # `cron` reports it
+            _, _, date, _, weekday = normalise(written).split()
+            if not date.startswith("*") and not weekday.startswith("*"):
+                message = f"{written!r} fires on those dates and also on those weekdays, not only when both match."
+                hint = "For the first Monday write `* * mon#1`. To accept it add `# cronograph: ignore[day-fields]`."
+                yield Problem(("cron", place), message, hint)

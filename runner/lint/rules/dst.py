@@ -1,0 +1,58 @@
+"""A schedule fires at a fixed time that a clock change skips or repeats."""
+
+import contextlib
+import functools
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim
+
+from runner.base.cron import follows_clock, instants, normalise
+from runner.base.times import now
+from runner.lint.context import Context, Problems
+from runner.lint.rules.timezone import is_zone
+from runner.spec.file import File
+from runner.spec.schedule import Schedule
+from runner.spec.validation import Problem
+
+_DAYS_AHEAD = 400
+
+
+def check(file: File, context: Context) -> Problems:
+    if not isinstance(file, Schedule):
+        return
+    name = file.timezone or (context.settings.timezone if context.settings else None)
+    for place, written in enumerate(file.cron or ()) if name and is_zone(name) else ():
+        with contextlib.suppress(ValueError):  # `cron` reports it
+            if message := _odd_slot(normalise(written), ZoneInfo(name or "UTC")):
+                hint = "Pick another hour, or accept it with `# cronograph: ignore[dst]` on this line."
+                yield Problem(("cron", place), message, hint)
+
+
+@functools.lru_cache(1024)
+def _odd_slot(expression: str, zone: ZoneInfo) -> str | None:
+    for day in () if follows_clock(expression) else _days_of_change(zone):
+        for wall in CronSim(expression, day - timedelta(days=1)):
+            if wall > day + timedelta(days=2):
+                break
+            if (times := len(instants(wall, zone))) != 1:
+                what = (
+                    "comes twice, so it fires the first time"
+                    if times
+                    else "is skipped, so it fires right after the gap"
+                )
+                return f"On {wall:%Y-%m-%d} the clocks change in {zone.key} and {wall:%H:%M} {what}."
+    return None
+
+
+@functools.cache
+def _days_of_change(zone: ZoneInfo) -> list[datetime]:
+    """As wall times, to within a day."""
+    today = now().replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=UTC)
+    days = [today + timedelta(days=ahead) for ahead in range(_DAYS_AHEAD)]
+    offsets = [day.astimezone(zone).utcoffset() for day in days]
+    return [
+        day.replace(tzinfo=None)
+        for day, before, after in zip(days, offsets, offsets[1:], strict=False)
+        if before != after
+    ]

@@ -1,0 +1,151 @@
+"""The most that one run of a workflow can call and cost. Re-asks count; retries do not.
+
+Loops with different heads are nested or apart, so each is costed from the inside out as its laps times its dearest
+lap, and then stands in the graph around it as one node whose ports are its exits.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from runner.base import prices
+from runner.base.errors import Refused
+from runner.base.values import Value
+from runner.kinds.limits import Budget
+from runner.kinds.node import ModelNode
+from runner.kinds.nodes.approval import Approval
+from runner.kinds.nodes.grader import Grader
+from runner.kinds.nodes.planner import Planner
+from runner.kinds.nodes.router import Router
+from runner.kinds.nodes.workflow import Mount
+from runner.spec.edges import Edge
+from runner.spec.settings import Settings
+from runner.spec.task_counts import most_tasks
+from runner.spec.workflow import Workflow
+
+_MOST_TIMES = 10**100  # keeps absurd nestings within what a float can hold
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    calls: int = 0
+    usd: float = 0.0
+    """Infinite if a model has no known price."""
+
+    def __add__(self, other: "Ceiling") -> "Ceiling":
+        return Ceiling(self.calls + other.calls, self.usd + other.usd)
+
+    def __mul__(self, times: int) -> "Ceiling":
+        return Ceiling(self.calls * times, self.usd * min(times, _MOST_TIMES) if times else 0.0)
+
+    def within(self, budget: Budget) -> "Ceiling":
+        return Ceiling(self.calls, min([self.usd, *budget.amounts().values()]))
+
+
+def _dearest(options: Iterable[Ceiling]) -> Ceiling:
+    listed = [Ceiling(), *options]
+    return Ceiling(max(option.calls for option in listed), max(option.usd for option in listed))
+
+
+class Ceilings:
+    def __init__(self, settings: Settings, mounted: Callable[[Workflow, str], Workflow | None]) -> None:
+        """`mounted` gives what a mount runs, or None if that is broken, which makes the cost unknown."""
+        self._settings, self._mounted = settings, mounted
+        self._known: dict[int, tuple[Workflow, Ceiling]] = {}
+
+    def of(self, workflow: Workflow, inputs: Mapping[str, Value] | None = None) -> Ceiling:
+        """Within the workflow's own budget. Known `inputs` can lower it; without them it holds for any."""
+        if inputs is not None:
+            return self._compute(workflow, inputs)
+        if id(workflow) not in self._known:
+            self._known[id(workflow)] = (workflow, self._compute(workflow, {}))
+        return self._known[id(workflow)][1]
+
+    def _compute(self, workflow: Workflow, inputs: Mapping[str, Value]) -> Ceiling:
+        graph = workflow.graph
+        costs = {name: self._visit(workflow, name) for name in workflow.nodes}
+        for name in workflow.nodes:
+            if workers := [edge.target for edge in graph.leaving[name] if graph.out_port(edge).type == "tasks"]:
+                costs[name] += _dearest(costs[worker] for worker in workers) * most_tasks(workflow, name, inputs)
+                costs |= dict.fromkeys(workers, Ceiling())
+        return _with_loops(workflow, costs).within(workflow.budget)
+
+    def _visit(self, workflow: Workflow, name: str) -> Ceiling:
+        node = workflow.nodes[name]
+        if isinstance(node, Mount):
+            child = self._mounted(workflow, name)
+            return self.of(child) if child else Ceiling(0, math.inf)
+        if not isinstance(node, ModelNode):
+            return Ceiling()
+        cost = self._call(node, node.model or workflow.model) * node.max_calls()
+        if isinstance(node, Planner) and node.compress.model:
+            cost += self._call(node, node.compress.model) * (node.max_steps - 1)
+        return cost
+
+    def _call(self, node: ModelNode, model: str | None) -> Ceiling:
+        try:
+            usd = prices.highest_cost(self._settings.model(model), node.max_input_tokens, node.max_tokens)
+        except Refused:
+            usd = None
+        return Ceiling(1, math.inf if usd is None else usd)
+
+
+def _with_loops(workflow: Workflow, costs: dict[str, Ceiling]) -> Ceiling:
+    graph = workflow.graph
+    bodies: dict[str, set[str]] = defaultdict(set)
+    for loop in graph.loops:
+        bodies[loop.edge.target] |= loop.body
+    stands_for = {name: name for name in workflow.nodes}
+    laps: dict[str, int] = {}
+    for head in sorted(bodies, key=lambda head: len(bodies[head])):
+        node = workflow.nodes[head]
+        if isinstance(node, Planner):
+            laps[head] = node.max_steps
+        else:
+            senders = {edge.source for edge in graph.entering[head] if edge.target_port == "feedback"}
+            # A sender inside an inner loop can have its counter reset on each lap of that loop.
+            inner = [count for other, count in laps.items() if senders & bodies[other]]
+            laps[head] = math.prod([*inner, *(_attempts(workflow, sender) for sender in senders)])
+        # A router and a planner ask their model once, however often the loop returns to them.
+        once = costs[head] if isinstance(node, Router | Planner) else Ceiling()
+        lap = _one_pass(workflow, bodies[head], stands_for, costs | ({head: Ceiling()} if once.calls else {}))
+        costs[head] = once + lap * laps[head]
+        stands_for |= dict.fromkeys(bodies[head], head)
+    return _one_pass(workflow, set(workflow.nodes), stands_for, costs)
+
+
+def _attempts(workflow: Workflow, name: str) -> int:
+    node = workflow.nodes[name]
+    assert isinstance(node, Grader | Approval)
+    return node.max_attempts if isinstance(node, Grader) else node.max_rounds
+
+
+def _one_pass(workflow: Workflow, region: set[str], stands_for: dict[str, str], costs: dict[str, Ceiling]) -> Ceiling:
+    """Each node is charged to the last node that every path to it passes, under each port there that leads to it."""
+    graph, root = workflow.graph, ""
+    order = [name for name in graph.order if name in region and stands_for[name] == name]
+    parent: dict[str, str] = {}
+    ports: dict[str, set[tuple[str, str]]] = {}
+    place = {root: -1} | {name: number for number, name in enumerate(order)}
+
+    def arrival(edge: Edge) -> tuple[str, set[tuple[str, str]]]:
+        return stands_for[edge.source], {(edge.source, edge.source_port)}
+
+    for name in order:
+        ways = [arrival(edge) for edge in graph.feeds(name) if edge.source in region] or [(root, {(root, root)})]
+        above, through = ways[0]
+        for other, other_through in ways[1:]:
+            while above != other:
+                if place[above] > place[other]:
+                    above, through = parent[above], ports[above]
+                else:
+                    other, other_through = parent[other], ports[other]
+            through = through | other_through
+        parent[name], ports[name] = above, through
+    below: dict[str, dict[tuple[str, str], Ceiling]] = defaultdict(lambda: defaultdict(Ceiling))
+    for name in reversed(order):
+        total = costs[name] + _dearest(below[name].values())
+        for port in ports[name]:
+            below[parent[name]][port] += total
+    return _dearest(below[root].values())
