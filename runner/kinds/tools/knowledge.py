@@ -1,0 +1,14 @@
+from dataclasses import dataclass
+
+from runner.kinds.fields import WORDS, declare
+from runner.kinds.tool import Tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knowledge(Tool):
+    """A folder of text files. The model calls `NAME_index`, `NAME_search` and `NAME_read`."""
+
+    type = "knowledge"
+    example = "{type: knowledge, path: handbook}"
+
+    path: str = declare(WORDS, "A folder in the repo.", "folder")
