@@ -55,7 +55,7 @@ nodes:
       {% for commit in value %}
       - {{ commit.title | truncate(100) }}
       {% endfor %}
-      In ten words or fewer, what is the team working on? Answer with one sentence.
+      In ten words or fewer, what is the team working on?
 
   handbook:
     type: fetch
