@@ -4,14 +4,17 @@ import re
 from urllib.parse import quote
 
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)")
-_BLOCK_START = re.compile(r"^(?:[#>]|[+=-](?=[\s=-]|$))|(?<=^\d)[.)](?=\s)|(?<=^\d\d)[.)](?=\s)")
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
+_BLOCK_START = re.compile(r"^(?:[#>]|[+=-](?=[\s=-]|$))|(?<= )#(?=#*$)")  # a heading drops a closing #
+_LIST_NUMBER = re.compile(r"^([0-9]{1,9})([.)])(?=\s|$)")
+_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+_UNDERLINED = re.compile(r"(?![0-9]+[.)] |[-+*] |[>|<#`~\s])(.+)\n {0,3}(?:(=+)|-+)[ \t]*")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?=\s|$)")
 
 
 def escape(text: str) -> str:
     """One line that renders as exactly this text."""
-    return _BLOCK_START.sub(r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\\2", _BLOCK_START.sub(r"\\\g<0>", line))
 
 
 def link(title: str, url: str | None) -> str:
@@ -27,10 +30,17 @@ def demote_headings(text: str, below: int) -> str:
     lines, fence = text.split("\n"), ""
     headings: dict[int, re.Match[str]] = {}
     for number, line in enumerate(lines):
-        if mark := _FENCE.match(line):
-            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
-        elif not fence and (heading := _HEADING.match(line)):
-            headings[number] = heading
+        mark = _FENCE.match(line)
+        if fence:
+            fence = "" if mark and mark[1].startswith(fence) and not line[mark.end() :].strip() else fence
+        elif mark:
+            fence = mark[1]
+        else:
+            opens_block = number == 0 or not lines[number - 1].strip() or number - 1 in headings
+            if opens_block and (title := _UNDERLINED.fullmatch("\n".join(lines[number : number + 2]))):
+                lines[number : number + 2] = [f"{'#' if title[2] else '##'} {title[1]}", ""]
+            if heading := _HEADING.match(lines[number]):
+                headings[number] = heading
     shift = max(0, below + 1 - min((len(heading[1]) for heading in headings.values()), default=6))
     for number, heading in headings.items():
         lines[number] = "#" * min(6, len(heading[1]) + shift) + lines[number][heading.end() :]

@@ -1,5 +1,6 @@
 """`${NAME}` references, and keeping their values out of everything that is written down."""
 
+import json
 import os
 import re
 import threading
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from runner.base.errors import RunError
+from runner.base.errors import CronographError, RunError
 from runner.base.values import map_strings
 
 T = TypeVar("T")
@@ -23,20 +24,37 @@ _from_dotenv: set[str] = set()
 
 def load_environment(root: Path) -> None:
     """Add `.env` under the real environment, and hide every variable that is named like a credential."""
-    if (root / ".env").is_file():
-        from io import StringIO
-
-        from dotenv import dotenv_values
-
-        from runner.base.files import read_prose
-
-        for name, value in dotenv_values(stream=StringIO(read_prose(root / ".env")), interpolate=False).items():
-            if value is not None and (name in _from_dotenv or name not in os.environ):
+    values = _read_dotenv(root / ".env")
+    with _lock:
+        for name in _from_dotenv - values.keys():  # a daemon must stop using a key that was taken out
+            _from_dotenv.remove(name)
+            os.environ.pop(name, None)
+        for name, value in values.items():
+            if name in _from_dotenv or name not in os.environ:
                 _from_dotenv.add(name)
                 os.environ[name] = value
     for name, value in list(os.environ.items()):
         if _CREDENTIAL_NAME.search(name):
             hide(name, value)
+
+
+def _read_dotenv(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    from io import StringIO
+
+    from dotenv import dotenv_values
+
+    from runner.base.files import read_prose
+
+    try:
+        text = os.fsdecode(read_prose(path).encode())  # as the environment would hold it, whatever the locale
+    except OSError as error:
+        raise CronographError(f"Cannot read {path}: {error.strerror}.") from error
+    if "\0" in text:
+        raise CronographError(f"{path} is not plain text.", "Save it as UTF-8.")
+    values = dotenv_values(stream=StringIO(text), interpolate=False)
+    return {name: value for name, value in values.items() if value is not None and "=" not in name}
 
 
 def lookup(name: str) -> str:
@@ -55,7 +73,12 @@ def expand(text: str) -> str:
 def hide(name: str, value: str) -> None:
     """From now on `redact` writes `${name}` for the value, and for the secret parts of a URL."""
     global _hidden
-    forms = {value.strip(), quote(value, safe=""), *_url_credentials(value)}
+    forms = {
+        value.strip(),
+        quote(os.fsencode(value), safe=""),
+        json.dumps(value.strip())[1:-1],
+        *_url_credentials(value),
+    }
     with _lock:
         if new := {form: f"${{{name}}}" for form in forms - _hidden.keys() if len(form) >= _SHORTEST_HIDDEN}:
             _hidden = dict(sorted((_hidden | new).items(), key=lambda pair: -len(pair[0])))

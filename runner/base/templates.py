@@ -21,12 +21,23 @@ class NotRun(str):
     """The output of a node that did not run: empty, and so is every part of it."""
 
 
+class _NotRunMethod(NotRun):
+    """`nodes.story.title` is a part and `nodes.story.strip()` a call, and only its use tells which."""
+
+    method: Callable[..., Any]
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return self.method(*args, **options)
+
+
 class _Environment(ImmutableSandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Mapping) and attribute in obj:
             return obj[attribute]  # keys win over methods, as in `value.items`
-        if isinstance(obj, NotRun) and not hasattr(obj, attribute):
-            return obj
+        if isinstance(obj, NotRun) and not attribute.startswith("_"):
+            part = _NotRunMethod()
+            part.method = super().getattr("", attribute) if hasattr("", attribute) else lambda *_, **__: NotRun()
+            return part
         return super().getattr(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:

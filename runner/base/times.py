@@ -9,7 +9,7 @@ DURATION_PATTERN = "^([0-9]{1,5}[smhd]){1,4}$"
 
 def parse_duration(text: str) -> int:
     """Seconds in `90s`, `15m` or `1h30m`."""
-    if not re.fullmatch(DURATION_PATTERN, text):
+    if not re.match(DURATION_PATTERN, text):
         raise ValueError(f"{text!r} is not a duration such as 90s, 15m, 6h or 2d")
     return sum(int(count) * _SECONDS[unit] for count, unit in re.findall("([0-9]+)(.)", text))
 

@@ -67,7 +67,7 @@ def dollars(amount: float | None) -> str:
         return "unknown"
     if amount == 0 or amount >= 1:
         return f"${amount:,.2f}"
-    whole, fraction = f"{amount:.{4 if amount >= 0.01 else 6}f}".split(".")
+    whole, fraction = f"{amount:.{4 if amount >= 0.01 else 6 if amount >= 1e-5 else 9}f}".split(".")
     return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
