@@ -10,7 +10,7 @@ import yaml
 
 from runner.base.files import decode
 from runner.kinds.fields import KeyPath
-from runner.spec.yaml_tree import Branch, Fault, Position, TreeBuilder
+from runner.spec.yaml_tree import Branch, Fault, Position, TreeBuilder, too_deep
 
 MAX_BYTES = 1_000_000
 
@@ -73,12 +73,14 @@ def _read(path: Path) -> str:
         raise Fault("syntax", (line, 1), "The file's encoding is not UTF-8.", "Save it as UTF-8.") from None
 
 
+_HARD_SPACE = re.compile(r" *(-|(- )?[\w-]+:)?\u00a0")
+_NO_BREAK = ("This line has a non-breaking space, which YAML reads as text.", "Use ordinary spaces.")
+_FENCE = ("This is a Markdown code fence, not YAML.", "Remove it, and the one at the other end.")
 _QUOTE_IT = "Put the whole value in quotes."
 _CAUSES = (
     (r"^ *\t|^ *-\t", "YAML does not allow a tab here. Indent with spaces."),
     (r"^(<{7}|={7}|>{7})", "This is a merge conflict marker. Resolve the conflict."),
     (r"[“”‘’]", "YAML does not read curly quotes as quotes. Use straight ones."),
-    (r"^\s*\u00a0|:\u00a0", "This line has a non-breaking space. Use ordinary spaces."),
     (r"(:\s+|-\s+|[\[,]\s*)[*@`%]", f"A value cannot start with * @ ` or %. {_QUOTE_IT}"),
     (r"\{\{|\{%|\$\{", f"Unquoted braces start a mapping in YAML. {_QUOTE_IT}"),
     (r'"[^"]*\\[^"]*"', "A backslash is an escape inside double quotes. Use single quotes."),
@@ -99,6 +101,12 @@ def _explain(error: yaml.YAMLError, text: str) -> Fault:
     if error.context_mark and mark and (mark.line >= len(lines) or "simple key" in (error.context or "")):
         mark = error.context_mark
     line, column = (min(mark.line + 1, len(lines)), mark.column + 1) if mark else (1, 1)
+    if "nesting depth" in (error.problem or ""):  # the scanner looks ahead, and can reach its own limit before ours
+        return too_deep((line, column))
+    # A fence or a non-breaking space makes its line plain text, and the fault is noticed on a later one.
+    for number, written in enumerate(lines[:line], 1):
+        if (number >= line - 1 and _HARD_SPACE.match(written)) or written.startswith("```"):
+            return Fault("syntax", (number, 1), *(_FENCE if written.startswith("```") else _NO_BREAK))
     hint = next(
         (hint for pattern, hint in _CAUSES if re.search(pattern, lines[line - 1][:500])),
         "Check the indentation, and that every quote and bracket is closed.",

@@ -111,12 +111,11 @@ def _explain(error: ValidationError, subject: str) -> Iterator[Problem]:
         yield Problem((*at, value), f"{shown} is not {schema.get('title', 'a valid key')}.", on_key=True)
     elif error.validator == "additionalProperties":
         known = schema.get("properties", {})
-        for key in value:
-            if key not in known and not any(re.search(p, key) for p in schema.get("patternProperties", ())):
-                yield Problem((*at, key), f"{name} has no key {key!r}.", _key_hint(key, value[key], known), True)
+        for key in _unknown_keys(schema, value):
+            yield Problem((*at, key), f"{name} has no key {key!r}.", _key_hint(key, value[key], known), True)
     elif error.validator == "required":
         yield from _missing(error, name, [[key] for key in rule if key not in value])
-    elif error.validator == "anyOf" and all(list(option) == ["required"] for option in rule):
+    elif error.validator == "anyOf" and all(map(_is_one_required_key, rule)):
         yield from _missing(error, name, [[option["required"][0] for option in rule]])
     elif error.validator == "enum":
         choices = ", ".join(map(str, rule))
@@ -124,9 +123,13 @@ def _explain(error: ValidationError, subject: str) -> Iterator[Problem]:
         yield Problem(at, f"{name} is {shown}, but must be one of: {choices}.", near * near.startswith("Did"))
     elif error.validator in ("type", "pattern"):
         types = [schema["type"]] if isinstance(schema.get("type"), str) else schema.get("type", [])
-        wanted = schema.get("title") if "pattern" in schema else " or ".join(_TYPE_NAMES[kind] for kind in types)
+        wanted = " or ".join(_TYPE_NAMES[kind] for kind in types)
+        if "pattern" in schema:
+            wanted = schema.get("title") or f"text that matches {schema['pattern']}"
         hint = "Put it in quotes." if types == ["string"] and "pattern" not in schema and value is not None else ""
-        yield Problem(at, f"{name} is {'empty' if value is None else shown}, but must be {wanted or rule}.", hint)
+        if isinstance(value, str) and {"number", "integer"} & set(types) and re.fullmatch(r"[0-9.]+", value):
+            hint = "Remove the quotes." * (error.validator == "type")
+        yield Problem(at, f"{name} is {'empty' if value is None else shown}, but must be {wanted}.", hint)
     elif error.validator in ("minimum", "maximum"):
         yield Problem(
             at, f"{name} is {shown}, but must be at {'least' if error.validator == 'minimum' else 'most'} {rule}."
@@ -139,11 +142,20 @@ def _explain(error: ValidationError, subject: str) -> Iterator[Problem]:
         yield Problem(at, f"{name} does not fit: {shorten(error.message, 200)}.")
 
 
+def _unknown_keys(schema: Schema, value: dict[str, Any]) -> list[str]:
+    known, patterns = schema.get("properties", ()), schema.get("patternProperties", ())
+    return [key for key in value if key not in known and not any(re.search(pattern, key) for pattern in patterns)]
+
+
+def _is_one_required_key(option: Any) -> bool:
+    return isinstance(option, dict) and list(option) == ["required"] and len(option["required"]) == 1
+
+
 def _missing(error: ValidationError, name: str, groups: list[list[str]]) -> Iterator[Problem]:
     schema: Any = error.schema
     value: Any = error.instance
     at = tuple(error.absolute_path)
-    strangers = [key for key in value if key not in schema.get("properties", ())]
+    strangers = _unknown_keys(schema, value)
     for keys in groups:
         typos = [(key, hint) for key in strangers if (hint := suggest(key, keys)).startswith("Did")]
         if not typos:

@@ -30,6 +30,10 @@ class Fault(Exception):
         self.rule, self.position, self.message, self.hint = rule, position, message, hint
 
 
+def too_deep(position: Position) -> Fault:
+    return Fault("limit", position, f"The file nests over {MAX_DEPTH} levels deep.", "Flatten it.")
+
+
 @dataclass(slots=True)
 class Branch:
     """A value with where it was written. `children` mirrors a mapping or a list."""
@@ -122,7 +126,7 @@ class TreeBuilder:
             message = f"The file holds over {MAX_VALUES:,} values with its aliases expanded."
             raise Fault("limit", position, message, "Split it into several files.")
         if level > MAX_DEPTH:
-            raise Fault("limit", position, f"The file nests over {MAX_DEPTH} levels deep.", "Flatten it.")
+            raise too_deep(position)
 
     def _sequence(self, level: int) -> dict[str | int, tuple[Position, Branch]]:
         children: dict[str | int, tuple[Position, Branch]] = {}
