@@ -14,6 +14,7 @@ from runner.base.errors import CronographError
 from runner.ledger.migrate import migrate
 
 _BUSY_SECONDS = 10
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class LedgerError(CronographError):
@@ -58,7 +59,9 @@ class Database:
             raise  # our mistake, not the database's trouble
         except (sa.exc.DBAPIError, sqlite3.DatabaseError) as error:
             reason = " ".join(str(getattr(error, "orig", error)).split())
-            raise LedgerError(f"The ledger at {self.place} cannot be used: {reason}.") from error
+            damaged = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF in _DAMAGED
+            hint = "Restore it from a backup, or move it away to start an empty one." if damaged else ""
+            raise LedgerError(f"The ledger at {self.place} cannot be used: {reason}.", hint) from error
 
 
 def lock(connection: sa.Connection, name: str) -> None:

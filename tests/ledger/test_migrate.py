@@ -1,0 +1,61 @@
+import contextlib
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from runner.ledger import migrate, tables
+from runner.ledger.database import Database
+
+OPEN_WHEN_TOLD = """
+import os, sys
+import alembic.command, sqlalchemy as sa
+from runner.ledger import runs
+from runner.ledger.database import Database
+
+gate, release = os.pipe()
+for _ in range(12):
+    if not os.fork():
+        os.close(release)
+        os.read(gate, 1)
+        with Database(sa.URL.create("sqlite", database=sys.argv[1])).write() as connection:
+            runs.add(connection, workflow="w", trigger="manual", status="queued")
+        os._exit(0)
+os.close(release)
+sys.exit(any([os.wait()[1] for _ in range(12)]))
+"""
+
+
+def sql(path, statement):
+    with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_the_migrations_build_todays_tables(tmp_path):
+    assert ScriptDirectory(Path(migrate.__file__).with_name("migrations")).get_heads() == [migrate.HEAD]
+    with Database(sa.URL.create("sqlite", database=str(tmp_path / "a.db"))).read() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE})
+        assert compare_metadata(context, tables.metadata) == []
+        for name, table in tables.metadata.tables.items():  # which Alembic does not compare
+            keys = sa.inspect(connection).get_pk_constraint(name)["constrained_columns"]
+            assert keys == table.primary_key.columns.keys()
+
+
+def test_many_processes_can_start_on_an_empty_ledger_at_once(tmp_path):
+    done = subprocess.run([sys.executable, "-c", OPEN_WHEN_TOLD, tmp_path / "a.db"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert sql(tmp_path / "a.db", "SELECT count(*) FROM runs") == [(12,)]
+
+
+def test_a_newer_schema_is_refused_and_left_alone(project):
+    project.runs()
+    sql(project.home / "ledger.db", "UPDATE cronograph_version SET version_num = '9999'")
+    project.cli("runs list", code=1)
+    assert "has schema 9999" in project.said()
+    assert "A newer Cronograph wrote it. Upgrade this one." in project.said()
+    assert sql(project.home / "ledger.db", "SELECT * FROM cronograph_version") == [("9999",)]
