@@ -28,7 +28,18 @@ class Access:
 
 def access(model: Model) -> Access:
     """The address and key, from the settings or the provider's usual variables."""
-    from_environment = (os.environ.get(name) for name in _URL_VARIABLES.get(model.provider, ()))
+    found = _configured(model)
+    # The clients would report either mistake as a lost connection. Neither message may quote the value.
+    if found.base_url and not found.base_url.lower().startswith(("http://", "https://")):
+        raise RunError("model", f"The base URL of {model} does not start with http:// or https://.")
+    if found.api_key and not (found.api_key.isascii() and found.api_key.isprintable()):
+        hint = "Copy it again, with no curly quotes or line breaks."
+        raise RunError("model", f"The API key of {model} holds a character that no key has.", hint)
+    return found
+
+
+def _configured(model: Model) -> Access:
+    from_environment = (os.environ.get(name, "").strip() for name in _URL_VARIABLES.get(model.provider, ()))
     base_url = secrets.expand(model.base_url) if model.base_url else next(filter(None, from_environment), None)
     if model.provider == "ollama":
         base_url = _ollama_url(base_url or "127.0.0.1")

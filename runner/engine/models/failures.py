@@ -13,6 +13,7 @@ _HINTS = {
     403: "Check that the key may use this model.",
     404: "Check the model's name and the base URL.",
 }
+_LOST = ("Connection", "NetworkError", "RemoteProtocolError")
 
 
 class CallFailed(RunError):
@@ -21,18 +22,29 @@ class CallFailed(RunError):
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
+    """Up to an error that had already been handled when the request was made."""
+    in_transport = False
+    while error and not (in_transport and _status(error)):
         yield error
+        in_transport = in_transport or any(word in _names(error) for word in ("Timeout", *_LOST))
         error = error.__cause__ or error.__context__
+
+
+def _names(error: BaseException) -> str:
+    return " ".join(kind.__name__ for kind in type(error).__mro__)
+
+
+def _status(error: BaseException) -> int | None:
+    status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
+    return status if isinstance(status, int) and status >= 400 else None
 
 
 def explain(model: Model, error: Exception) -> CallFailed:
     """Goes by attributes and class names, so that no provider's package need be imported."""
     causes = list(_causes(error))
-    names = " ".join(kind.__name__ for cause in causes for kind in type(cause).__mro__)
+    names = " ".join(map(_names, causes))
     for cause in causes:
-        status = getattr(cause, "status_code", None) or getattr(getattr(cause, "response", None), "status_code", None)
-        if isinstance(status, int) and status >= 400:
+        if status := _status(cause):
             failure = CallFailed(
                 "model",
                 f"{model} answered HTTP {status}: {_said(cause)}.",
@@ -42,13 +54,12 @@ def explain(model: Model, error: Exception) -> CallFailed:
             )
             failure.status = status
             return failure
-    never_connected = "ConnectError" in names or "ConnectTimeout" in names or "UnsupportedProtocol" in names
-    if never_connected:
+    if "ConnectError" in names or "ConnectTimeout" in names:
         hint = "Is Ollama running?" if model.provider == "ollama" else "Check the network and the base URL."
         return CallFailed("model", f"{model} could not be reached.", hint, transient=True)
     if "Timeout" in names:
         failure = CallFailed("timeout", f"{model} did not answer in time.", transient=True)
-    elif "Connection" in names:
+    elif any(word in names for word in _LOST):
         failure = CallFailed("model", f"The connection to {model} was lost.", transient=True)
     else:
         failure = CallFailed("model", f"{model} gave no usable reply: {_said(error)}.", "Check the base URL.")

@@ -14,6 +14,9 @@ _FILTERED |= {"blocklist", "prohibited_content", "recitation", "safety", "spii"}
 def usage_of(reply: AIMessage) -> Usage | None:
     if not (usage := reply.usage_metadata):
         return None
+    # No real prompt is empty, so a server that says so does not count. A scripted reply has no metadata.
+    if not usage["input_tokens"] and reply.response_metadata:
+        return None
     details: dict[str, Any] = dict(usage.get("input_token_details") or {})
 
     def count(*endings: str) -> int:

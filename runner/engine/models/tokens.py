@@ -1,4 +1,7 @@
-"""Counts tokens with no tokenizer, erring high, so that a limit on input is also a limit on cost."""
+"""Counts tokens with no tokenizer, erring high, so that a limit on input is also a limit on cost.
+
+It is an estimate: random letters, and some languages on a small vocabulary, take more tokens than it says.
+"""
 
 import json
 import re
@@ -8,15 +11,18 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 
 # Up to four letters of a word count as one, with the space before them. So does any other ASCII character.
-_ASCII_PIECE = re.compile(r" ?[A-Z]?[a-z]{1,4}| ?[!-/:-~]| {1,4}|[\x00-\x7f]")
+# Letters that are rare in English start a new piece, as they do in tokenizers that were trained on it.
+_ASCII_PIECE = re.compile(r" ?[jkqzJKQZ][aeiouy]?| ?[A-Za-z][a-il-pr-y]{0,3}| ?[!-/:-~]| {1,4}|[\x00-\x7f]")
 _PER_MESSAGE = 8
 _FOR_TOOL_USE = 600  # providers add their own instructions on how to call tools
 _CUT_MARK = "\n[cut]"
 
 
 def estimate(text: str) -> int:
-    other_bytes = len(text.encode(errors="replace")) - len(text.encode("ascii", "ignore"))
-    return len(_ASCII_PIECE.findall(text)) + (other_bytes + 1) // 2
+    plain = len(text.encode("ascii", "ignore"))
+    other_bytes, other_characters = len(text.encode(errors="replace")) - plain, len(text) - plain
+    # A small vocabulary spells other scripts almost byte by byte.
+    return len(_ASCII_PIECE.findall(text)) + other_bytes - other_characters // 2
 
 
 def _extras(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], schema: Any) -> str:
