@@ -1,6 +1,7 @@
 """The parts of a `fetch` that need no network: filling in its templates, and choosing items."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -47,11 +48,11 @@ def fill_in(visit: Visit) -> FetchPlan:
     # What the file spells may hold `${NAME}`. What an input supplies is data, and is never read for references.
     spelled = written["sources"] if isinstance(written["sources"], list) else None
     pairs = [
-        (one, spelled[place] if spelled and one is entry else None)
+        (one, _own_fields(spelled[place], entry) if spelled else {})
         for place, entry in enumerate(data["sources"] if isinstance(data["sources"], list) else [])
         for one in _spread(entry)
     ]
-    if pairs:
+    if isinstance(data["sources"], list):
         data["sources"] = [one for one, _ in pairs]
     if problems := check_declared(Fetch, data):
         raise RunError(
@@ -76,12 +77,19 @@ def _spread(entry: Any) -> list[Any]:
     return [{**entry, key: address} for address in entry[key]] if key else [entry]
 
 
-def _entry(data: dict[str, Any], spelled: dict[str, Any] | None, variables: Mapping[str, Any]) -> Entry:
+def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
+    """What the file spells of a source, less an address that became a list."""
+    if not isinstance(written, dict):
+        return {}
+    return {key: value for key, value in written.items() if not isinstance(entry[key], list)}
+
+
+def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any]) -> Entry:
     source = SOURCE.convert(data)
     label = source.name or _label(source.key, data[source.key])
     filled = dict(data)
     try:
-        for key, written in (spelled or {}).items():
+        for key, written in spelled.items():
             if {"url", "credential"} & set(source.fields()[key].roles):
                 filled[key] = _with_secrets(written, data[key], variables)
     except RunError as error:
@@ -111,10 +119,15 @@ def select(items: list[Item], since: datetime | None, include: Sequence[str], ex
     recent = [item for item in items if (item["published"] or earliest) >= earliest]
     if not wanted and not unwanted:
         return recent
-    texts = [(item, f"{item['title']}\n{item['text']}".casefold()) for item in recent]
+    texts = [(item, _folded(f"{item['title']}\n{item['text']}")) for item in recent]
     return [
         item for item, text in texts if (not wanted or wanted.search(text)) and not (unwanted and unwanted.search(text))
     ]
+
+
+def _folded(text: str) -> str:
+    """An accent may be saved as a character of its own, and an apostrophe may be curly."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
 def _any_word(words: Sequence[str]) -> re.Pattern[str] | None:
@@ -123,11 +136,14 @@ def _any_word(words: Sequence[str]) -> re.Pattern[str] | None:
         after = f"(?!{_WORD_CHARACTER})" if re.match(_WORD_CHARACTER, word[-1]) else ""
         return before + r"\s+".join(map(re.escape, word.split())) + after
 
-    return re.compile("|".join(whole(word.strip().casefold()) for word in words)) if words else None
+    return re.compile("|".join(whole(_folded(word).strip()) for word in words)) if words else None
 
 
 def identities(items: list[Item]) -> list[str]:
-    """What makes each of one source's items the same item tomorrow: its URL, else its id."""
+    """What makes each of one source's items the same item tomorrow: its URL, else its id.
+
+    Give it all that the source lists. Among the recent items alone, a shared URL could pass for an item's own.
+    """
     urls = [canonical_url(item["url"]) if item["url"] else None for item in items]
     titles = defaultdict(set)
     for url, item in zip(urls, items, strict=True):

@@ -23,7 +23,7 @@ def run(node: Fetch, visit: Visit) -> Outcome:
         deadline=visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch"),
     )
     failures = [f"{entry.label} ({entry.error})" for entry in plan.sources if not entry.source]
-    offers = []
+    offers: list[list[Item]] = []
     for entry, reading in zip(readable, readings, strict=True):
         if reading.error:
             failures.append(f"{entry.label} ({reading.error})")
@@ -32,7 +32,9 @@ def run(node: Fetch, visit: Visit) -> Outcome:
         offers.append(select(reading.items, since, plan.include, plan.exclude))
     for failure in failures:
         visit.warn(f"Could not read {failure}.")
-    if items := newest_first(_new(offers, plan.limit, visit) if plan.new_only else [o[: plan.limit] for o in offers]):
+    if plan.new_only:
+        offers = _new(offers, [reading.items for reading in readings], plan.limit, visit)
+    if items := newest_first([offer[: plan.limit] for offer in offers]):
         return Outcome(value=items)
     # A day on which nothing could be read must not pass for a quiet one.
     if len(failures) == len(plan.sources):
@@ -50,7 +52,10 @@ def _since(since: str | None, visit: Visit) -> datetime | None:
     return visit.run.slot - timedelta(seconds=parse_duration(since)) if since else None
 
 
-def _new(offers: Sequence[list[Item]], limit: int, visit: Visit) -> list[list[Item]]:
-    pairs = [list(zip(identities(items), map(item_handle, items), strict=True)) for items in offers]
+def _new(offers: Sequence[list[Item]], listed: Sequence[list[Item]], limit: int, visit: Visit) -> list[list[Item]]:
+    pairs = []
+    for offer, items in zip(offers, listed, strict=True):
+        known_as = dict(zip(map(id, items), identities(items), strict=True))
+        pairs.append([(known_as[id(item)], item_handle(item)) for item in offer])
     claimed = visit.run.services.seen.claim(pairs, limit)
-    return [[item for item in items if item_handle(item) in claimed][:limit] for items in offers]
+    return [[item for item in items if item_handle(item) in claimed] for items in offers]

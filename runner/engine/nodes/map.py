@@ -8,6 +8,8 @@ from runner.kinds.nodes.map import Map
 def run(node: Map, visit: Visit) -> Outcome:
     if isinstance(visit.value, list):
         elements = visit.value
+    elif isinstance(visit.value, dict):
+        elements = [visit.value]
     else:
         elements = [line.strip() for line in as_text(visit.value).splitlines()]
     elements = [element for element in elements if not isinstance(element, str) or element.strip()]
