@@ -1,0 +1,52 @@
+import pytest
+
+PAID = [{"text": "Hi", "usage": {"input_tokens": 1000, "output_tokens": 500}}]
+
+
+@pytest.fixture
+def spent(project):
+    """A schedule's two calls, and one by hand in a run that then failed."""
+    project.workflow("""
+        model: anthropic:claude-haiku-4-5
+        nodes: {q: {type: input}, a: {type: agent}, b: {type: agent}, out: {type: output}}
+        edges: [q -> a -> b -> out]
+    """)
+    project.write("schedules/s.yaml", {"workflow": "w", "every": "1h"})
+    project.commit()
+    project.cli("schedules trigger s", *project.script({"a": PAID, "b": PAID}))
+    return project.run(replies={"a": PAID}, code=1)
+
+
+def test_every_grouping_adds_up_to_the_same(project, spent):
+    groupings = {
+        "schedule": [("s", 0.007), (None, 0.0035)],
+        "node": [("w/a", 0.007), ("w/b", 0.0035)],
+        "workflow": [("w", 0.0105)],
+        "model": [("anthropic:claude-haiku-4-5", 0.0105)],
+        "commit": [(spent["commit"], 0.0105)],
+    }
+    for by, expected in groupings.items():
+        assert [(row[by], row["cost_usd"]) for row in project.cli("cost --json --by", by)] == expected
+    days = project.cli("cost --json --by day")
+    assert days[-1]["day"] in (spent["started"][:10], spent["finished"][:10])
+    assert sum(row["calls"] for row in days) == 3
+
+
+def test_since_is_a_duration_or_a_date(project, spent):
+    assert [len(project.cli("cost --json --since", since)) for since in ("1h", "2020-01-01", "8000-01-01")] == [2, 2, 0]
+    for wrong in ("yesterday", "3 days"):
+        project.cli("cost --since", wrong, code=2)
+        assert f"{wrong!r} is not a" in project.said()
+
+
+def test_an_unknown_price_is_never_counted_as_nothing(project, spent):
+    project.run(None, "--model", "openai:no-such-model", replies={"a": PAID, "b": PAID})
+    by_hand = project.cli("cost --json")[1]
+    assert (by_hand["cost_usd"], by_hand["known_cost_usd"], by_hand["unpriced_calls"]) == (None, 0.0035, 2)
+    assert project.cli("cost").splitlines() == [
+        "SCHEDULE   RUNS  CALLS  TOKENS IN  TOKENS OUT        COST",
+        "s             1      2      2,000       1,000      $0.007",
+        "(by hand)     2      3      3,000       1,500  $0.0035 +?",
+        "Total                5      5,000       2,500  $0.0105 +?",
+    ]
+    assert "leaves out 2 calls with no known price" in project.last.stderr
