@@ -17,7 +17,8 @@ class Remembrance(TypedDict):
     history: bool
     retention: int
     text: str
-    reply: NotRequired[str]
+    reply: NotRequired[str | None]
+    """If absent, the run's answer is stored as the reply."""
 
 
 class Recalled(NamedTuple):
@@ -81,6 +82,10 @@ class Step(Outcome):
     """For a worker: the key of the fan-out's step, and the task's number."""
     received: str | None = None
     """For a node that takes feedback: the key of the step whose value came to its `in`."""
+    noted_by: str | None = None
+    """The node that sent `note` back. None if it came from outside the mount."""
+    lacked: bool = False
+    """Whether its input had text withheld from it."""
     warnings: list[str] = field(default_factory=list)
     failed: bool = False
     started: float = 0

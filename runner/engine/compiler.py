@@ -2,7 +2,8 @@
 
 Plain LangGraph edges fire a join twice after uneven branches, and never after an untaken one. So the state holds
 a token on each edge that has something to deliver. A node takes its tokens, leaves new ones on the port that it
-chose, and wakes their targets. A join goes back to sleep while any token can still reach it.
+chose, and wakes their targets. A join goes back to sleep while any token can still reach it, and is woken again
+by the node that delivers such a token, or drops it.
 
 Tokens are only keys of steps. Values stay in the journal, so a checkpoint does not grow with them.
 """
@@ -42,6 +43,7 @@ def compile_workflow(workflow: Workflow) -> Compiled:
     graph = workflow.graph
     builder = StateGraph(State, context_schema=Scope)
     places = {edge: str(place) for place, edge in enumerate(workflow.edges)}
+    awaited = {name: graph.awaited_by(name) for name, node in workflow.nodes.items() if isinstance(node, Join)}
     for name in workflow.nodes:
         ports: dict[str, list[str]] = {}
         for edge in graph.leaving[name]:
@@ -49,16 +51,18 @@ def compile_workflow(workflow: Workflow) -> Compiled:
         labels: dict[str, Any] = {
             target: None if used == ["out"] else ", ".join(used) for target, used in ports.items()
         }
-        action: Any = _action(workflow, name, places)
+        action: Any = _action(workflow, name, places, awaited)
         builder.add_node(name, action, destinations=labels or (END,), input_schema=State)
     for name in graph.starts:
         builder.add_edge(START, name)
     return builder.compile(name=workflow.name)
 
 
-def _action(workflow: Workflow, name: str, places: dict[Edge, str]) -> Callable[..., Command[Any]]:
+def _action(
+    workflow: Workflow, name: str, places: dict[Edge, str], awaited: dict[str, set[str]]
+) -> Callable[..., Command[Any]]:
     graph = workflow.graph
-    awaited = graph.awaited_by(name) if isinstance(workflow.nodes[name], Join) else set()
+    joins_ahead = [join for join, feeders in awaited.items() if name in feeders]
 
     def action(state: State, runtime: Runtime[Scope]) -> Command[Any]:
         if runtime.context is None:
@@ -67,14 +71,14 @@ def _action(workflow: Workflow, name: str, places: dict[Edge, str]) -> Callable[
         delivered = {edge: tokens[places[edge]] for edge in graph.entering[name] if places[edge] in tokens}
         if graph.entering[name] and not delivered:
             return Command()  # a join that was woken again after it fired
-        if awaited and any(workflow.edges[int(place)].target in awaited for place in tokens):
-            return Command(goto=name)
+        if name in awaited and any(workflow.edges[int(place)].target in awaited[name] for place in tokens):
+            return Command()
         lap = state["_laps"].get(name, 0)
         try:
             steps = take_turn(runtime.context, name, lap, delivered)
-        except Paused as pause:
+        except Paused:
             # Never resumed with a value: the node starts again, and finds its answer in the ledger.
-            interrupt({"guarded": pause.guarded})
+            interrupt(name)
             raise
         sent = {
             edge: keys
@@ -85,7 +89,15 @@ def _action(workflow: Workflow, name: str, places: dict[Edge, str]) -> Callable[
             "_tokens": {places[edge]: None for edge in delivered} | {places[edge]: keys for edge, keys in sent.items()},
             "_laps": {name: lap + 1} if name in graph.looped else {},
         }
-        return Command(update=update, goto=list(dict.fromkeys(edge.target for edge in sent)))
+        targets = dict.fromkeys(edge.target for edge in sent)
+        let_down = [
+            join
+            for join in joins_ahead
+            if join not in targets
+            and awaited[join].isdisjoint(targets)
+            and any(places[edge] in tokens for edge in graph.entering[join])
+        ]
+        return Command(update=update, goto=[*targets, *let_down])
 
     return action
 

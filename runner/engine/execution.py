@@ -1,7 +1,7 @@
 """Runs a workflow's graph to its end, from the start or from its last checkpoint."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from runner.base.budgets import Limit
@@ -12,11 +12,16 @@ from runner.engine.checkpoints import JournalSaver
 from runner.engine.compiler import State, compile_workflow
 from runner.engine.remembering import remember_turns
 from runner.engine.run import Paused, Run, Scope, Stopped
-from runner.engine.screen import blocking_guards
+from runner.engine.screen import blocking_guards, guards_held
+from runner.kinds.nodes.guard import Guard
 from runner.kinds.nodes.output import Output
 from runner.spec.workflow import Workflow
 
 _PARALLEL_NODES = 64
+_LACKED = (
+    "Its input lacks text that a guard further on could have blocked, since such text is not stored while a run waits. "
+    "Put the guard before the approval."
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,9 @@ class Ending:
 def execute(
     run: Run, workflow: Workflow, inputs: dict[str, Value], limits: tuple[Limit, ...], deadline: Deadline
 ) -> Ending:
-    run.steps |= {step.key: step for step in run.services.journal.steps() if not step.failed}
+    for step in run.services.journal.steps():
+        if not step.failed:
+            run.add(step)
     scope = Scope(
         run=run,
         workflow=workflow,
@@ -39,11 +46,15 @@ def execute(
         deadline=deadline.within(workflow.timeout, "The run"),
     )
     guards = blocking_guards(run.repo, workflow)
+    run.may_block = bool(guards)
+    if _has_blocked(run):  # in an earlier process, and a schedule's inputs have been read from its file again
+        run.screen.block(run.screen.matches(inputs, guards))
+        scope.inputs = run.screen.clean(inputs)
     run.screen.store(inputs, guards, run.services.journal.save_inputs)
     try:
         outputs = run_scope(scope)
-    except Paused as pause:
-        if not pause.guarded:
+    except Paused:
+        if not run.guard_pending:
             run.screen.release()
         return Ending({}, waiting=True)
     except RunError as error:
@@ -54,13 +65,19 @@ def execute(
     outputs = run.screen.clean(outputs)
     if outputs:
         remember_turns(run, as_text(next(iter(outputs.values()))))
+    if not _has_blocked(run) and (lacking := next((step for step in run.steps.values() if step.lacked), None)):
+        run.save(replace(lacking, warnings=[*lacking.warnings, _LACKED]))
     return Ending(outputs)
+
+
+def _has_blocked(run: Run) -> bool:
+    return any(step.kind == Guard.type and step.port == "blocked" for step in run.steps.values())
 
 
 def run_scope(scope: Scope) -> dict[str, Value]:
     """Raises the failure of a node, once every node that was under way has ended."""
     run = scope.run
-    for step in [step for step in run.steps.values() if step.scope == scope.key]:
+    for step in run.scoped.get(scope.key, ()):
         scope.remember(step)
     try:
         state = _invoke(scope)
@@ -71,7 +88,11 @@ def run_scope(scope: Scope) -> dict[str, Value]:
     if scope.failure:  # an approval in a parallel task came first
         raise scope.failure
     if "__interrupt__" in state:
-        raise Paused(guarded=_may_meet_a_guard(scope, state))
+        if run.may_block and _may_meet_a_guard(scope, state):
+            run.guard_pending = True
+        raise Paused
+    if state["_tokens"]:
+        raise RunError("internal", "The graph stopped with a value still on its way.", "Please report this.")
     reached = [name for name, node in scope.workflow.nodes.items() if isinstance(node, Output) and name in scope.latest]
     if not reached:
         troubled = [step for step in list(run.steps.values()) if step.trouble and step.key.startswith(scope.key)]
@@ -102,4 +123,6 @@ def _invoke(scope: Scope) -> dict[str, Any]:
 def _may_meet_a_guard(scope: Scope, state: dict[str, Any]) -> bool:
     """From the approval, or from any branch that paused beside it."""
     pending = {scope.workflow.edges[int(place)].target for place in state.get("_tokens", ())}
-    return any(pause.value["guarded"] for pause in state["__interrupt__"]) or bool(pending & scope.guards_ahead.keys())
+    # A mount that has paused knows best whether its own guards are still to come.
+    not_started = pending - {pause.value for pause in state["__interrupt__"]}
+    return bool(pending & scope.guards_ahead.keys() or not_started & guards_held(scope.run.repo, scope.workflow).keys())

@@ -1,17 +1,19 @@
 """Memory writes. Each is awaited, and its outcome is on the record."""
 
-from dataclasses import replace
-
 from runner.base.errors import RunError
 from runner.base.steps import Remembrance
+from runner.engine.personal_data import for_good, lacks_text
 from runner.engine.run import Run
 
 
 def write_down(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], str | None]:
     """The outcome as the record shows it, and a warning if it failed."""
     where = {"segment": entry["segment"], "scope": entry["scope"]}
+    if lacks_text(entry["scope"]):  # it would be one scope for everyone
+        return where | {"status": "failed"}, "The memory was not stored. Its scope holds text that a guard blocks."
+    reply = entry.get("reply")
     try:
-        run.services.memory.store(entry, key)
+        run.services.memory.store({**entry, "text": for_good(entry["text"]), "reply": reply and for_good(reply)}, key)
     except RunError as error:
         return where | {"status": "failed"}, f"The memory was not stored. {error}"
     return where | {"status": "stored"}, None
@@ -24,6 +26,9 @@ def remember_turns(run: Run, answer: str) -> None:
         assert step.remember
         entry = step.remember.copy()
         entry.setdefault("reply", answer)
-        written, warning = write_down(run, step.key, run.screen.clean(entry))
+        stored = run.screen.without_blocked
+        entry.update({"scope": stored(entry["scope"]), "text": stored(entry["text"]), "reply": stored(entry["reply"])})
+        written, warning = write_down(run, step.key, entry)
         if warning or not entry["history"]:
-            run.save(replace(step, memory=written, warnings=[*step.warnings, *filter(None, [warning])]))
+            step.memory, step.warnings = written, [*step.warnings, *filter(None, [warning])]
+            run.save(step)

@@ -16,6 +16,7 @@ from runner.base.records import ToolCall
 from runner.base.steps import Step
 from runner.base.templates import NotRun, render_text
 from runner.base.values import Value
+from runner.engine.personal_data import map_texts
 from runner.engine.screen import Screen, guards_ahead
 from runner.engine.services import Services
 from runner.kinds.node import Node
@@ -29,20 +30,8 @@ if TYPE_CHECKING:
     from runner.engine.models.script import Script
     from runner.engine.tools import Operation
 
-# The parts of a step that can hold a run's data.
-_CONTENT = (
-    "value",
-    "tasks",
-    "kept",
-    "note",
-    "verdict",
-    "asked",
-    "remember",
-    "memory",
-    "planned",
-    "trouble",
-    "warnings",
-)
+# The parts of a step whose shape is ours, and whose strings may quote a run's data.
+_QUOTING = ("kept", "note", "verdict", "asked", "remember", "memory", "planned", "trouble", "warnings")
 
 
 class Stopped(Exception):
@@ -51,10 +40,6 @@ class Stopped(Exception):
 
 class Paused(Exception):
     """An approval waits for a person."""
-
-    def __init__(self, *, guarded: bool) -> None:
-        self.guarded = guarded
-        """Whether a guard that blocks may still see what the run holds."""
 
 
 @dataclass(kw_only=True)
@@ -72,15 +57,38 @@ class Run:
     """Replaces `tools.offer`."""
     screen: Screen = field(default_factory=Screen)
     steps: dict[str, Step] = field(default_factory=dict)
+    scoped: dict[str, list[Step]] = field(default_factory=dict)
+    """The same steps, by the key of their scope."""
+    may_block: bool = False
+    """Whether any guard in the run's workflows blocks."""
+    guard_pending: bool = False
+    """Whether one may still see what the run holds as it pauses."""
     tool_calls: dict[str, ToolCall] = field(default_factory=dict)
     """Those of this process, with nothing withheld."""
     compiled: dict[int, Any] = field(default_factory=dict)
     """By the id of the workflow, so that a mount that runs often is compiled once."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def add(self, step: Step) -> None:
+        self.steps[step.key] = step
+        self.scoped.setdefault(step.scope, []).append(step)
+
     def save(self, step: Step, guards: Sequence[Guard] = ()) -> None:
-        content = {name: getattr(step, name) for name in _CONTENT}
-        self.screen.store(content, guards, lambda stored: self.services.journal.save_step(replace(step, **stored)))
+        if not self.may_block:
+            self.services.journal.save_step(step)
+            return
+        # Only data is screened. A guard's own pattern could match a counter or a key of ours.
+        quoting = {name: getattr(step, name) for name in _QUOTING}
+        quotes: list[str] = []
+        map_texts(quoting, lambda text: quotes.append(text) or text, only_values=True)  # type: ignore[func-returns-value]
+
+        def write(stored: Value) -> None:
+            value, tasks, cleaned = stored
+            changed = map_texts(quoting, dict(zip(quotes, cleaned, strict=True)).__getitem__, only_values=True)
+            tasks = [(worker, task) for (worker, _), task in zip(step.tasks, tasks, strict=True)]
+            self.services.journal.save_step(replace(step, value=value, tasks=tasks, **changed))
+
+        self.screen.store([step.value, [task for _, task in step.tasks], quotes], guards, write)
 
 
 @dataclass(kw_only=True)
@@ -103,6 +111,8 @@ class Scope:
     parent: "Scope | None" = None
     note: str | None = None
     """Feedback that came to the mount, for the first agent inside."""
+    verdict: dict[str, str] | None = None
+    """The one that came to the mount."""
     guards_after: Sequence[Guard] = ()
     """The blocking guards that the mount's value can reach."""
     failure: RunError | None = None
@@ -116,15 +126,17 @@ class Scope:
         with self.run.lock:
             self.failure = self.failure or error
 
-    def check(self) -> None:
+    def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
         while scope:
-            if scope.failure:
-                raise Stopped
+            yield scope
             scope = scope.parent
 
+    def check(self) -> None:
+        if any(scope.failure for scope in self.outwards()):
+            raise Stopped
+
     def remember(self, step: Step) -> None:
-        self.run.steps[step.key] = step
         name = step.node.removeprefix(self.path)
         with self.run.lock:
             if step.shown and (name not in self.latest or self.latest[name].position <= step.position):
@@ -180,14 +192,25 @@ class Visit:
         return self.run.steps[self.received].value if self.received else ""
 
     @property
+    def noted(self) -> Step | None:
+        """The step that brought a note. One that met no agent ends with its loop's lap."""
+        loops = self.scope.workflow.graph.sent_back_through
+        bearers = (arrival.step for arrival in self.arrivals if arrival.step.note)
+        return next((step for step in bearers if step.noted_by is None or self.name in loops[step.noted_by]), None)
+
+    @property
     def note(self) -> str | None:
         if not self.arrivals:
             return self.scope.note
-        return next((arrival.step.note for arrival in self.arrivals if arrival.step.note), None)
+        return self.noted.note if self.noted else None
 
     @property
     def verdict(self) -> dict[str, str] | None:
         """Where branches meet, one that did not pass outweighs those that did."""
+        if not self.arrivals:
+            return self.scope.verdict
+        if self.arrivals[0].edge.target_port == "feedback":  # that verdict was on the last draft
+            return self.run.steps[self.received].verdict if self.received else None
         verdicts = [arrival.step.verdict for arrival in self.arrivals if arrival.step.verdict]
         return min(verdicts, key=lambda verdict: verdict["verdict"] == "pass", default=None)
 
@@ -218,7 +241,8 @@ class Visit:
     @functools.cached_property
     def outputs(self) -> dict[str, Value]:
         latest = self.scope.latest
-        return {name: latest[name].value if name in latest else NotRun() for name in self.scope.workflow.nodes}
+        clean, not_run = self.run.screen.without_blocked, NotRun()
+        return {name: clean(latest[name].value) if name in latest else not_run for name in self.scope.workflow.nodes}
 
     def variables(self, value: Value, source: str = "nodes") -> dict[str, Any]:
         """What a template may use. `nodes` is as large as the graph, so it is built only if `source` says it."""

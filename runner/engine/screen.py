@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterable
 
 from runner.base.values import Value
-from runner.engine.personal_data import map_texts, matched_texts, withheld
+from runner.engine.personal_data import matched_texts, without
 from runner.kinds.nodes.guard import Guard
 from runner.spec.mounts import family, mounted, mounts_of
 from runner.spec.repo import Repo
@@ -25,13 +25,18 @@ def blocking_guards(repo: Repo, workflow: Workflow) -> list[Guard]:
     return [node for node in nodes if isinstance(node, Guard) and node.blocks]
 
 
-def guards_ahead(repo: Repo, workflow: Workflow) -> dict[str, list[Guard]]:
-    """For each node, the blocking guards that its value can reach."""
+def guards_held(repo: Repo, workflow: Workflow) -> dict[str, list[Guard]]:
+    """Each node that is a blocking guard, or mounts some."""
     held = {name: [node] for name, node in workflow.nodes.items() if isinstance(node, Guard) and node.blocks}
     held |= {name: blocking_guards(repo, mounted(repo, workflow, name)) for name in mounts_of(workflow)}
+    return {name: guards for name, guards in held.items() if guards}
+
+
+def guards_ahead(repo: Repo, workflow: Workflow) -> dict[str, list[Guard]]:
+    """For each node, the blocking guards that its value can reach."""
     ahead: dict[str, list[Guard]] = {}
-    for name, guards in held.items():
-        for before in workflow.graph.upstream(name) if guards else ():
+    for name, guards in guards_held(repo, workflow).items():
+        for before in workflow.graph.upstream(name):
             ahead.setdefault(before, []).extend(guards)
     return ahead
 
@@ -43,13 +48,22 @@ class Screen:
         self._rewrites: list[tuple[Value, Callable[[Value], None]]] = []
         self._lock = threading.Lock()
 
+    @staticmethod
+    def matches(value: Value, guards: Iterable[Guard]) -> dict[str, str]:
+        data = list(value.values()) if isinstance(value, dict) else value
+        return {text: kind for guard in guards for text, kind in matched_texts(data, blocked_entities(guard)).items()}
+
     def clean(self, value: Value, guards: Iterable[Guard] = ()) -> Value:
-        """The value as it may be stored for now."""
-        for guard in guards:
-            found = matched_texts(value, blocked_entities(guard))
+        """The value as it may be stored for now. If it is a dict, its own keys are names of fields and not data."""
+        if found := self.matches(value, guards):
             with self._lock:
                 self._suspect = self._suspect | found
-        return _without(self._suspect, value)
+        if isinstance(value, dict):
+            return {name: without(self._suspect, inner) for name, inner in value.items()}
+        return without(self._suspect, value)
+
+    def without_blocked(self, value: Value) -> Value:
+        return without(self._blocked, value)
 
     def store(self, value: Value, guards: Iterable[Guard], write: Callable[[Value], None]) -> None:
         """Write what may be stored now, and write again at `release` if more may be by then."""
@@ -68,16 +82,3 @@ class Screen:
             self._suspect = self._blocked
             for value, write in self._rewrites:
                 write(self.clean(value))
-
-
-def _without(texts: dict[str, str], value: Value) -> Value:
-    if not texts:
-        return value
-    longest_first = sorted(texts, key=len, reverse=True)
-
-    def replace(text: str) -> str:
-        for found in longest_first:
-            text = text.replace(found, withheld(texts[found]))
-        return text
-
-    return map_texts(value, replace)

@@ -70,6 +70,9 @@ class Approvals(Protocol):
     def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:
         """Asking again changes neither when it was asked nor when it expires."""
 
+    def withdraw(self, scope: str) -> None:
+        """Take back what is still unanswered under a mount that has failed."""
+
 
 class Memory(Protocol):
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:

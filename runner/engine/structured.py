@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from runner.base.errors import RunError
 from runner.base.values import Value
+from runner.engine.json_text import read_json
 from runner.engine.models.gateway import call_model
+from runner.engine.models.replies import stop_of
 from runner.engine.run import Visit
 from runner.kinds.fields import Schema
 from runner.kinds.node import ASKS, ModelNode
@@ -17,6 +19,8 @@ from runner.spec.validation import check_value
 
 _FENCED = re.compile(r"```(?:json)?\s*\n(.*?)\n\s*```", re.DOTALL)
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+SOME_TEXT = {"type": "string", "minLength": 1}
+"""To ask for, where `WORDS` is accepted: llama.cpp makes a grammar of the schema, and refuses that one's pattern."""
 
 
 class InvalidReply(RunError):
@@ -38,6 +42,8 @@ def ask_for(
     tools: Sequence[dict[str, Any]] = (),
 ) -> Value:
     """`accept` is a looser schema to check against. `first` is a reply that was already given to these messages."""
+    if first and stop_of(first) == "cut":
+        raise RunError("model", "The reply was cut off.", "Raise `max_tokens`.")
     for _ in range(ASKS):
         reply, first = first or call_model(visit, node, messages, schema=schema, tools=tools), None
         try:
@@ -54,13 +60,11 @@ def _read(text: str, schema: Schema) -> Value:
     text = _THINKING.sub("", text).strip()
     blocks = _FENCED.findall(text) if not text.startswith(("{", "[", '"')) else []
     try:
-        value = json.loads(blocks[0] if len(blocks) == 1 else text, parse_constant=_refuse)
-    except (ValueError, RecursionError):
+        value = read_json(blocks[0] if len(blocks) == 1 else text)
+    except json.JSONDecodeError:
         raise ValueError("It is not JSON.") from None
+    except ValueError as fault:
+        raise ValueError(f"It is not plain JSON: {fault}.") from None
     if problems := check_value(schema, value, "The reply"):
         raise ValueError(" ".join(problem.message for problem in problems[:3]))
     return value
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(constant)

@@ -12,15 +12,17 @@ from runner.base.errors import RunError
 from runner.base.items import is_item, is_items, item_handle
 from runner.base.steps import Outcome, Step
 from runner.engine.nodes import behaviour
+from runner.engine.personal_data import lacks_text
 from runner.engine.run import Arrival, Scope, Visit
 from runner.kinds.node import FEEDBACK, Node
 from runner.kinds.nodes.map import Map
+from runner.kinds.nodes.python import Python
 from runner.spec.edges import Edge
 
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 60
 # Skipping these would hide that the run as a whole cannot go on.
-_NEVER_SKIPPED = ("budget", "cancelled", "policy")
+_NEVER_SKIPPED = ("budget", "cancelled", "policy", "script")
 
 
 def take_turn(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]) -> list[Step]:
@@ -31,14 +33,20 @@ def take_turn(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]
         # An empty context, or a graph that the node runs would take this one for its parent.
         return [contextvars.Context().run(_step, scope, name, lap, arrivals, None)]
     (order,) = arrivals
-    fan_out = scope.workflow.nodes[dispatcher]
-    with ThreadPoolExecutor(fan_out.concurrency if isinstance(fan_out, Map) else Map().concurrency) as pool:
+    with ThreadPoolExecutor(_concurrency(scope, dispatcher, name)) as pool:
         tasks = [
             pool.submit(_step, scope, name, lap, [Arrival(order.edge, order.step, task)], number)
             for number, (worker, task) in enumerate(order.step.tasks)
             if worker == name
         ]
     return [task.result() for task in tasks]
+
+
+def _concurrency(scope: Scope, dispatcher: str, worker: str) -> int:
+    nodes = scope.workflow.nodes
+    if scope.run.script is not None and not isinstance(nodes[worker], Python):
+        return 1  # so that tasks take scripted replies in task order
+    return (fan_out if isinstance(fan_out := nodes[dispatcher], Map) else Map()).concurrency
 
 
 def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int | None) -> Step:
@@ -58,6 +66,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
         last, outcome, error = _try(scope, scope.workflow.nodes[name], visit)
     finally:
         run.services.progress.finished(key)
+    noted_by = name if outcome.note else last.noted.noted_by if outcome.note is None and last.noted else None
     outcome.note = last.note if outcome.note is None else outcome.note or None
     outcome.verdict = last.verdict if outcome.verdict is None else outcome.verdict or None
     step = Step(
@@ -70,6 +79,8 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
         shown=outcome.port is not None,
         origin=None if task is None else (arrivals[0].step.key, task),
         received=last.received if FEEDBACK in last.node.ins and last.is_in_a_loop else None,
+        noted_by=noted_by,
+        lacked=run.may_block and lacks_text(last.value),
         warnings=last.warnings,
         failed=error is not None,
         started=started,
@@ -78,6 +89,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
     run.save(step, last.guards)
     if error:
         raise error
+    run.add(step)
     scope.remember(step)
     return step
 

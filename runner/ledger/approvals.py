@@ -1,6 +1,6 @@
 """Questions that wait for a person, and their answers."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -31,6 +31,11 @@ class ApprovalBook(Claimed):
                     approvals.insert().values(run_id=self.run.id, key=key, node=node, question=question, **times)
                 )
 
+    def withdraw(self, scope: str) -> None:
+        inside = (approvals.c.run_id == self.run.id, sa.func.substr(approvals.c.key, 1, len(scope)) == scope)
+        with self.write() as connection:
+            connection.execute(approvals.delete().where(*inside, approvals.c.decision.is_(None)))
+
 
 def in_order(rows: list[sa.Row[Any]]) -> list[sa.Row[Any]]:
     """Parallel branches ask in any order, and "the first" must mean the same every time."""
@@ -40,6 +45,12 @@ def in_order(rows: list[sa.Row[Any]]) -> list[sa.Row[Any]]:
 def unanswered(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
     query = approvals.select().where(approvals.c.run_id == run_id, approvals.c.decision.is_(None))
     return in_order(list(connection.execute(query)))
+
+
+def answered_since(connection: sa.Connection, run_id: str, moment: datetime) -> set[str]:
+    """The nodes."""
+    query = sa.select(approvals.c.node).where(approvals.c.run_id == run_id, approvals.c.decided > moment)
+    return set(connection.scalars(query))
 
 
 def expired(connection: sa.Connection) -> list[sa.Row[Any]]:

@@ -92,7 +92,13 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
                     _approval(one) for one in sorted((a for a in asked[row.id] if a.decision), key=lambda a: a.decided)
                 ],
                 waiting=[
-                    Waiting(node=one.node, expires=iso(one.expires), **one.question)
+                    Waiting(
+                        one.node,
+                        one.question["message"],
+                        one.question["candidate"],
+                        one.question["verdict"],
+                        iso(one.expires),
+                    )
                     for one in approvals.in_order(asked[row.id])
                     if row.status == "waiting" and not one.decision
                 ],

@@ -1,6 +1,5 @@
 """A person's answer to a run that waits."""
 
-import json
 from dataclasses import asdict
 from datetime import datetime
 
@@ -11,6 +10,8 @@ from runner.base.records import Failure
 from runner.base.steps import Answer
 from runner.base.times import iso, now
 from runner.base.values import Value
+from runner.engine.json_text import read_json
+from runner.engine.personal_data import matched_texts, without
 from runner.ledger import approvals, runs, seen
 from runner.ledger.database import lock
 
@@ -53,9 +54,12 @@ def give_answer(
         raise Refused(
             f"The run {run.id} is not waiting at {node!r}.", suggest(node or "", (w.node for w in waiting), "nodes")
         )
-    if approval.asked > given:  # another answer came first, and this is a draft that nobody has seen
-        raise NotWaiting(f"The run {run.id} was answered by someone else, and has a new question.")
+    meanwhile = approvals.answered_since(connection, run.id, given)
+    if approval.asked > given or (meanwhile and node in (None, *meanwhile)):  # this is not the question that was meant
+        raise NotWaiting(f"The run {run.id} was answered by someone else, and now waits with another question.")
     replacement = None if edit is None else [_like(approval.question["candidate"], edit)]
+    for entities in approval.question.get("blocked", ()):
+        note, replacement = without(matched_texts([note, replacement], entities), [note, replacement])
     approvals.decide(connection, approval.id, Answer(approved, note, replacement), by)
     runs.update(connection, run.id, status="queued", owner=owner, heartbeat=now())
     return run
@@ -67,6 +71,6 @@ def _like(candidate: Value, edit: str) -> Value:
     if isinstance(candidate, str):
         return edit.strip()
     try:
-        return json.loads(edit, parse_constant=str)
-    except (ValueError, RecursionError) as error:
+        return read_json(edit)
+    except ValueError as error:
         raise Refused(f"The candidate is structured data, and the edit is not JSON: {error}.") from None

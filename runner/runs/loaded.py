@@ -1,12 +1,14 @@
 """Workflows for Python programs."""
 
 import functools
+import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runner.base.errors import CronographError, Refused
 from runner.base.records import RunRecord
+from runner.engine.json_text import read_json
 from runner.lint.gate import require_clean
 from runner.runs.by_hand import run_workflow
 from runner.runs.execute import Options
@@ -21,12 +23,17 @@ class LoadedWorkflow:
     def __init__(self, repo: Repo, name: str) -> None:
         self._repo, self._name, self._state = repo, name, State(repo.root)
 
-    def run(self, text: str | None = None, **inputs: Any) -> RunRecord:
+    def run(self, /, text: str | None = None, **inputs: Any) -> RunRecord:
         """Run it and give the record, whatever its status. The run is in the ledger like any other."""
         given = inputs if text is None else {"text": text, **inputs}
-        return run_workflow(self._state, self._repo, self._name, given, Options())
+        try:
+            given = read_json(json.dumps(given))
+        except (TypeError, ValueError, RecursionError) as error:
+            raise Refused(f"The inputs must be what JSON can hold: {error}.") from None
+        # The files are read again, so that what runs is what the record's commit and a resume will say.
+        return run_workflow(self._state, Repo(self._repo.root), self._name, given, Options())
 
-    def ask(self, text: str | None = None, **inputs: Any) -> str:
+    def ask(self, /, text: str | None = None, **inputs: Any) -> str:
         """Run it and give the answer. Raises CronographError if there is none."""
         record = self.run(text, **inputs)
         if record.answer is None:

@@ -99,6 +99,15 @@ class Graph:
 
         return [Loop(edge, body(edge)) for edge in self.edges if self.in_port(edge).loop]
 
+    @functools.cached_property
+    def sent_back_through(self) -> dict[str, frozenset[str]]:
+        """For each node that sends feedback back, the other nodes of its loop."""
+        return {
+            loop.edge.source: loop.body - {loop.edge.source}
+            for loop in self.loops
+            if loop.edge.target_port == "feedback"
+        }
+
     def awaited_by(self, join: str) -> set[str]:
         """The nodes that can still deliver to a join in this lap of the loops that hold it."""
         return self.upstream(join, frozenset(loop.edge for loop in self.loops if join in loop.body))

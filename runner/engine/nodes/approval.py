@@ -2,6 +2,7 @@ from runner.base.errors import RunError
 from runner.base.steps import Outcome
 from runner.engine.feedback import attempt_number, send_back
 from runner.engine.run import Paused, Visit
+from runner.engine.screen import blocked_entities
 from runner.kinds.nodes.approval import Approval
 
 
@@ -9,8 +10,10 @@ def run(node: Approval, visit: Visit) -> Outcome:
     approvals = visit.run.services.approvals
     if (answer := approvals.answer(visit.key)) is None:
         question = {"message": visit.render(node.message), "candidate": visit.value, "verdict": visit.verdict}
-        visit.store(question, lambda stored: approvals.ask(visit.key, visit.path, stored, node.expires))
-        raise Paused(guarded=bool(visit.guards))
+        # Whoever stores the answer must keep these out of its note and edit.
+        screened = {"blocked": [blocked_entities(guard) for guard in visit.guards]} if visit.guards else {}
+        visit.store(question, lambda stored: approvals.ask(visit.key, visit.path, stored | screened, node.expires))
+        raise Paused
     if answer.approved:
         return Outcome(port="approved", value=answer.edit[0] if answer.edit else visit.value, decisions=["approved"])
     if visit.loops_back("rejected") and attempt_number(visit) >= node.max_rounds:

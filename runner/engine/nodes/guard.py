@@ -3,7 +3,7 @@ import re
 from runner.base.items import digest
 from runner.base.steps import Outcome
 from runner.base.templates import render_text
-from runner.engine.personal_data import find, map_texts, matched_texts, withheld
+from runner.engine.personal_data import find, for_good, map_texts, matched_texts, withheld
 from runner.engine.run import Visit
 from runner.engine.screen import blocked_entities
 from runner.kinds.nodes.guard import Guard
@@ -11,9 +11,12 @@ from runner.kinds.nodes.guard import Guard
 
 def run(node: Guard, visit: Visit) -> Outcome:
     if found := matched_texts(visit.value, blocked_entities(node)):
-        visit.run.screen.block(found)
-        message = render_text(node.message, visit.variables(visit.value, node.message))
-        return Outcome(port="blocked", value=visit.run.screen.clean(message), decisions=["blocked"])
+        screen = visit.run.screen
+        screen.block(found)
+        for scope in visit.scope.outwards():
+            scope.inputs = {name: screen.without_blocked(given) for name, given in scope.inputs.items()}
+        message = render_text(node.message, visit.variables(screen.without_blocked(visit.value), node.message))
+        return Outcome(port="blocked", value=for_good(message), decisions=["blocked"])
     changed = {entity: node.patterns.get(entity) for entity, action in node.actions.items() if action != "pass"}
 
     def apply(text: str) -> str:

@@ -26,7 +26,9 @@ def run(node: Memory, visit: Visit) -> Outcome:
         return Outcome(value=value, remember=entry)
     if not text.strip():
         return Outcome(value=value)
-    written, warning = write_down(visit.run, visit.key, visit.run.screen.clean(entry, visit.guards))
+    if visit.run.screen.clean(entry, visit.guards) != entry:  # a guard further on may or may not block this
+        return Outcome(value=value, remember=Remembrance(**entry, reply=None))
+    written, warning = write_down(visit.run, visit.key, entry)
     if warning:
         visit.warn(warning)
     return Outcome(value=value, memory=written)

@@ -1,13 +1,15 @@
 from dataclasses import replace
 from typing import Any
 
+from runner.base.errors import RunError
 from runner.base.markdown import demote_headings, escape
 from runner.base.steps import Outcome
 from runner.base.values import as_text
 from runner.engine.models.gateway import call_model
 from runner.engine.prompts import for_model, revision, system_message, user_message
 from runner.engine.run import Visit
-from runner.engine.structured import ask_for
+from runner.engine.structured import SOME_TEXT, ask_for
+from runner.kinds.fields import WORDS, Schema
 from runner.kinds.nodes.planner import Planner
 
 
@@ -45,16 +47,24 @@ def _plan(node: Planner, visit: Visit, goal: str) -> list[str]:
         f"the results of those before it. {visit.render(node.instructions)}",
         contract='Reply with JSON only: {"steps": ["<first step>", "<next step>"]}',
     )
-    steps = {"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": 1, "maxItems": node.max_steps}
-    schema = {"type": "object", "properties": {"steps": steps}, "required": ["steps"]}
-    return list(ask_for(visit, node, [*system, user_message(goal), *revision(visit, None)], schema)["steps"])
+    messages = [*system, user_message(goal), *revision(visit, None)]
+    plan = ask_for(visit, node, messages, _shape(node, SOME_TEXT), accept=_shape(node, WORDS.schema))
+    return [step.strip() for step in plan["steps"]]
+
+
+def _shape(node: Planner, step: Schema) -> Schema:
+    steps = {"type": "array", "items": step, "minItems": 1, "maxItems": node.max_steps}
+    return {"type": "object", "properties": {"steps": steps}, "required": ["steps"]}
 
 
 def _earlier(node: Planner, visit: Visit, steps: list[str], results: list[str], summary: str) -> str:
     if node.compress.model:
         system = system_message(visit, role="Summarise these findings briefly. Keep every fact, figure and link.")
         latest = f"{summary}\n\n{steps[len(results) - 1]}\n{results[-1]}"
-        return call_model(visit, replace(node, model=node.compress.model), [*system, user_message(latest)]).text.strip()
+        reply = call_model(visit, replace(node, model=node.compress.model), [*system, user_message(latest)])
+        if not reply.text.strip():
+            raise RunError("model", "The model's summary of the earlier steps was empty.")
+        return reply.text.strip()
     if (limit := node.compress.max_chars) and sum(map(len, results)) > limit:
         share = limit // len(results)
         results = [result if len(result) <= share else f"{result[:share]}…" for result in results]

@@ -3,8 +3,8 @@ import json
 from runner.base.steps import Outcome
 from runner.engine.prompts import for_model, revision, system_message, user_message
 from runner.engine.run import Visit
-from runner.engine.structured import ask_for
-from runner.kinds.fields import Schema
+from runner.engine.structured import SOME_TEXT, ask_for
+from runner.kinds.fields import WORDS, Schema
 from runner.kinds.nodes.supervisor import Supervisor
 
 
@@ -20,8 +20,8 @@ def run(node: Supervisor, visit: Visit) -> Outcome:
     )
     asked = for_model(visit.value)
     last_plan = json.dumps({"tasks": visit.previous.value}) if visit.previous and visit.previous.shown else None
-    wanted = _plan(node, {"enum": list(workers)}, ["task", "worker"])
-    accepted = _plan(node, {"type": ["string", "null"]}, ["task"])
+    wanted = _plan(node, SOME_TEXT, {"enum": list(workers)}, ["task", "worker"])
+    accepted = _plan(node, WORDS.schema, {"type": ["string", "null"]}, ["task"])
     plan = ask_for(visit, node, [*system, user_message(asked), *revision(visit, last_plan)], wanted, accept=accepted)
     fallback = node.fallback or next(iter(workers))
     tasks = []
@@ -39,11 +39,7 @@ def run(node: Supervisor, visit: Visit) -> Outcome:
     )
 
 
-def _plan(node: Supervisor, worker: Schema, required: list[str]) -> Schema:
-    # llama.cpp turns the schema that it is sent into a grammar, and refuses a pattern with no anchors.
-    text = {"type": "string", "minLength": 1} | (
-        {} if "worker" in required else {"pattern": r"\S", "title": "not blank"}
-    )
+def _plan(node: Supervisor, text: Schema, worker: Schema, required: list[str]) -> Schema:
     task = {"type": "object", "properties": {"task": text, "worker": worker}, "required": required}
     tasks = {"type": "array", "items": task, "minItems": 1, "maxItems": node.max_tasks}
     return {"type": "object", "properties": {"tasks": tasks}, "required": ["tasks"]}

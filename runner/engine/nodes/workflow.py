@@ -29,6 +29,7 @@ def run(node: Mount, visit: Visit) -> Outcome:
         position=visit.position,
         parent=parent,
         note=visit.note,
+        verdict=visit.verdict,
         guards_after=visit.guards,
     )
     try:
@@ -37,10 +38,12 @@ def run(node: Mount, visit: Visit) -> Outcome:
     except RunError as error:
         # The child's nodes have had their retries. Only this node's own time-out is worth another try.
         error.transient = error.transient and not visit.deadline.remaining
+        visit.run.services.approvals.withdraw(key)
         raise
     if not outputs:
         return Outcome(port=None)
-    return Outcome(value=next(iter(outputs.values())), note="")
+    first = scope.latest[next(iter(outputs))]
+    return Outcome(value=first.value, note="", verdict=first.verdict or {})
 
 
 def _inputs(node: Mount, visit: Visit, child: Workflow) -> dict[str, Value]:
