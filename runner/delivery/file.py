@@ -9,6 +9,8 @@ from typing import Any
 from runner.base.errors import CronographError
 from runner.base.files import is_inside, write_atomically
 from runner.base.templates import render_text
+from runner.delivery.letter import Letter, Undelivered
+from runner.kinds.targets import File
 
 
 def place(written: str, variables: Mapping[str, Any], out: Path) -> str:
@@ -28,9 +30,11 @@ def place(written: str, variables: Mapping[str, Any], out: Path) -> str:
     return path
 
 
-def send(path: str, text: str, out: Path) -> str:
+def send(target: File, letter: Letter) -> str:
+    """`target.file` is what `place` gave."""
+    path = letter.out / target.file
     try:
-        write_atomically(out / path, f"{text.rstrip()}\n".encode())
+        write_atomically(path, f"{letter.text.rstrip()}\n".encode())
     except OSError as error:
-        raise CronographError(f"Cannot write {out / path}: {error.strerror}.") from error
-    return str(out / path)
+        raise Undelivered(f"Cannot write {path}: {error.strerror}.") from error
+    return str(path)

@@ -5,6 +5,8 @@ from datetime import timedelta
 from runner.base.errors import CronographError
 from runner.base.times import now
 from runner.delivery import file
+from runner.delivery.letter import Letter
+from runner.kinds.targets import File
 from runner.ledger import outbox
 from runner.runs.state import State
 
@@ -21,7 +23,13 @@ def send_due(state: State, run_id: str | None = None) -> None:
         if letter is None:
             continue
         try:
-            result = {"status": "sent", "detail": file.send(letter.address["file"], letter.message["text"], state.out)}
+            result = {
+                "status": "sent",
+                "detail": file.send(
+                    File(file=letter.address["file"]),
+                    Letter(key=letter.key, title="", text=letter.message["text"], payload={}, out=state.out),
+                ),
+            }
         except CronographError as error:
             result = {"status": "pending", "detail": str(error)}
         with state.database.write() as connection:
