@@ -1,6 +1,7 @@
 """LangChain's agent loop, with its model calls sent through the gateway and its tool calls written down."""
 
 import contextlib
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -16,15 +17,15 @@ from langchain_core.tools import StructuredTool
 from runner.base.errors import RunError, suggest
 from runner.base.records import ToolCall
 from runner.base.secrets import redact
-from runner.base.values import Value
+from runner.base.values import Value, plural, shorten
 from runner.engine.models.gateway import call_model
 from runner.engine.run import Visit
-from runner.engine.tools import Misuse, Operation, ToolError, offer
+from runner.engine.tools import LONGEST_RESULT, Misuse, Operation, ToolError, offer
 from runner.kinds.nodes.agent import Agent
 from runner.kinds.tool import Tool
 from runner.spec.validation import check_value
 
-_LONGEST_RESULT = 20_000
+_LONGEST_NAME = 64
 _FAILURES_IN_A_ROW = 3
 
 Offered = dict[str, tuple[Operation, Tool]]
@@ -39,6 +40,9 @@ def tools_of(node: Agent, visit: Visit) -> Iterator[Offered]:
             for operation in stack.enter_context((visit.run.tools or offer)(name, tool, visit)):
                 if operation.name in offered:
                     raise RunError("tool", f"Two tools offer {operation.name!r}.", "Rename one under `tools`.")
+                if len(operation.name) > _LONGEST_NAME:
+                    message = f"Providers refuse a name of over {_LONGEST_NAME} characters, such as {operation.name!r}."
+                    raise RunError("tool", message, "Shorten its name under `tools`.")
                 offered[operation.name] = (operation, tool)
         yield offered
 
@@ -69,59 +73,63 @@ class _Metered(AgentMiddleware):
         self._turns = 0
         self._failures: Counter[str] = Counter()
         self._failed_in: dict[str, int] = {}
-        self._last_error = ""
+        self._errors: dict[str, str] = {}
+        self._garbled: set[Value] = set()
 
     def wrap_model_call(self, request: Any, handler: Any) -> ModelResponse:
         for name, count in self._failures.items():
             if count >= _FAILURES_IN_A_ROW:
-                raise RunError("tool", f"The tool {name!r} failed in {count} turns in a row. {self._last_error}")
+                raise RunError("tool", f"The tool {name!r} failed in {count} turns in a row. {self._errors[name]}")
         reply = call_model(self._visit, self._node, request.messages, tools=describe(self._offered))
         self._turns += 1
-        if reply.invalid_tool_calls:
-            raise RunError("model", "The model called a tool with arguments that are not JSON.")
-        if reply.tool_calls and self._turns >= self._node.max_turns:
-            raise RunError("exhausted", f"It was still calling tools after {self._turns} turns.", "See `max_turns`.")
+        if (reply.tool_calls or reply.invalid_tool_calls) and self._turns >= self._node.max_turns:
+            message = f"It was still calling tools after {plural(self._turns, 'turn')}."
+            raise RunError("exhausted", message, "See `max_turns`.")
         # LangChain matches replies and results by id, and some servers use the same ids in every turn.
         used = {message.tool_call_id for message in request.messages if isinstance(message, ToolMessage)}
         ids = [call["id"] for call in reply.tool_calls]
-        if all(ids) and len(set(ids) - used) == len(ids):
+        if all(ids) and len(set(ids) - used) == len(ids) and not reply.invalid_tool_calls:
             return ModelResponse([reply.model_copy(update={"id": None})])
-        calls = [{**call, "id": f"t{self._turns:04}c{place:03}"} for place, call in enumerate(reply.tool_calls)]
+        # Arguments that are not JSON are left out, since a provider may refuse to be sent them back.
+        garbled = [{"name": call["name"] or "unnamed", "args": {}} for call in reply.invalid_tool_calls]
+        asked = [*reply.tool_calls, *garbled]
+        calls = [{**call, "id": f"t{self._turns:04}c{place:03}"} for place, call in enumerate(asked)]
+        self._garbled |= {call["id"] for call in calls[len(reply.tool_calls) :]}
         return ModelResponse([AIMessage(reply.text, tool_calls=calls)])
 
     def wrap_tool_call(self, request: Any, handler: Any) -> ToolMessage:
         visit, asked = self._visit, request.tool_call
         journal, key = visit.run.services.journal, f"{visit.key}:{self._turns}:{asked['id']}"
-        if (call := journal.tool_call(key)) is None:
+        # The journal's copy lacks what a guard further on might block.
+        if (call := visit.run.tool_calls.get(key) or journal.tool_call(key)) is None:
             visit.scope.check()
+            visit.deadline.check()
             began = time.monotonic()
-            result, failed = self._call(asked["name"], asked["args"])
-            call = ToolCall(
-                visit.path, asked["name"], asked["args"], result, failed, round(time.monotonic() - began, 3)
-            )
+            result, failed = self._call(asked["name"], None if asked["id"] in self._garbled else asked["args"])
+            seconds = round(time.monotonic() - began, 3)
+            call = ToolCall(visit.path, asked["name"], asked["args"], _sendable(result), failed, seconds)
             visit.store(asdict(call), lambda stored: journal.save_tool_call(key, ToolCall(**stored)))
         visit.run.tool_calls[key] = call
         return ToolMessage(call.result, tool_call_id=asked["id"], status="error" if call.failed else "success")
 
-    def _call(self, name: str, args: dict[str, Value]) -> tuple[str, bool]:
+    def _call(self, name: str, args: dict[str, Value] | None) -> tuple[str, bool]:
         try:
             result = self._attempt(name, args)
         except ToolError as error:
             if not isinstance(error, Misuse) and self._failed_in.get(name) != self._turns:
                 self._failed_in[name] = self._turns
                 self._failures[name] += 1
-                self._last_error = str(error)
-            return redact(f"Error: {error}"), True
+                self._errors[name] = shorten(redact(str(error)), 500)
+            return f"Error: {error}", True
         self._failures.pop(name, None)
-        result = redact(result)
-        if len(result) > _LONGEST_RESULT:
-            result = f"{result[:_LONGEST_RESULT]}\n[cut: {len(result) - _LONGEST_RESULT:,} more characters]"
-        return result or "(nothing)", False
+        return result, False
 
-    def _attempt(self, name: str, args: dict[str, Value]) -> str:
+    def _attempt(self, name: str, args: dict[str, Value] | None) -> str:
         if name not in self._offered:
             raise Misuse(f"There is no tool {name!r}. {suggest(name, self._offered, 'tools')}")
         operation, tool = self._offered[name]
+        if args is None:
+            raise Misuse("The arguments are not a JSON object.")
         if problems := check_value(operation.parameters, args, "The call"):
             raise Misuse(" ".join(problem.message for problem in problems[:3]))
         deadline = self._visit.deadline.within(tool.timeout, "The tool")
@@ -130,3 +138,11 @@ class _Metered(AgentMiddleware):
         except RunError as error:
             self._visit.deadline.check()  # the node's own time is up, which is not the tool's error
             raise ToolError(str(error)) from error
+
+
+def _sendable(result: str) -> str:
+    """Providers refuse an empty result and half a surrogate pair, and PostgreSQL refuses NUL."""
+    result = re.sub("[\0\ud800-\udfff]", "\ufffd", redact(result))
+    if len(result) > LONGEST_RESULT:
+        return f"{result[:LONGEST_RESULT]}\n[cut: {len(result) - LONGEST_RESULT:,} more characters]"
+    return result if result.strip() else "(nothing)"
