@@ -1,7 +1,9 @@
 """Orders texts by the words that they share with a query (BM25), in any script and with no model."""
 
+import functools
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,13 +22,19 @@ _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 def terms(text: str) -> list[str]:
     """Words without their English endings, and pairs of characters where a script has no spaces."""
     found = []
-    for match in _WORD.finditer(text.casefold()):
+    for match in _WORD.finditer(unicodedata.normalize("NFKC", text).casefold()):
         word = match[0]
         if match[1]:
             found += [word[start : start + 2] for start in range(max(1, len(word) - 1))]
         elif word not in _STOP_WORDS:
-            found.append(re.sub("(?<=...)(ies|ing|ed|es|e|y|(?<!s)s)$", "", word))
+            found.append(_stem(word))
     return found
+
+
+@functools.lru_cache(65536)
+def _stem(word: str) -> str:
+    bare = re.sub("(?<=...)(ies|ied|ings?|ed|es|e|y|(?<!s)s)$", "", word)
+    return re.sub(r"(?<=..)([bdglmnprt])\1$", r"\1", bare)  # "shipped" and "ship"
 
 
 def most_relevant(query: str, texts: Sequence[str]) -> list[int]:
