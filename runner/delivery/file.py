@@ -30,6 +30,10 @@ def place(written: str, variables: Mapping[str, Any], out: Path) -> str:
     return path
 
 
+def check(target: File) -> None:
+    """A file has no secret or URL, and its path is known only once a run fills it in."""
+
+
 def send(target: File, letter: Letter) -> str:
     """`target.file` is what `place` gave."""
     path = letter.out / target.file

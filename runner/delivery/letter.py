@@ -7,6 +7,9 @@ from typing import Any
 
 from runner.base.errors import CronographError
 
+SEND_SECONDS = 30.0
+"""The longest that one request, or one part of a message, may take."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Letter:
