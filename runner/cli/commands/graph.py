@@ -1,0 +1,23 @@
+from typing import Literal
+
+import click
+
+from runner.cli import options
+from runner.lint.gate import LintFailed
+from runner.lint.linter import Linter
+from runner.render import draw
+
+
+@click.command("graph")
+@click.argument("name")
+@click.option("--format", "form", type=click.Choice(["mermaid", "svg"]), default="mermaid", show_default=True)
+def command(name: str, form: Literal["mermaid", "svg"]) -> None:
+    """Draw the workflow NAME, with its ports, loops, tools, skills and mounts.
+
+    It runs none of the repo's code and uses no network.
+    """
+    repo = options.open_repo()
+    path, linter = repo.relative(repo.workflow_path(name)), Linter(repo)
+    if not (workflow := linter.workflow(name)):
+        raise LintFailed(repo, [finding for finding in linter.check([name], []) if finding.path == path])
+    click.echo(draw(workflow, form).encode(), nl=False)  # UTF-8, whatever the locale

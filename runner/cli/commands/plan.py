@@ -1,0 +1,28 @@
+import importlib
+
+import click
+
+from runner.base.times import now
+from runner.cli import options
+from runner.plan.base import checked_out
+from runner.plan.compare import make_plan
+from runner.plan.history import read_history
+from runner.runs.state import State
+
+
+@click.command("plan")
+@click.option("--base", "ref", required=True, metavar="REF", help="What to compare with, such as origin/main.")
+@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@options.json_option
+def command(ref: str, form: str, as_json: bool) -> None:
+    """Show what the working tree changes, and the most that it can cost.
+
+    It runs none of the repo's code, uses no network, and exits 0 whatever it shows.
+    """
+    repo = options.open_repo()
+    with checked_out(repo.root, ref) as base:
+        # State loads `.env`, which a pull request can bring. So it comes after the last call of git.
+        plan = make_plan(base, repo, read_history(lambda: State(repo.root).home), now())
+    form = "json" if as_json else form
+    text = importlib.import_module(f"runner.plan.formats.{form}").render(plan)
+    click.echo(text if form == "text" else text.encode(), nl=False)  # a comment is UTF-8, whatever the locale

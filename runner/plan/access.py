@@ -1,0 +1,101 @@
+"""What a workflow or a schedule reaches outside its graph: hosts, secrets, code, tools, targets and models."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from runner.base.files import is_inside, read_prose
+from runner.base.prices import Model
+from runner.base.secrets import REFERENCE
+from runner.kinds.targets import Target
+from runner.kinds.tool import Tool
+from runner.plan.code import MAX_BYTES
+from runner.plan.model import Access
+from runner.plan.version import Version
+from runner.spec.file import File
+from runner.spec.mounts import mounts_of
+from runner.spec.paths import references
+from runner.spec.workflow import Workflow
+
+_HOST = re.compile(
+    r"\s*(?:[\w+.-]+://(?:[^/?#\\]*@)?|[\w.-]+@(?=[\w.-]+:))(\[[0-9a-fA-F:]+\]|(?:\{\{.*?\}\}|[^\s/?#:\\])+)"
+)
+_IN_OPML = re.compile(r"""(?i)xmlUrl\s*=\s*["']([^"']+)""")
+
+
+def of_workflow(version: Version, name: str) -> set[Access]:
+    """With that of all it mounts."""
+    found = {access for member in version.family(name).members for access in _of_member(version, member)}
+    for model in filter(None, version.models(name).values()):
+        found |= {Access("model", str(model)), *_hosts(model.base_url), *_secrets([model.base_url, model.api_key])}
+    return found
+
+
+def of_schedule(version: Version, name: str) -> set[Access]:
+    if name not in version.schedules or not (schedule := version.linter.schedule(name)):
+        return set()
+    found = {*_of_file(schedule), *_hosts(schedule.inputs), *_secrets(schedule.inputs)}
+    for key, field in schedule.fields().items():
+        listed = getattr(schedule, field.attribute)
+        for target in listed if isinstance(listed, tuple) else ():
+            if isinstance(target, Target):
+                purpose = "" if key == "deliver" else f"{key} by "
+                found.add(Access("target", f"{purpose}{target.key} {getattr(target, target.key)}"))
+    return found
+
+
+def describe(model: Model | None) -> str:
+    if not model:
+        return "unknown"
+    words = [str(model), model.base_url and f"at {model.base_url}", model.api_key and f"with {model.api_key}"]
+    price = model.price and f"for ${model.price[0]:g} in and ${model.price[1]:g} out per million tokens"
+    return " ".join(filter(None, [*words, price]))
+
+
+def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:
+    yield from _of_file(workflow)
+    # An address can reach a source through an input.
+    given = [schema.get("default") for schema in workflow.inputs.values()]
+    given += [mount.with_ for mount in mounts_of(workflow).values()]
+    yield from (*_hosts(given), *_secrets(given))
+    for node in workflow.nodes.values():
+        for name in getattr(node, "tools", ()):
+            if tool := workflow.tools.get(name):
+                yield Access("tool", f"{name} ({_about(tool)})")
+    for reference in references(workflow):
+        path = reference.path
+        if reference.role == "function":
+            yield Access("code", f"{version.repo.relative(path)}:{reference.function}")
+        elif reference.at[-1] == "opml" and is_inside(path, version.repo.root) and os.path.isfile(path):  # noqa: PTH113
+            yield from _hosts(_IN_OPML.findall(read_prose(path)) if path.stat().st_size < 10 * MAX_BYTES else [])
+
+
+def _about(tool: Tool) -> str:
+    command = shlex.join(getattr(tool, "command", None) or ())
+    places = [text for roles, _, text in tool.strings() if "credential" not in roles]
+    return " ".join(filter(None, [tool.type, command, *places]))
+
+
+def _of_file(file: File) -> Iterator[Access]:
+    # What stands for the host in an Apprise URL is often its token.
+    yield from _hosts([url for at, url in file.marked["url"] if at[-1] != "notify"])
+    yield from _secrets([text for _, text in (*file.marked["url"], *file.marked["credential"])])
+
+
+def _hosts(value: Any) -> list[Access]:
+    hosts = (match[1] for text in _strings(value) if (match := _HOST.match(text)))
+    return [Access("host", host if "{" in host else host.lower()) for host in hosts]
+
+
+def _secrets(value: Any) -> list[Access]:
+    return [Access("secret", name) for text in _strings(value) for name in REFERENCE.findall(text)]
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)

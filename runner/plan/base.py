@@ -1,0 +1,65 @@
+"""The version that the working tree is compared with. Every call of git that a plan needs is made here."""
+
+import contextlib
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.base.errors import Refused
+from runner.base.git import GitError, git, git_bytes
+from runner.gitsync.checkout import check_out
+from runner.gitsync.worktree import Worktree, resolve, worktree_of
+
+
+@dataclass(frozen=True)
+class Base:
+    ref: str
+    commit: str
+    root: Path
+    touched: tuple[str, ...]
+    """The paths whose bytes may differ in the working tree. What git ignores is not among them."""
+    ahead: bool
+    """Whether it has commits that HEAD lacks."""
+
+
+@contextlib.contextmanager
+def checked_out(root: Path, ref: str) -> Iterator[Base]:
+    if not (worktree := worktree_of(root)):
+        raise Refused(f"{root} is not in a git repository, so it has no base.", "Run `git init`, and commit.")
+    shallow = git(root, "rev-parse", "--is-shallow-repository") == "true"
+    if not (commit := resolve(root, ref)):
+        raise Refused(f"The base {ref!r} is not a commit in this clone.", _how_to_fetch(worktree, ref, shallow))
+    listed = git_bytes(root, "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--", ".")
+    listed += git_bytes(root, "ls-files", "--others", "--exclude-standard", "-z")
+    touched = tuple(sorted({os.fsdecode(path) for path in listed.split(b"\0") if path}))
+    ahead = bool(worktree.commit and not shallow and git(root, "rev-list", "-1", commit, "--not", worktree.commit))
+    with tempfile.TemporaryDirectory(prefix="cronograph-plan-") as scratch:
+        files = Path(scratch).resolve() / "base"
+        if _has_folder(worktree, commit):
+            check_out(worktree.repository, commit, worktree.prefix, files)
+        yield Base(ref, commit, files, touched, ahead)
+
+
+def _has_folder(worktree: Worktree, commit: str) -> bool:
+    try:
+        return git(worktree.repository, "cat-file", "-t", f"{commit}:{worktree.prefix}") == "tree"
+    except GitError:
+        return False
+
+
+def _how_to_fetch(worktree: Worktree, ref: str, shallow: bool) -> str:
+    if not worktree.commit:
+        return "This repository has no commits yet. Commit once, or `git fetch` the base."
+    name = re.split(r"[~^]", ref)[0].removeprefix("origin/")
+    if name != ref.removeprefix("origin/") or name in ("", "HEAD"):
+        command = "git fetch --unshallow" if shallow else "git fetch origin"
+    else:
+        wanted = name if re.fullmatch("[0-9a-f]{40}", name) else f"{name}:refs/remotes/origin/{name}"
+        command = f"git fetch {'--depth=1 ' if shallow else ''}origin {shlex.quote(wanted)}"
+    use = f", and use origin/{name}" if ":refs/" in command and not ref.startswith("origin/") else ""
+    cause = "The clone is shallow." if shallow else "Check the name."
+    return f"{cause} Fetch it with `{command}`{use}. In GitHub Actions, give actions/checkout `fetch-depth: 0`."

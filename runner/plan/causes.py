@@ -1,0 +1,52 @@
+"""What reaches a workflow or a schedule from outside its own files."""
+
+from collections.abc import Collection, Iterator
+
+from runner.kinds.nodes.fetch import Fetch
+from runner.plan.access import describe
+from runner.plan.fields import same
+from runner.plan.model import Cause
+from runner.plan.version import Version
+from runner.spec.settings import Settings
+
+
+def of_workflow(old: Version, new: Version, name: str, edited: Collection[str]) -> Iterator[Cause]:
+    """`edited` are the workflows whose own files differ."""
+    members = new.family(name).members
+    mounted = new.linter.with_mounts([name]) - {name}
+    declared = filter(None, map(new.linter.declared, [name, *mounted]))
+    mounted |= {used for workflow in declared for _, used in workflow.marked["workflow"]} - {name}  # removed ones too
+    yield from (Cause("workflow", other) for other in sorted(mounted) if other in edited)
+    if not old.settings or not new.settings:
+        if old.settings_source.document.text != new.settings_source.document.text:
+            yield Cause("settings", new.settings_source.path)
+        return
+    models = new.models(name)
+    for used, model in sorted(models.items()):
+        if used in old.models(name) and (earlier := old.model(used)) != model:
+            yield Cause("model", used, describe(earlier), describe(model))
+    tools = [tool for member in members for tool in member.tools.values()]
+    fetches = any(isinstance(node, Fetch) for member in members for node in member.nodes.values())
+    applies = {"budget": bool(models), "models": bool(models), "hosts": fetches or any(t.outside for t in tools)}
+    for key in applies:
+        if applies[key] and getattr(old.settings.policy, key) != getattr(new.settings.policy, key):
+            yield Cause("settings", f"policy.{key}")
+    if any(tool.reads_every_workflow for tool in tools):
+        changed = (other for other in sorted(edited) if not same(_listed(old, other), _listed(new, other)))
+        yield from (Cause("listing", other) for other in changed if other != name)
+
+
+def of_schedule(old: Version, new: Version, name: str, stirred: Collection[str]) -> Iterator[Cause]:
+    """`stirred` are the workflows that are anything but unchanged."""
+    if not (schedule := new.linter.schedule(name)):
+        return
+    if schedule.workflow in stirred:
+        yield Cause("workflow", schedule.workflow)
+    before, after = ((version.settings or Settings()).timezone or "UTC" for version in (old, new))
+    if not schedule.timezone and before != after and old.settings and new.settings:
+        yield Cause("settings", "timezone", before, after)
+
+
+def _listed(version: Version, name: str) -> object:
+    workflow = version.linter.declared(name)
+    return [workflow.description, workflow.inputs] if workflow else name in version.workflows

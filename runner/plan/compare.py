@@ -1,0 +1,121 @@
+"""Makes the plan."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from runner.plan import access, causes
+from runner.plan.base import Base
+from runner.plan.costs import Costs
+from runner.plan.diffs import edit_of
+from runner.plan.drawing import masked, overlay
+from runner.plan.fields import source_differences
+from runner.plan.files import Files
+from runner.plan.history import History
+from runner.plan.masking import Mask
+from runner.plan.model import Access, Cause, Difference, Plan, SchedulePlan, Status, WorkflowPlan
+from runner.plan.version import Source, Version
+from runner.render.diagram import Diagram, diagram_of
+from runner.spec.repo import Repo
+
+
+def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
+    comparison = _Comparison(base, repo, history, now)
+    old, new, mask = comparison.old, comparison.new, comparison.mask
+    workflows = tuple(comparison.workflows())
+    errors = (finding for finding in new.linter.check_all() if finding.severity == "error")
+    return Plan(
+        ref=base.ref,
+        commit=base.commit,
+        settings=tuple(source_differences(old.settings_source, new.settings_source, mask)),
+        workflows=workflows,
+        schedules=tuple(comparison.schedules({one.name for one in workflows if one.change != "unchanged"})),
+        month_usd_before=comparison.before.month_usd(),
+        month_usd=comparison.after.month_usd(),
+        errors=tuple(replace(error, message=mask(error.message), hint=mask(error.hint)) for error in errors),
+        notes=tuple(_notes(base, old, history)),
+    )
+
+
+class _Comparison:
+    def __init__(self, base: Base, repo: Repo, history: History, now: datetime) -> None:
+        self.old, self.new, self.history = Version(Repo(base.root)), Version(repo), history
+        self.before, self.after = Costs(self.old, now), Costs(self.new, now)
+        self.mask = Mask([*self.old.files(), *self.new.files()], self.new.linter)
+        self.files = Files(self.old, self.new, base.touched, self.mask)
+
+    def workflows(self) -> Iterator[WorkflowPlan]:
+        old, new = self.old, self.new
+        names = sorted(old.workflows | new.workflows)
+        files = {name: self.files.of(name) if name in new.workflows else {} for name in names}
+        own = {
+            name: (*source_differences(old.workflows.get(name), new.workflows.get(name), self.mask), *files[name])
+            for name in names
+        }
+        edited = {name for name in names if own[name]}
+        for name in names:
+            both = name in old.workflows and name in new.workflows
+            reasons = self._causes(causes.of_workflow(old, new, name, edited) if both else ())
+            yield WorkflowPlan(
+                name=name,
+                change=_status(old.workflows.get(name), new.workflows.get(name), own[name], reasons),
+                differences=own[name],
+                causes=reasons,
+                gains=self._gains(access.of_workflow(new, name) - access.of_workflow(old, name)),
+                typical=self.history.workflows.get(name),
+                before=self.before.workflows.get(name),
+                after=self.after.workflows.get(name),
+                diagram=self._diagram(name, set().union(*files[name].values())) if own[name] else None,
+            )
+
+    def schedules(self, stirred: set[str]) -> Iterator[SchedulePlan]:
+        old, new = self.old, self.new
+        for name in sorted(old.schedules | new.schedules):
+            was, now = old.schedules.get(name), new.schedules.get(name)
+            own = tuple(source_differences(was, now, self.mask))
+            reasons = self._causes(causes.of_schedule(old, new, name, stirred) if was and now else ())
+            yield SchedulePlan(
+                name=name,
+                change=_status(was, now, own, reasons),
+                differences=own,
+                causes=reasons,
+                gains=self._gains(access.of_schedule(new, name) - access.of_schedule(old, name)),
+                typical=self.history.schedules.get(name),
+                before=self.before.schedules.get(name),
+                after=self.after.schedules.get(name),
+            )
+
+    def _diagram(self, name: str, touched: set[str]) -> Diagram | None:
+        old, new = self.old.linter.workflow(name), self.new.linter.workflow(name)
+        if old and name not in self.new.workflows:
+            return masked(diagram_of(old, dict.fromkeys(old.nodes, "removed"), {}), self.mask)
+        if new and not old and name in self.old.workflows:
+            return masked(diagram_of(new, {}, {}), self.mask)  # mended: there is no earlier drawing to compare with
+        return masked(overlay(old, new, touched), self.mask) if new else None
+
+    def _causes(self, found: Iterable[Cause]) -> tuple[Cause, ...]:
+        return tuple(
+            replace(
+                cause, before=cause.before and self.mask(cause.before), after=cause.after and self.mask(cause.after)
+            )
+            for cause in found
+        )
+
+    def _gains(self, found: set[Access]) -> tuple[Access, ...]:
+        return tuple(sorted({replace(one, name=self.mask(one.name)) for one in found}))
+
+
+def _status(old: Source | None, new: Source | None, own: tuple[Difference, ...], reasons: tuple[Cause, ...]) -> Status:
+    return edit_of(old, new) if own else "affected" if reasons else "unchanged"
+
+
+def _notes(base: Base, old: Version, history: History) -> Iterator[str]:
+    if base.ahead:
+        yield "The base has commits that this branch lacks, so what they changed shows here as undone."
+    if not (old.workflows or old.schedules or old.repo.settings_paths):
+        yield "The base has no Cronograph files, so everything is new."
+    sources = [old.settings_source, *old.schedules.values()]
+    if any(not source.file for source in sources) or not all(map(old.linter.workflow, old.workflows)):
+        yield "The base has files that lint rejects. What depends on them is unknown before the change."
+    if history.trouble:
+        yield f"Typical costs are left out, because the ledger was not read: {history.trouble.rstrip('.')}."

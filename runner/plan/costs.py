@@ -1,0 +1,98 @@
+"""The ceilings of one version, within every budget that applies."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from runner.base import prices
+from runner.base.cron import slots
+from runner.base.values import Value
+from runner.kinds.limits import Budget
+from runner.lint.rules.timezone import is_zone
+from runner.plan.model import UNKNOWN, Cost, Firing
+from runner.plan.version import Version
+from runner.spec.ceiling import Ceiling, Ceilings
+from runner.spec.inputs import complete_inputs, input_problems
+from runner.spec.monthly import schedule_ceiling
+from runner.spec.schedule import Schedule
+from runner.spec.settings import Settings
+
+_NEXT_SLOTS = 3
+_DAYS = 31
+
+
+class Costs:
+    def __init__(self, version: Version, now: datetime) -> None:
+        self._version, self._now = version, now
+        self._settings = version.settings or Settings()
+        self._policy = self._settings.policy.budget
+        self._ceilings = Ceilings(self._settings, version.linter.mounted)
+        self.workflows = {name: self._of_workflow(name) for name in version.workflows}
+        self.schedules = {name: self._of_schedule(version.linter.schedule(name)) for name in version.schedules}
+
+    def month_usd(self) -> float | None:
+        """Of all schedules together. Those of one workflow share its budget, and all share the policy's."""
+        amounts: dict[str, list[float]] = defaultdict(list)
+        for firing in self.schedules.values():
+            if firing.month.usd is None:
+                return None
+            amounts[firing.workflow or ""].append(firing.month.usd)
+        shares = [_month_within(each, self._budget(name)) for name, each in amounts.items()]
+        return _month_within(shares, self._policy)
+
+    def _budget(self, name: str) -> Budget:
+        workflow = self._version.linter.declared(name)
+        return workflow.budget if workflow else Budget()
+
+    def _uncapped(self, name: str, given: Mapping[str, Value] | None = None) -> Ceiling | None:
+        family = self._version.family(name)
+        if not family.whole:
+            return None
+        workflow = family.members[0]
+        fitting = given is not None and not any(input_problems(workflow, given))
+        inputs = complete_inputs(workflow, given or {}) if fitting else None
+        ceiling = self._ceilings.of(replace(workflow, budget=Budget()), inputs)
+        # No budget can hold a model that has no price, so that stays unknown under a mount's budget too.
+        models = self._version.models(name).values()
+        priced = all(model and prices.highest_cost(model, 1, 1) is not None for model in models)
+        return ceiling if priced else Ceiling(ceiling.calls, math.inf)
+
+    def _of_workflow(self, name: str) -> Cost:
+        if not (uncapped := self._uncapped(name)):
+            return UNKNOWN
+        return _cost(uncapped.within(self._budget(name)).within(self._policy), uncapped)
+
+    def _of_schedule(self, schedule: Schedule | None) -> Firing:
+        if not schedule:
+            return Firing()
+        uncapped = self._uncapped(schedule.workflow, schedule.inputs)
+        try:
+            capped = schedule_ceiling(schedule, uncapped or Ceiling(), self._budget(schedule.workflow), self._policy)
+            when, upcoming = self._timing(schedule)
+        except ValueError:  # lint reports the expression
+            return Firing(schedule.workflow)
+        run = _cost(capped.run, uncapped) if uncapped else UNKNOWN
+        month = _cost(capped.month, uncapped * capped.runs) if uncapped else UNKNOWN
+        return Firing(schedule.workflow, when, upcoming, capped.runs, run, month if capped.runs else Cost())
+
+    def _timing(self, schedule: Schedule) -> tuple[str, tuple[datetime, ...]]:
+        if not schedule.enabled:
+            return "Never: it is disabled", ()
+        named = schedule.timezone or self._settings.timezone
+        if not (is_zone(named) if named else schedule.every):
+            return Firing.when, ()
+        timing, zone = schedule.timing(self._settings), schedule.zone(self._settings)
+        upcoming = itertools.islice(slots(timing, self._now), _NEXT_SLOTS)
+        return timing.describe(), tuple(slot.astimezone(zone) for slot in upcoming)
+
+
+def _cost(capped: Ceiling, uncapped: Ceiling) -> Cost:
+    return Cost(capped.calls, capped.usd, uncapped.usd) if uncapped.usd < math.inf else Cost(capped.calls, None, None)
+
+
+def _month_within(amounts: Iterable[float], budget: Budget) -> float:
+    caps = budget.amounts()
+    return min(math.fsum(amounts), caps.get("month", math.inf), caps.get("day", math.inf) * _DAYS)

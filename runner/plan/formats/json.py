@@ -1,0 +1,63 @@
+"""The plan for programs. Dollars are unrounded, and null where they are unknown."""
+
+import dataclasses
+import json
+from typing import Any
+
+from runner.base.times import iso
+from runner.plan.model import Cost, Entry, Firing, Plan
+from runner.render.mermaid import as_mermaid
+
+_NEVER = Firing(when="Never", runs=0, run=Cost(), month=Cost())
+
+
+def render(plan: Plan) -> str:
+    workflows = {
+        one.name: _entry(one, _cost(one.after or Cost()), _cost(one.before) if one.before else None)
+        | {"diagram": one.diagram and as_mermaid(one.diagram)}
+        for one in plan.workflows
+    }
+    schedules = {
+        one.name: _entry(one, _firing(one.after or _NEVER), _firing(one.before) if one.before else None)
+        for one in plan.schedules
+    }
+    whole = {
+        "version": 1,
+        "base": {"ref": plan.ref, "commit": plan.commit},
+        "max_month_usd": plan.month_usd,
+        "before": {"max_month_usd": plan.month_usd_before},
+        "workflows": workflows,
+        "schedules": schedules,
+        "settings": {"differences": plan.settings},
+        "errors": plan.errors,
+        "notes": plan.notes,
+    }
+    return json.dumps(whole, indent=2, default=dataclasses.asdict) + "\n"
+
+
+def _entry(entry: Entry, after: dict[str, Any], before: dict[str, Any] | None) -> dict[str, Any]:
+    return {
+        "change": entry.change,
+        **after,
+        "before": before,
+        "typical_usd": entry.typical and entry.typical.usd,
+        "differences": entry.differences,
+        "causes": entry.causes,
+        "gains": entry.gains,
+    }
+
+
+def _cost(cost: Cost) -> dict[str, Any]:
+    return {"max_calls": cost.calls, "max_usd": cost.usd}
+
+
+def _firing(firing: Firing) -> dict[str, Any]:
+    return {
+        "workflow": firing.workflow,
+        "when": firing.when,
+        "next": [iso(slot) for slot in firing.next],
+        **_cost(firing.run),
+        "max_month_runs": firing.runs,
+        "max_month_calls": firing.month.calls,
+        "max_month_usd": firing.month.usd,
+    }

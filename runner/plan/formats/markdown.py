@@ -1,0 +1,187 @@
+"""The plan as a pull request's comment, with what matters most first.
+
+Text from the files is only ever in a code span or a fence, where GitHub makes no markup, link or mention of it.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from runner.base.values import plural
+from runner.plan.diffs import visible
+from runner.plan.formats import words
+from runner.plan.model import Difference, Plan, SchedulePlan, WorkflowPlan
+from runner.render.diagram import Diagram
+from runner.render.mermaid import as_mermaid, fits_github
+
+T = TypeVar("T")
+MAX_BYTES = 60_000
+"""A comment holds 65,536 characters. The rest is for whatever posts it."""
+_UNFOLDED_BYTES = 8_000
+_WIDTH = 110
+_ALL = 10**9
+
+
+@dataclass(frozen=True)
+class _Detail:
+    folded: bool = True
+    diff_lines: int = _ALL
+    diagrams: bool = True
+    sections: bool = True
+    rows: int = _ALL
+    """Of each list and table."""
+    span: int = 1000
+    """Characters of one name, value or error."""
+    dropped: str = ""
+
+
+_LESS_AND_LESS = (
+    _Detail(),
+    _Detail(diff_lines=200, dropped="long diffs are cut"),
+    _Detail(diff_lines=40, dropped="long diffs are cut"),
+    _Detail(diff_lines=40, diagrams=False, dropped="long diffs are cut, and diagrams are left out"),
+    _Detail(diff_lines=8, diagrams=False, rows=200, dropped="diffs and lists are cut, and diagrams are left out"),
+    _Detail(diff_lines=0, diagrams=False, rows=100, dropped="lists are cut, and diffs and diagrams are left out"),
+    _Detail(sections=False, rows=100, span=200, dropped="only the summary is shown"),
+    _Detail(sections=False, rows=10, span=60, dropped="only the start of the summary is shown"),
+)
+
+
+def render(plan: Plan) -> str:
+    if len((text := _Page(plan, _Detail(folded=False)).text()).encode()) <= _UNFOLDED_BYTES:
+        return text
+    for detail in _LESS_AND_LESS:
+        if len((text := _Page(plan, detail).text()).encode()) <= MAX_BYTES:
+            break
+    return text
+
+
+class _Page:
+    def __init__(self, plan: Plan, detail: _Detail) -> None:
+        self.plan, self.detail = plan, detail
+        self.workflows, self.schedules = words.stirred(plan.workflows), words.stirred(plan.schedules)
+        self._shown: set[Difference] = set()
+
+    def text(self) -> str:
+        plan = self.plan
+        blocks = [*self.summary(), *(self.sections() if self.detail.sections else ())]
+        method = f" {words.METHOD}" if self.workflows or self.schedules else ""
+        blocks += ["---", f"Against {self.code(plan.ref)} at `{plan.commit[:7]}`.{method}"]
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def summary(self) -> Iterator[str]:
+        plan = self.plan
+        yield "## Cronograph plan"
+        yield words.headline(plan) + (f" **{_prose(words.monthly(plan))}**" if plan.schedules else "")
+        if self.detail.dropped:
+            yield (
+                f"> [!WARNING]\n> This plan is too long for a comment, so {self.detail.dropped}. "
+                f"`cronograph plan --base {plan.commit[:12]}` prints all of it."
+            )
+        if plan.errors:
+            yield f"> [!CAUTION]\n> Lint finds {plural(len(plan.errors), 'error')}. The daemon will not run this."
+            listed, more = self.first(words.errors(plan))
+            yield _fence("text", (part for error in listed for part in _wrapped("", self.cut(error), "    ")))
+            yield more
+        for note in plan.notes:
+            said, colon, reason = note.partition(": ")
+            yield f"> [!NOTE]\n> {said}{colon}{self.code(reason) if reason else ''}"
+        if attention := words.attention(plan, self.code):
+            yield "### Check first"
+            yield self.bullets(attention)
+        if self.workflows or self.schedules:
+            yield "### Ceilings"
+            yield self.table(words.schedule_table(self.schedules, self.code))
+            yield self.table(words.workflow_table(self.workflows, self.code))
+
+    def sections(self) -> Iterator[str]:
+        if self.plan.settings:
+            yield "### Settings: changed"
+            yield from self.differences([], self.plan.settings)
+        entries: list[WorkflowPlan | SchedulePlan] = [*self.schedules, *self.workflows]
+        entries, more = self.first(sorted(entries, key=lambda entry: entry.change == "affected"))
+        for entry in entries:
+            noun = "Workflow" if isinstance(entry, WorkflowPlan) else "Schedule"
+            yield f"### {noun} {self.code(entry.name)}: {entry.change}"
+            yield from self.differences(list(words.remarks(entry, self.code)), entry.differences)
+            if isinstance(entry, WorkflowPlan) and entry.diagram and self.detail.diagrams:
+                yield self.diagram(entry.diagram)
+        yield more
+
+    def differences(self, remarks: list[str], differences: Sequence[Difference]) -> Iterator[str]:
+        short, long = [*remarks], []
+        for one in differences:
+            repeated = one in self._shown and one.part in ("skill", "knowledge", "code", "file")
+            if one.diff and self.detail.diff_lines and not repeated:
+                long.append(one)
+            else:
+                short.append(words.difference(one, self.code) + (" (shown above)" if repeated else ""))
+        yield self.bullets(short)
+        long, more = self.first(long)
+        for one in long:
+            self._shown.add(one)
+            yield words.difference(one, self.code) + ":"
+            yield self.diff(one.diff)
+        yield more
+
+    def diff(self, lines: Sequence[str]) -> str:
+        wrapped = [part for line in lines for part in _wrapped(line[:2], line[2:], "  ")]
+        kept = wrapped[: self.detail.diff_lines]
+        cut = [f"@@ {plural(len(wrapped) - len(kept), 'more line')} not shown @@"] if len(kept) < len(wrapped) else []
+        fence = _fence("diff", kept + cut)
+        return self.fold(plural(len(wrapped), "line"), fence) if len(kept) > 15 else fence
+
+    def diagram(self, diagram: Diagram) -> str:
+        if not fits_github(diagram):
+            return "Its diagram is too large for GitHub to draw. `cronograph graph --format svg` draws the workflow."
+        return self.fold("Diagram", _fence("mermaid", as_mermaid(diagram).splitlines()))
+
+    def fold(self, title: str, block: str) -> str:
+        return f"<details><summary>{title}</summary>\n\n{block}\n\n</details>" if self.detail.folded else block
+
+    def bullets(self, lines: Sequence[str]) -> str:
+        listed, more = self.first(lines)
+        return "\n".join(f"- {_prose(line)}" for line in [*listed, more] if line)
+
+    def table(self, table: list[list[str]]) -> str:
+        heads, (rows, more) = table[0], self.first(table[1:])
+        lines = [heads, ["---", "---", *["--:"] * (len(heads) - 2)], *rows]
+        text = "\n".join("| " + " | ".join(_prose(cell).replace("|", r"\|") for cell in line) + " |" for line in lines)
+        return f"{text}\n\n{more}".strip() if rows else ""
+
+    def first(self, items: Sequence[T]) -> tuple[list[T], str]:
+        left = len(items) - self.detail.rows
+        return list(items[: self.detail.rows]), f"And {left:,} more, not shown." if left > 0 else ""
+
+    def cut(self, text: str) -> str:
+        line = visible(text)
+        return line if len(line) <= self.detail.span else line[: self.detail.span - 1] + "…"
+
+    def code(self, text: str) -> str:
+        line = self.cut(text) or " "
+        ticks, gap = "`" * (_longest_ticks(line) + 1), " " if "`" in line else ""
+        return f"{ticks}{gap}{line}{gap}{ticks}"
+
+
+def _prose(line: str) -> str:
+    """GitHub reads what lies between two dollar signs as mathematics. Code spans are left as they are."""
+    return re.sub(r"(`+)(?!`).*?(?<!`)\1(?!`)|\$", lambda match: match[0] if match[1] else r"\$", line)
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def _fence(language: str, lines: Iterable[str]) -> str:
+    body = "\n".join(lines)
+    ticks = "`" * max(3, _longest_ticks(body) + 1)
+    return f"{ticks}{language}\n{body}\n{ticks}"
+
+
+def _wrapped(sign: str, text: str, indent: str) -> list[str]:
+    """A fence scrolls sideways, which would hide the end of a long line."""
+    if len(text) <= _WIDTH:
+        return [(sign + text).rstrip()]
+    return textwrap.wrap(text, _WIDTH, initial_indent=sign, subsequent_indent=sign + indent, break_on_hyphens=False)

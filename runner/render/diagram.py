@@ -1,0 +1,122 @@
+"""What a drawing shows: a box per node and an arrow per edge. Tools and skills are not steps, so they are in boxes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from runner.base.values import plural
+from runner.kinds.node import Node
+from runner.kinds.nodes.approval import Approval
+from runner.kinds.nodes.fetch import Fetch
+from runner.kinds.nodes.grader import Grader
+from runner.kinds.nodes.output import Output
+from runner.kinds.nodes.planner import Planner
+from runner.kinds.nodes.workflow import Mount
+from runner.spec.edges import Edge
+from runner.spec.workflow import Workflow
+
+# The first three are for a change, and the others for a run.
+Mark = Literal["added", "removed", "changed", "ran", "failed", "waiting", "skipped"]
+Shape = Literal["end", "step", "choice", "mount"]
+Wire = tuple[str, str, str, str]
+
+_MOST_LISTED = 12
+
+
+def wire(edge: Edge) -> Wire:
+    """An edge's source and its port, then its target and its port."""
+    return edge.source, edge.source_port, edge.target, edge.target_port
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    shape: Shape
+    lines: tuple[str, ...]
+    mark: Mark | None
+
+
+@dataclass(frozen=True)
+class Arrow:
+    source: str
+    target: str
+    lines: tuple[str, ...]
+    loop: bool
+    mark: Mark | None
+
+
+@dataclass(frozen=True)
+class Diagram:
+    boxes: tuple[Box, ...]
+    arrows: tuple[Arrow, ...]
+
+
+def diagram_of(workflow: Workflow, nodes: Mapping[str, Mark], edges: Mapping[Wire, Mark]) -> Diagram:
+    return Diagram(
+        tuple(box_of(workflow, name, nodes.get(name)) for name in _reading_order(workflow)),
+        tuple(arrow_of(workflow, edge, edges.get(wire(edge))) for edge in workflow.edges),
+    )
+
+
+def _reading_order(workflow: Workflow) -> list[str]:
+    """Mermaid turns whichever edge of a loop it meets last. With the starts first, that is the one that goes back."""
+    return list(dict.fromkeys([*workflow.graph.starts, *workflow.nodes]))
+
+
+def box_of(workflow: Workflow, name: str, mark: Mark | None) -> Box:
+    node = workflow.nodes[name]
+    return Box(name, _shape(node), (node.type, *_facts(workflow, node)), mark)
+
+
+def arrow_of(workflow: Workflow, edge: Edge, mark: Mark | None) -> Arrow:
+    graph = workflow.graph
+    loop = graph.in_port(edge).loop
+    ports = [port for port, usual in ((edge.source_port, "out"), (edge.target_port, "in")) if port != usual]
+    if edge.source_port == "out" and "out" in getattr(workflow.nodes[edge.source], "branches", ()):
+        ports.insert(0, "out")
+    lines = [" → ".join(ports)] if ports else []
+    if loop:
+        lines.append(f"up to {_laps(workflow, edge)}")
+    elif graph.out_port(edge).type == "tasks":
+        lines.append("each task")
+    return Arrow(edge.source, edge.target, tuple(lines), loop, mark)
+
+
+def _laps(workflow: Workflow, edge: Edge) -> str:
+    source, target = workflow.nodes[edge.source], workflow.nodes[edge.target]
+    if isinstance(target, Planner):
+        return plural(target.max_steps, "step")
+    assert isinstance(source, Grader | Approval)
+    return plural(source.max_attempts, "attempt") if isinstance(source, Grader) else plural(source.max_rounds, "round")
+
+
+def _shape(node: Node) -> Shape:
+    if isinstance(node, Mount):
+        return "mount"
+    if not node.ins or not node.out_ports() or isinstance(node, Fetch):
+        return "end"
+    return "choice" if len(node.out_ports()) > 1 else "step"
+
+
+def _facts(workflow: Workflow, node: Node) -> Iterator[str]:
+    if node.description.strip():
+        yield node.description
+    if isinstance(node, Fetch) and not isinstance(node.sources, str):
+        yield f"reads {', '.join(dict.fromkeys(source.key for source in node.sources))}"
+    if isinstance(node, Mount):
+        yield f"uses {node.uses}"
+        if node.overrides:
+            yield f"overrides {', '.join(node.overrides)}"
+    if isinstance(node, Output) and not node.deliver:
+        yield "not delivered"
+    if most := getattr(node, "max_tasks", None):
+        yield f"up to {plural(most, 'task')}"
+    for key in ("call", "model"):
+        if value := getattr(node, key, None):
+            yield f"{key}: {value}"
+    kinds = {name: f" ({tool.type})" for name, tool in workflow.tools.items() if tool.type != name}
+    bound = [f"tool: {name}{kinds.get(name, '')}" for name in getattr(node, "tools", ())]
+    bound += [f"skill: {path}" for path in getattr(node, "skills", ())]
+    yield from bound[:_MOST_LISTED]
+    if len(bound) > _MOST_LISTED:
+        yield f"and {len(bound) - _MOST_LISTED} more"
