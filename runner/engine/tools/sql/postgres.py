@@ -27,7 +27,6 @@ _REFUSALS = {
     "pg_hba.conf": "The server does not let this user connect from here.",
     "does not exist": "The server has no such database or user.",
     "permission denied for": "This user may not connect to the database.",
-    "startup parameter": "A pooler in front of PostgreSQL 15 or older refused to make the session read-only.",
 }
 _RELATIONS = """
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -93,18 +92,11 @@ class Postgres:
     def _connect(self) -> Connection:
         settings: dict[str, Any] = self._settings | {"client_encoding": "UTF8"}
         try:
-            connection = psycopg.connect(**settings)
-            if connection.info.server_version < 160000:
-                # There, set_config('transaction_read_only', NULL, ...) restores what the session began with.
-                connection.close()
-                options = settings.get("options", os.environ.get("PGOPTIONS", ""))
-                settings["options"] = f"{options} -c transaction_read_only=on"
-                connection = psycopg.connect(**settings)
+            return psycopg.connect(**settings)
         except (psycopg.Error, ValueError) as error:
             if refusal := next((said for words, said in _REFUSALS.items() if words in str(error)), None):
                 raise RunError("tool", refusal) from None
             raise RunError("tool", "The database server could not be reached.", transient=True) from None
-        return connection
 
 
 def _hosts(given: dict[str, Any]) -> list[str]:
@@ -130,7 +122,11 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
             columns = [column.name for column in cursor.execute(sql.encode()).description or ()]
             rows: Any = connection.cursor().stream(f"FETCH {max_rows + 1} FROM answer".encode())
             with contextlib.closing(rows):  # it holds the connection's lock until then
-                return collect(columns, rows, max_rows)
+                found = collect(columns, rows, max_rows)
+            # Before PostgreSQL 16, set_config can reset this. The rollback undoes what follows, so say that it failed.
+            if not found.truncated and connection.execute("SHOW transaction_read_only").fetchone() != ("on",):
+                raise Misuse(READ_ONLY)
+            return found
     except (psycopg.Error, ValueError, RecursionError) as error:
         deadline.check()
         if connection.broken:
