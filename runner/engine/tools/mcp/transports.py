@@ -93,6 +93,8 @@ class Http:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 return RunError("tool", "The server's certificate is not trusted.")
             return RunError("tool", "The server could not be reached.", transient=True)
+        if isinstance(error, MCPError) and error.code == types.CONNECTION_CLOSED:
+            return RunError("tool", "The server could not be reached.", transient=True)
         if status := self._status:
             return RunError(
                 "tool", f"The server answered HTTP {status}.", transient=status in (408, 429) or status >= 500

@@ -1,0 +1,88 @@
+"""A real PostgreSQL server. Import both fixtures into a conftest.py, and ask for `postgres_url`."""
+
+import contextlib
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.support.project import until
+
+PASSWORD = "postgres-test-password"
+
+
+def execute(url, sql):
+    """Runs statements and commits them. Gives the rows of the first, if it has any."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(sql)
+        return cursor.fetchall() if cursor.description else None
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The superuser's URL, without a database. Each xdist worker has a server of its own."""
+    programs = _programs()
+    # PostgreSQL refuses to run as root, and only their owner may enter pytest's own folders.
+    user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory(prefix="postgres-") as name:
+        folder = Path(name)
+        how = {"cwd": folder, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL}
+        if user:
+            os.chown(folder, user.pw_uid, user.pw_gid)
+            how |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+        (folder / "password").write_text(PASSWORD)
+        (folder / "password").chmod(0o644)
+        options = ["--username=postgres", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--no-sync"]
+        made = subprocess.run([programs / "initdb", *options, "data"], capture_output=True, text=True, **how)
+        assert made.returncode == 0, made.stderr
+        for _ in range(3):  # another process may take the port first
+            with _serving(programs, folder, how) as url:
+                if url:
+                    yield url
+                    return
+        pytest.fail((folder / "log").read_text())
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """The superuser's URL of an empty database."""
+    name = f"test_{uuid.uuid4().hex}"
+    execute(f"{postgres_server}/postgres", f"CREATE DATABASE {name}")
+    yield f"{postgres_server}/{name}"
+    execute(f"{postgres_server}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _programs():
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
+    if initdb := shutil.which("initdb") or (debian and debian[-1]):
+        return Path(initdb).resolve().parent
+    reason = "PostgreSQL is not installed. On Debian: apt-get install postgresql"
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@contextlib.contextmanager
+def _serving(programs, folder, how):
+    port, log = free_port(), folder / "log"
+    command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out, **how) as server:
+        try:
+            until(lambda: server.poll() is not None or "ready to accept connections" in log.read_text())
+            yield f"postgresql://postgres:{PASSWORD}@127.0.0.1:{port}" if server.poll() is None else None
+        finally:
+            server.send_signal(signal.SIGQUIT)
