@@ -1,9 +1,11 @@
 """What a rule may know beyond the file that it checks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
 from runner.kinds.fields import KeyPath
+from runner.lint.mounting import Mounting
+from runner.spec.ceiling import Ceilings
 from runner.spec.edges import Edge
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
@@ -18,11 +20,15 @@ class Context(Protocol):
     """A file that is itself broken is None here, so that no other file is blamed for it."""
 
     repo: Repo
+    mounting: Mounting
     reviewing: bool
     """False before a run, which is never refused for what it could cost: its budgets stop it if it does."""
 
     @property
     def settings(self) -> Settings | None: ...
+
+    @property
+    def ceilings(self) -> Ceilings: ...
 
     def declared(self, name: str) -> Workflow | None:
         """A workflow that fits its schema, however it is wired."""
@@ -33,10 +39,7 @@ class Context(Protocol):
     def schedule(self, name: str) -> Schedule | None: ...
 
     def mounted(self, parent: Workflow, name: str) -> Workflow | None:
-        """What a mount runs, if that can be drawn and does not mount itself."""
-
-    def with_mounts(self, names: Iterable[str]) -> set[str]:
-        """These workflows and all that they mount, at any depth."""
+        """What a mount runs, if that can be drawn and does not lead back to the parent."""
 
 
 def at_edge(edge: Edge, message: str, hint: str = "") -> Problem:

@@ -2,21 +2,32 @@
 
 import functools
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from runner.base.findings import Finding
+from runner.kinds.nodes.workflow import Mount
+from runner.lint.applying import MOST_PER_RULE, breaches, first_broken, without_cascade
+from runner.lint.copies import Copies
+from runner.lint.credentials import masked_finding
 from runner.lint.locating import Breach, located
-from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id
+from runner.lint.mounting import Mounting
+from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id, unknown_node
+from runner.spec.ceiling import Ceilings
 from runner.spec.document import Document
 from runner.spec.file import File
-from runner.spec.graph import reach
-from runner.spec.mounts import mounted, mounts_of, overridden
+from runner.spec.mounts import mounted, mounts_of
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
+from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
+
+_STRAY = Problem(
+    (),
+    "This file is never read here.",
+    "A schedule is schedules/NAME.yaml. A workflow is workflows/NAME.yaml or workflows/NAME/workflow.yaml.",
+)
 
 
 class _Form(NamedTuple):
@@ -29,14 +40,21 @@ class _Form(NamedTuple):
 class Linter:
     def __init__(self, repo: Repo, *, reviewing: bool = True) -> None:
         self.repo, self.reviewing = repo, reviewing
+        self.mounting = Mounting(self.declared)
+        self._copies = Copies(self)
         self._forms: dict[Path, _Form] = {}
-        self._wirings: dict[Path, list[Breach]] = {}
+        self._wirings: dict[str, list[Breach]] = {}
+        self._findings: dict[str, list[Finding]] = {}
 
     @functools.cached_property
     def settings(self) -> Settings | None:
         paths = self.repo.settings_paths
         settings: Settings | None = self._form(Settings, "cronograph", paths[0]).file if paths else Settings()
         return settings
+
+    @functools.cached_property
+    def ceilings(self) -> Ceilings:
+        return Ceilings(self.settings or Settings(), self.mounted)
 
     def declared(self, name: str) -> Workflow | None:
         paths = self.repo.workflow_paths.get(name)
@@ -52,56 +70,70 @@ class Linter:
         return schedule
 
     def mounted(self, parent: Workflow, name: str) -> Workflow | None:
-        if name not in parent.children:
-            mount = mounts_of(parent)[name]
-            child = self.workflow(mount.uses)
-            if not child or child.name in self.with_mounts(used for _, used in child.marked["workflow"]):
-                return None
-            if mount.overrides and (
-                mount.overrides.keys() - child.nodes.keys()
-                or self._broken_copy(child, overridden(parent, mount, child))
-            ):
-                return None
+        mount = parent.nodes[name]
+        assert isinstance(mount, Mount)
+        child = self.workflow(mount.uses)
+        if not child or self.mounting.leads_back(parent.name, child.name):
+            return None
+        if mount.overrides and (
+            mount.overrides.keys() - child.nodes.keys() or self._copies.undrawable(parent, name, child)
+        ):
+            return None
         return mounted(self.repo, parent, name)
 
     def with_mounts(self, names: Iterable[str]) -> set[str]:
-        def mounted(name: str) -> list[str]:
-            workflow = self.declared(name)
-            return [used for _, used in workflow.marked["workflow"]] if workflow else []
+        """These workflows and all that they mount, at any depth."""
+        return self.mounting.below(names) & self.repo.workflow_paths.keys()
 
-        return reach(names, mounted) & self.repo.workflow_paths.keys()
-
-    def check(self, workflows: Iterable[str], schedules: Iterable[str]) -> list[Finding]:
-        """The settings and these files."""
+    def check(self, workflows: Iterable[str], schedules: Iterable[str], strays: Iterable[Path] = ()) -> list[Finding]:
+        """The settings and these files. In a review, the workflows' tests and evals too."""
         repo = self.repo
         found = list(self._check(Settings, "cronograph", repo.settings_paths))
         for name in workflows:
-            found += self._check(Workflow, name, repo.workflow_paths[name])
+            found += self._of_workflow(name)
+            found += self._of_companions(name) if self.reviewing else ()
         for name in schedules:
             found += self._check(Schedule, name, repo.schedule_paths[name])
+        for path in strays:
+            found += located(repo, repo.document(path), [Breach("unused", _STRAY, "warning")])
         return sorted(set(found))
 
     def check_all(self) -> list[Finding]:
-        hint = "A schedule is schedules/NAME.yaml. A workflow is workflows/NAME.yaml or workflows/NAME/workflow.yaml."
-        strays = [
-            Finding(self.repo.relative(path), 1, 1, "unused", "This file is never read here.", hint, "warning")
-            for path in self.repo.strays()
-        ]
-        return sorted(self.check(self.repo.workflow_paths, self.repo.schedule_paths) + strays)
+        return self.check(self.repo.workflow_paths, self.repo.schedule_paths, self.repo.strays())
+
+    def _of_workflow(self, name: str) -> list[Finding]:
+        if name not in self._findings:
+            self._findings[name] = list(self._check(Workflow, name, self.repo.workflow_paths[name]))
+        return self._findings[name]
+
+    def _of_companions(self, name: str) -> Iterator[Finding]:
+        for stem in ("tests", "eval"):
+            if paths := self.repo.companions(name, stem):
+                from runner.lint import companions
+
+                file, findings = self._form(companions.KINDS[stem], name, paths[0])
+                yield from (*self._namesakes(name, paths), *findings)
+                if file:
+                    yield from located(self.repo, file.document, companions.check(file, self._clean(name), self))
+
+    def _clean(self, name: str) -> Workflow | None:
+        """The workflow, if neither it nor any that it mounts has an error."""
+        errors = (
+            one for used in self.with_mounts([name]) for one in self._of_workflow(used) if one.severity == "error"
+        )
+        return None if any(errors) else self.declared(name)
 
     def _check(self, kind: type[File], name: str, paths: list[Path]) -> Iterator[Finding]:
-        if not paths:
-            return
+        if paths:
+            file, findings = self._form(kind, name, paths[0])
+            yield from (*self._namesakes(name, paths), *findings)
+            if file:
+                yield from located(self.repo, file.document, self._breaches(file))
+
+    def _namesakes(self, name: str, paths: list[Path]) -> Iterator[Finding]:
         for other in paths[1:]:
             message = f"{self.repo.relative(paths[0])} has the same name, {name!r}, so only one of them could be used."
             yield Finding(self.repo.relative(other), 1, 1, "duplicate-key", message, "Rename or remove one.")
-        file, findings = self._form(kind, name, paths[0])
-        yield from findings
-        if isinstance(file, Workflow):
-            breaches = self._wiring(file) or [*self._content(file), *self._copies(file)]
-            yield from located(self.repo, file.document, breaches)
-        elif file:
-            yield from located(self.repo, file.document, self._content(file))
 
     def _form(self, kind: type[File], name: str, path: Path) -> _Form:
         if path not in self._forms:
@@ -110,52 +142,35 @@ class Linter:
         return self._forms[path]
 
     def _form_findings(self, kind: type[File], document: Document) -> list[Finding]:
-        path = self.repo.relative(document.path)
-        faults = [Finding(path, *fault.position, fault.rule, fault.message, fault.hint) for fault in document.faults]
+        faults = [
+            masked_finding(Finding(self.repo.relative(document.path), *f.position, f.rule, f.message, f.hint), document)
+            for f in document.faults[:MOST_PER_RULE]
+        ]
         if faults and document.data is None:
             return faults
         for rule in FORM:
             found = [fault for fault in faults if fault.rule == rule_id(rule)]
-            if found := found + located(self.repo, document, _breaches([rule], kind, document)):
+            if found := found + located(self.repo, document, breaches([rule], kind, document)):
                 return found
         return []
 
     def _wiring(self, workflow: Workflow) -> list[Breach]:
-        path = workflow.document.path
-        if path not in self._wirings:
-            self._wirings[path] = _first_broken(WIRING, workflow, self)
-        return self._wirings[path]
+        if workflow.name not in self._wirings:
+            self._wirings[workflow.name] = self._copies.too_many(workflow) or first_broken(WIRING, workflow, self)
+        return self._wirings[workflow.name]
+
+    def _breaches(self, file: File) -> list[Breach]:
+        if not isinstance(file, Workflow):
+            return breaches([unknown_node], file, self) or self._content(file)
+        if too_many := self._copies.too_many(file):
+            return too_many
+        own = self._wiring(file) or self._content(file)
+        told = {(breach.rule, breach.problem.at) for breach in own}
+        copied = [one for one in self._copies.check(file, mounts_of(file)) if (one.rule, one.problem.at) not in told]
+        return without_cascade(own + copied)
 
     def _content(self, file: File) -> list[Breach]:
-        warnings = [breach._replace(severity="warning") for breach in _breaches(WARNINGS, file, self)]
-        return _breaches(CONTENT, file, self) + warnings
-
-    def _broken_copy(self, child: Workflow, document: Document) -> list[Breach]:
-        return _first_broken(FORM, Workflow, document) or _first_broken(WIRING, Workflow.of(child.name, document), self)
-
-    def _copies(self, parent: Workflow, above: tuple[str, ...] = ()) -> Iterator[Breach]:
-        """What a mount's overrides break in the copy. What was broken before is the child's own."""
-        above = (*above, parent.name)
-        for name, mount in mounts_of(parent).items():
-            if not mount.overrides or mount.uses in above or not (child := self.workflow(mount.uses)):
-                continue
-            document = overridden(parent, mount, child)
-            if not (breaches := self._broken_copy(child, document)):
-                copy = Workflow.of(child.name, document)
-                breaches = _breaches(CONTENT, copy, self) or list(self._copies(copy, above))
-            own = [*_breaches(CONTENT, child, self), *self._copies(child, above)] if breaches else []
-            for breach in breaches:
-                if breach not in own:
-                    inner = breach.problem.at[1:] if breach.problem.at[:1] == ("nodes",) else ()
-                    message = f"In the copy of {child.name!r}: {breach.problem.message}"
-                    yield breach._replace(
-                        problem=replace(breach.problem, at=("nodes", name, "overrides", *inner), message=message)
-                    )
-
-
-def _breaches(rules: Iterable[Any], *subject: Any) -> list[Breach]:
-    return [Breach(rule_id(rule), problem) for rule in rules for problem in rule.check(*subject)]
-
-
-def _first_broken(rules: Iterable[Any], *subject: Any) -> list[Breach]:
-    return next((found for rule in rules if (found := _breaches([rule], *subject))), [])
+        warnings = [
+            Breach(rule_id(rule), problem, "warning") for rule in WARNINGS for problem in rule.check(file, self)
+        ]
+        return breaches(CONTENT, file, self) + warnings

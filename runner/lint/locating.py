@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from runner.base.findings import Finding, Severity
+from runner.lint.credentials import masked_finding
 from runner.spec.document import Document
 from runner.spec.repo import Repo
 from runner.spec.validation import Problem
@@ -22,7 +23,7 @@ class Breach(NamedTuple):
 def located(repo: Repo, document: Document, breaches: Iterable[Breach]) -> list[Finding]:
     findings = []
     for rule, problem, severity in breaches:
-        line, column = document.locate(problem.at, key=problem.on_key)
+        line, column = (1, 1) if document.data is None else document.locate(problem.at, key=problem.on_key)
         source = document.line(line)
         silencer = _SILENCER.search(source)
         if severity == "warning" and silencer and rule in re.split(r"[,\s]+", silencer[1]):
@@ -30,5 +31,6 @@ def located(repo: Repo, document: Document, breaches: Iterable[Breach]) -> list[
         hint = problem.hint
         if _CURLY_VALUE.search(source, max(0, column - 4), column):
             hint = "YAML does not read curly quotes as quotes. Use straight ones."
-        findings.append(Finding(repo.relative(document.path), line, column, rule, problem.message, hint, severity))
+        finding = Finding(repo.relative(document.path), line, column, rule, problem.message, hint, severity)
+        findings.append(masked_finding(finding, document))
     return findings

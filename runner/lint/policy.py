@@ -7,7 +7,6 @@ from runner.base.hosts import host_allowed
 from runner.base.values import dollars
 from runner.kinds.limits import Budget
 from runner.lint.context import Context, Problems
-from runner.spec.ceiling import Ceilings
 from runner.spec.file import File
 from runner.spec.inputs import complete_inputs, input_problems
 from runner.spec.monthly import schedule_ceiling
@@ -40,9 +39,11 @@ def excess(file: File, settings: Settings, context: Context) -> Problems:
     for period, usd in over:
         message = f"This {period} budget of {dollars(usd)} is over the policy's {dollars(limits[period])}."
         yield Problem(("budget", period), message, "Lower it, or raise `policy.budget` in cronograph.yaml.")
-    if isinstance(file, Workflow) and not over and "run" in limits:
-        usd = Ceilings(settings, context.mounted).of(file).usd
-        if limits["run"] < usd < math.inf:
+    # A mount's copy is not held to it alone: it is part of its parent's ceiling.
+    if isinstance(file, Workflow) and not over and "run" in limits and file is context.declared(file.name):
+        usd = context.ceilings.of(file).usd
+        children = filter(None, map(context.workflow, context.mounting.used_by(file.name)))
+        if limits["run"] < usd < math.inf and all(context.ceilings.of(one).usd <= limits["run"] for one in children):
             message = f"One run could cost {dollars(usd)}, and the policy would stop it at {dollars(limits['run'])}."
             hint = f"Lower its token limits, attempts or tasks, or accept the stop with `budget: {limits['run']:g}`."
             yield Problem(("budget",) if "budget" in file.data else ("nodes",), message, hint, on_key=True)
@@ -64,7 +65,7 @@ def _over_all_schedules(settings: Settings, context: Context) -> Problems:
 
 
 def _schedule_totals(settings: Settings, context: Context) -> dict[str, dict[str, float]]:
-    ceilings, per_run = Ceilings(settings, context.mounted), Budget(run=settings.policy.budget.run)
+    ceilings, per_run = context.ceilings, Budget(run=settings.policy.budget.run)
     totals: dict[str, dict[str, float]] = {"day": {}, "month": {}}
     for name in context.repo.schedule_paths:
         schedule = context.schedule(name)

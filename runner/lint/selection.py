@@ -1,10 +1,14 @@
 """Given some paths, finds the workflows and schedules that they are, or that depend on them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from runner.lint.linter import Linter
-from runner.spec.dependencies import depends_on
+from runner.spec.dependencies import Changes
+from runner.spec.graph import reach
+from runner.spec.mounts import mounts_of, overridden_mounts
+from runner.spec.workflow import Workflow
 
 
 def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:
@@ -14,16 +18,34 @@ def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:
         repo.root.is_relative_to(path) or (path.parent == repo.root and path.stem == "cronograph") for path in paths
     ):
         return set(repo.workflow_paths), set(repo.schedule_paths)
-    declared = {name: workflow for name in repo.workflow_paths if (workflow := linter.declared(name))}
+    changes, users = Changes(paths), defaultdict(list)
     touched = _named(repo.root / "workflows", paths, set(repo.workflow_paths))
-    touched |= {name for name, workflow in declared.items() if any(depends_on(workflow, path) for path in paths)}
-    while (
-        more := {n for n, w in declared.items() if any(used in touched for _, used in w.marked["workflow"])} - touched
-    ):
-        touched |= more
+    for name in repo.workflow_paths:
+        for used in linter.mounting.used_by(name):
+            users[used].append(name)
+        if name not in touched and (workflow := linter.declared(name)) and _reached(linter, workflow, changes):
+            touched.add(name)
+    touched = reach(touched, users.__getitem__)
     schedules = _named(repo.root / "schedules", paths, set(repo.schedule_paths))
     schedules |= {name for name in repo.schedule_paths if (one := linter.schedule(name)) and one.workflow in touched}
     return touched & repo.workflow_paths.keys(), schedules & repo.schedule_paths.keys()
+
+
+def _reached(linter: Linter, workflow: Workflow, changes: Changes) -> bool:
+    """Itself, or a copy that it mounts: there may be a file that only an override names."""
+    if changes.reach(workflow):
+        return True
+    overriding = [name for name, mount in mounts_of(workflow).items() if mount.overrides]
+    return bool(overriding and linter.workflow(workflow.name)) and _in_copies(linter, workflow, overriding, changes)
+
+
+def _in_copies(linter: Linter, parent: Workflow, names: list[str], changes: Changes) -> bool:
+    mounts = mounts_of(parent)
+    return any(
+        changes.reach(copy) or _in_copies(linter, copy, overridden_mounts(mounts[name], copy), changes)
+        for name in names
+        if (copy := linter.mounted(parent, name))
+    )
 
 
 def _named(folder: Path, paths: Sequence[Path], every: set[str]) -> set[str]:

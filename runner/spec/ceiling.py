@@ -1,6 +1,6 @@
 """The most that one run of a workflow can call and cost. Re-asks count; retries do not.
 
-Loops with different heads are nested or apart, so each is costed from the inside out as its laps times its dearest
+Loops are nested or apart, so each is costed from the inside out as its laps times its dearest
 lap, and then stands in the graph around it as one node whose ports are its exits.
 """
 
@@ -20,6 +20,7 @@ from runner.kinds.nodes.planner import Planner
 from runner.kinds.nodes.router import Router
 from runner.kinds.nodes.workflow import Mount
 from runner.spec.edges import Edge
+from runner.spec.mounts import mounts_of
 from runner.spec.settings import Settings
 from runner.spec.task_counts import most_tasks
 from runner.spec.workflow import Workflow
@@ -58,9 +59,18 @@ class Ceilings:
         """Within the workflow's own budget. Known `inputs` can lower it; without them it holds for any."""
         if inputs is not None:
             return self._compute(workflow, inputs)
-        if id(workflow) not in self._known:
-            self._known[id(workflow)] = (workflow, self._compute(workflow, {}))
+        pending = [workflow]  # the innermost mounts first, since a chain of them can be deeper than the stack
+        while pending:
+            if id(member := pending[-1]) in self._known:
+                pending.pop()
+            elif inner := [child for child in self._children(member) if id(child) not in self._known]:
+                pending += inner
+            else:
+                self._known[id(member)] = (member, self._compute(member, {}))
         return self._known[id(workflow)][1]
+
+    def _children(self, workflow: Workflow) -> list[Workflow]:
+        return [child for name in mounts_of(workflow) if (child := self._mounted(workflow, name))]
 
     def _compute(self, workflow: Workflow, inputs: Mapping[str, Value]) -> Ceiling:
         graph = workflow.graph
@@ -92,27 +102,51 @@ class Ceilings:
 
 
 def _with_loops(workflow: Workflow, costs: dict[str, Ceiling]) -> Ceiling:
-    graph = workflow.graph
-    bodies: dict[str, set[str]] = defaultdict(set)
-    for loop in graph.loops:
-        bodies[loop.edge.target] |= loop.body
     stands_for = {name: name for name in workflow.nodes}
-    laps: dict[str, int] = {}
-    for head in sorted(bodies, key=lambda head: len(bodies[head])):
-        node = workflow.nodes[head]
+    once: dict[str, Ceiling] = {}
+    costed: list[tuple[_Ring, int]] = []
+    for ring in _rings(workflow):
+        head, node = ring.head, workflow.nodes[ring.head]
         if isinstance(node, Planner):
-            laps[head] = node.max_steps
+            laps = node.max_steps
         else:
-            senders = {edge.source for edge in graph.entering[head] if edge.target_port == "feedback"}
             # A sender inside an inner loop can have its counter reset on each lap of that loop.
-            inner = [count for other, count in laps.items() if senders & bodies[other]]
-            laps[head] = math.prod([*inner, *(_attempts(workflow, sender) for sender in senders)])
-        # A router and a planner ask their model once, however often the loop returns to them.
-        once = costs[head] if isinstance(node, Router | Planner) else Ceiling()
-        lap = _one_pass(workflow, bodies[head], stands_for, costs | ({head: Ceiling()} if once.calls else {}))
-        costs[head] = once + lap * laps[head]
-        stands_for |= dict.fromkeys(bodies[head], head)
+            inner = [count for other, count in costed if not ring.senders.isdisjoint(other.body)]
+            laps = math.prod([*inner, *(_attempts(workflow, sender) for sender in ring.senders)])
+        if head not in once and isinstance(node, Router | Planner):  # these ask once, however often a loop returns
+            once[head], costs[head] = costs[head], Ceiling()
+        costs[head] = _one_pass(workflow, ring.body, stands_for, costs) * laps
+        if ring.outermost:
+            costs[head] += once.get(head, Ceiling())
+        stands_for |= dict.fromkeys(ring.body, head)
+        costed.append((ring, laps))
     return _one_pass(workflow, set(workflow.nodes), stands_for, costs)
+
+
+@dataclass
+class _Ring:
+    """Loops of one head that count their laps together. It holds that head's smaller rings."""
+
+    head: str
+    body: set[str]
+    senders: set[str]
+    outermost: bool = True
+
+
+def _rings(workflow: Workflow) -> list[_Ring]:
+    """Each after all that it holds."""
+    by_head: dict[str, list[_Ring]] = defaultdict(list)
+    for loop in sorted(workflow.graph.loops, key=lambda loop: len(loop.body)):
+        head, sender = loop.edge.target, loop.edge.source
+        rings = by_head[head]
+        if rings and (sender in rings[-1].body or loop.edge.target_port == "next"):
+            rings[-1].body |= loop.body
+            rings[-1].senders.add(sender)
+        else:
+            for ring in rings[-1:]:
+                ring.outermost = False
+            rings.append(_Ring(head, set(loop.body).union(*(ring.body for ring in rings[-1:])), {sender}))
+    return sorted((ring for rings in by_head.values() for ring in rings), key=lambda ring: len(ring.body))
 
 
 def _attempts(workflow: Workflow, name: str) -> int:

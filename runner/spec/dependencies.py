@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from runner.spec.paths import references
@@ -10,23 +11,37 @@ from runner.spec.workflow import Workflow
 
 def depends_on(workflow: Workflow, path: Path) -> bool:
     """Whether a change to this file or folder, or its removal, can change what the workflow does."""
-    for reference in references(workflow):
-        if reference.role == "folder" and reference.at[0] != "tools":
-            continue  # a git source reads history, not files
-        for used in {Path(os.path.normpath(reference.path)), Path(os.path.realpath(reference.path))}:
-            if used.is_relative_to(path):
-                return True
-            if reference.role == "folder" and path.is_relative_to(used):
-                return True
-            if reference.role == "function" and path.suffix == ".py" and path.is_relative_to(used.parent):
-                return True  # it may be imported
-        if reference.role == "glob" and _matches(os.path.normpath(workflow.folder / reference.written), path):
-            return True
-    return False
+    return Changes([path]).reach(workflow)
 
 
-def _matches(glob: str, path: Path) -> bool:
+class Changes:
+    """Many paths, to be held against many workflows."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._paths = set(paths)
+        self._folders = {folder for path in self._paths for folder in path.parents}
+        self._code_folders = {folder for path in self._paths if path.suffix == ".py" for folder in path.parents}
+
+    def reach(self, workflow: Workflow) -> bool:
+        for reference in references(workflow):
+            if reference.role == "folder" and reference.at[0] != "tools":
+                continue  # a git source reads history, not files
+            for used in {Path(os.path.normpath(reference.path)), Path(os.path.realpath(reference.path))}:
+                if not self._paths.isdisjoint((used, *used.parents)):
+                    return True
+                if reference.role == "folder" and used in self._folders:
+                    return True
+                if reference.role == "function" and used.parent in self._code_folders:
+                    return True  # it may be imported
+                if reference.role == "glob" and used in self._folders:
+                    below = os.path.relpath(workflow.folder / reference.written, reference.path)
+                    pattern = re.compile(f"{re.escape(str(used))}/{_pattern(below)}")
+                    if any(pattern.fullmatch(str(path)) for path in self._paths):
+                        return True
+        return False
+
+
+def _pattern(glob: str) -> str:
     wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     parts = re.split(r"(\*\*/?|\*|\?|\[[^\]/]+\])", glob)
-    pattern = "".join(wildcards.get(part, "[^/]") if place % 2 else re.escape(part) for place, part in enumerate(parts))
-    return bool(re.fullmatch(pattern, str(path)))
+    return "".join(wildcards.get(part, "[^/]") if place % 2 else re.escape(part) for place, part in enumerate(parts))

@@ -33,6 +33,8 @@ def references(file: File) -> Iterator[Reference]:
             if role == "function":
                 name, _, function = text.rpartition(":")
                 yield Reference(at, role, written, file.folder / name, function)
+            elif role == "glob" and not set(text) & set("*?["):
+                yield Reference(at, "file", written, file.folder / text)
             elif role == "glob":
                 folders = PurePosixPath(text).parts[:-1]
                 fixed = itertools.takewhile(lambda part: not set(part) & set("*?["), folders)

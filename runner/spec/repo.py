@@ -45,6 +45,8 @@ class Repo:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+        self.copies: dict[str, Workflow] = {}
+        """What mounts with overrides run, as `mounts.mounted` has made them."""
         self._documents: dict[Path, Document] = {}
         self._built: dict[Path, File] = {}
 

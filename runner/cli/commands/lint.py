@@ -28,9 +28,12 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
     repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
     linter = Linter(repo)
     workflows, schedules = set(repo.workflow_paths), set(repo.schedule_paths)
+    strays = repo.strays()
     if paths:
-        workflows, schedules = select(linter, [_in_repo(path, linter) for path in paths])
-    findings = linter.check(workflows, schedules) if paths else linter.check_all()
+        named = [_in_repo(path, linter) for path in paths]
+        workflows, schedules = select(linter, named)
+        strays = [stray for stray in strays if not {stray, *stray.parents}.isdisjoint(named)]
+    findings = linter.check(workflows, schedules, strays)
     form = "json" if as_json else form
     click.echo(importlib.import_module(f"runner.lint.formats.{form}").render(findings, repo), nl=False)
     errors = sum(finding.severity == "error" for finding in findings)
@@ -49,13 +52,13 @@ def _absolute(path: Path) -> Path:
 
 def _in_repo(path: Path, linter: Linter) -> Path:
     """From the current folder if that is in the repo, else from its root. A deleted file counts if git knew it."""
-    from runner.base.git import GitError, git
-
     repo, here = linter.repo, _absolute(path)
     found = here if here.is_relative_to(repo.root) else _absolute(repo.root / path)
     if not found.is_relative_to(repo.root):
         raise Refused(f"{path} is not in the repo at {repo.root}.", "Lint each repo on its own.")
     if not os.path.lexists(found):
+        from runner.base.git import GitError, git
+
         try:
             known = git(repo.root, "log", "-1", "--format=%H", "--", f":(literal){found}")
         except GitError:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from runner.base.findings import Finding
+from runner.base.values import printable
 from runner.spec.repo import Repo
 
 
@@ -23,7 +24,7 @@ def workspace_path(finding: Finding, repo: Repo) -> str:
 
 
 def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
 
 def _property(text: str) -> str:

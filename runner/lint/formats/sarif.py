@@ -1,6 +1,7 @@
 """SARIF 2.1.0, for code scanning."""
 
 import json
+import os
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
@@ -24,7 +25,7 @@ def render(findings: list[Finding], repo: Repo) -> str:
 
 def _result(finding: Finding, repo: Repo) -> dict[str, Any]:
     place = {
-        "artifactLocation": {"uri": quote(workspace_path(finding, repo))},
+        "artifactLocation": {"uri": quote(os.fsencode(workspace_path(finding, repo)))},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
     return {

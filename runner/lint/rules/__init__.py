@@ -59,7 +59,6 @@ WIRING: tuple[ModuleType, ...] = (
 )
 """`check(workflow, context)`."""
 CONTENT: tuple[ModuleType, ...] = (
-    unknown_node,
     missing_file,
     path_escape,
     unknown_workflow,

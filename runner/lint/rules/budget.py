@@ -24,17 +24,16 @@ _PRICE_HINT = "Check the model's name, or give it a `price` under `models` in cr
 def check(file: File, context: Context) -> Problems:
     if not (settings := context.settings):
         return
-    own_budget = isinstance(file, Workflow | Schedule) and file.budget.amounts()
-    workflow = context.workflow(file.workflow) if isinstance(file, Schedule) else file
-    if own_budget and isinstance(workflow, Workflow):
-        for model in sorted(filter(_unpriced, _models_within(workflow, settings, context)), key=str)[:1]:
+    policy_budget = settings.policy.budget.amounts()
+    if isinstance(file, Workflow | Schedule) and file.budget.amounts() and not policy_budget:
+        for model in sorted(filter(_unpriced, _covered(file, settings, context)), key=str)[:1]:
             yield Problem(("budget",), f"This budget cannot be kept: {model} has no known price.", _PRICE_HINT, True)
-    if settings.policy.models is not None or settings.policy.budget.amounts():
+    if settings.policy.models is not None or policy_budget:
         for at, model in dict(_choices(file, settings)).items():
             if not settings.policy.allows(model):
                 hint = f"It allows: {', '.join(settings.policy.models or ['none'])}."
                 yield Problem(at, f"The repo's policy does not allow the model {model}.", hint)
-            elif settings.policy.budget.amounts() and not own_budget and _unpriced(model):
+            elif policy_budget and _unpriced(model):
                 yield Problem(at, f"The policy's budget cannot be kept: {model} has no known price.", _PRICE_HINT)
     yield from policy.forbidden_hosts(file, settings)
     if context.reviewing:
@@ -71,13 +70,14 @@ def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model]]:
             yield from [(("nodes", name), model) for at, name, model in models if not at][:1]
 
 
-def _models_within(workflow: Workflow, settings: Settings, context: Context) -> set[Model]:
-    found, known, pending = set(), {id(workflow)}, [workflow]
+def _covered(file: Workflow | Schedule, settings: Settings, context: Context) -> set[Model]:
+    """The models under a file's budget. A workflow with a budget of its own answers for those under that."""
+    found: set[Model] = set()
+    known, pending = set(), [context.workflow(file.workflow) if isinstance(file, Schedule) else file]
     while pending:
         member = pending.pop()
-        found |= {model for _, _, model in _models(member, settings)}
-        for name in mounts_of(member):
-            if (child := context.mounted(member, name)) and id(child) not in known:
-                known.add(id(child))
-                pending.append(child)
+        if member and id(member) not in known and (member is file or not member.budget.amounts()):
+            known.add(id(member))
+            found |= {model for _, _, model in _models(member, settings)}
+            pending += [context.mounted(member, name) for name in mounts_of(member)]
     return found

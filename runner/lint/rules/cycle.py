@@ -5,25 +5,31 @@ from graphlib import CycleError, TopologicalSorter
 
 from runner.base.values import shorten
 from runner.lint.context import Context, Problems, at_edge
+from runner.spec.edges import Edge
 from runner.spec.workflow import Workflow
-
-_MOST_REPORTED = 20
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
     forward = [edge for edge in workflow.edges if not workflow.graph.in_port(edge).loop]
-    for _ in range(_MOST_REPORTED):
-        sorter: TopologicalSorter[str] = TopologicalSorter()
-        for edge in forward:
-            sorter.add(edge.target, edge.source)
-        try:
-            sorter.prepare()
-        except CycleError as error:
-            ring = error.args[1]
-        else:
-            return
+    reported = set()
+    while ring := _ring(forward, workflow):
         steps = set(itertools.pairwise(ring))
         last = next(edge for edge in reversed(forward) if (edge.source, edge.target) in steps)
-        forward.remove(last)
-        hint = "A loop must close on a `feedback` port, from a grader or an approval, or on a planner's `next`."
-        yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(ring), 200)}.", hint)
+        # Cycles that one edge closes are one mistake, whichever of their edges comes last in the file.
+        forward = [edge for edge in forward if (edge.source, edge.target) != (ring[-2], ring[-1])]
+        if last not in reported:
+            reported.add(last)
+            hint = "A loop must close on a `feedback` port, from a grader or an approval, or on a planner's `next`."
+            yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(ring), 200)}.", hint)
+
+
+def _ring(edges: list[Edge], workflow: Workflow) -> list[str]:
+    """The first cycle that a walk from the starts runs into, from the node where it enters back to that node."""
+    sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(workflow.graph.starts, ()))
+    for edge in edges:
+        sorter.add(edge.target, edge.source)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        return list(error.args[1])
+    return []

@@ -1,8 +1,11 @@
 """A schedule or a mount gives an unknown or ill-typed input, or omits a required one."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+from runner.base.errors import suggest
 from runner.kinds.fields import is_template
 from runner.lint.context import Context, Problems
 from runner.spec.file import File
@@ -11,14 +14,25 @@ from runner.spec.mounts import mounts_of
 from runner.spec.schedule import Schedule
 from runner.spec.workflow import Workflow
 
+_MOST_MISSPELT = 10
+
 
 def check(file: File, context: Context) -> Problems:
     if isinstance(file, Schedule) and (workflow := context.workflow(file.workflow)):
-        for problem in input_problems(workflow, file.inputs):
+        for problem in _problems(workflow, file.inputs):
             yield replace(problem, at=("inputs", *problem.at) if problem.at else ("workflow",))
     for name, mount in mounts_of(file).items() if isinstance(file, Workflow) else ():
         if child := context.workflow(mount.uses):
             given = dict.fromkeys(child.inputs.keys() & {"text"}, "{{ value }}") if mount.with_ is None else mount.with_
             later = [key for key, value in given.items() if is_template(json.dumps(value))]
-            for problem in input_problems(child, given, unchecked=later):
+            for problem in _problems(child, given, later):
                 yield replace(problem, at=("nodes", name, *(("with", *problem.at) if problem.at else ("uses",))))
+
+
+def _problems(workflow: Workflow, given: dict[str, Any], unchecked: Sequence[str] = ()) -> Problems:
+    """A misspelt input is one mistake, and not also an omitted one."""
+    omitted = workflow.inputs.keys() - given.keys()
+    unknown = [name for name in given if name not in workflow.inputs][:_MOST_MISSPELT]
+    hints = {suggest(name, omitted) for name in unknown}
+    meant = [name for name in omitted if f"Did you mean {name!r}?" in hints]
+    return input_problems(workflow, given | dict.fromkeys(meant), [*unchecked, *meant])

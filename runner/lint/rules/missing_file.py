@@ -1,40 +1,64 @@
 """A path, or the function in it, is absent."""
 
 import ast
+import functools
 import os
+import warnings
 from pathlib import Path
 
 from runner.base.errors import suggest
-from runner.base.files import is_inside
 from runner.lint.context import Context, Problems
+from runner.lint.rules.path_escape import escapes
 from runner.spec.file import File
-from runner.spec.paths import references
+from runner.spec.paths import Reference, references
 from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:
     for reference in references(file):
-        path, shown = reference.path, context.repo.relative(reference.path)
-        if not is_inside(path, context.repo.root):
-            continue  # `path-escape` reports it
+        if not escapes(reference, file, context) and (fault := _fault(reference, context)):  # else `path-escape` tells
+            yield Problem(reference.at, *fault)
+
+
+def _fault(reference: Reference, context: Context) -> tuple[str, str] | None:
+    path, shown = reference.path, context.repo.relative(reference.path)
+    folder = reference.role in ("folder", "glob")
+    try:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
-            siblings = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
-            near = suggest(path.name, siblings)
-            hint = near if near.startswith("Did") else "Paths are relative to the file that names them."
-            yield Problem(reference.at, f"There is no {shown}.", hint)
-        elif path.is_dir() != (reference.role in ("folder", "glob")):
-            wanted = "a file" if path.is_dir() else "a folder"
-            yield Problem(reference.at, f"{shown} is not {wanted}.", f"Name {wanted}.")
-        elif reference.function and (fault := _function_fault(path, reference.function)):
-            yield Problem(reference.at, f"{shown} {fault[0]}.", fault[1])
+            return f"There is no {shown}.", _hint(reference)
+        if not (path.is_dir() if folder else path.is_file()):
+            wanted = "a folder" if folder else "a file"
+            return f"{shown} is not {wanted}.", f"Name {wanted}."
+        if reference.function and (fault := _function_fault(path, reference.function)):
+            return f"{shown} {fault[0]}.", fault[1]
+    except OSError as error:
+        return f"{shown} cannot be read: {error.strerror}.", ""
+    return None
+
+
+def _hint(reference: Reference) -> str:
+    if "\\" in reference.written:
+        return "Separate folders with /, on Windows too."
+    folder = reference.path.parent
+    near = suggest(reference.path.name, os.listdir(folder) if os.path.isdir(folder) else [])  # noqa: PTH112, PTH208
+    return near if near.startswith("Did") else "Paths are relative to the file that names them."
 
 
 def _function_fault(path: Path, function: str) -> tuple[str, str] | None:
-    """The file is parsed, never run."""
     try:
-        pending: list[ast.AST] = list(ast.parse(path.read_bytes()).body)
+        names = _defined(path.read_bytes())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return f"is not valid Python: {error}".replace("<unknown>, ", ""), ""
+    if function in names or "*" in names:
+        return None
+    return f"has no function {function!r}", suggest(function, names, "functions")
+
+
+@functools.lru_cache(64)
+def _defined(source: bytes) -> set[str]:
+    """The file is parsed, never run."""
+    with warnings.catch_warnings(action="ignore"):
+        pending: list[ast.AST] = list(ast.parse(source).body)
     names = set()
     while pending:
         match pending.pop():
@@ -46,6 +70,4 @@ def _function_fault(path: Path, function: str) -> tuple[str, str] | None:
                 names.add(alias or name)
             case other:
                 pending += ast.iter_child_nodes(other)
-    if function in names or "*" in names:
-        return None
-    return f"has no function {function!r}", suggest(function, names, "functions")
+    return names

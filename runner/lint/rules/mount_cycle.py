@@ -9,7 +9,7 @@ from runner.spec.workflow import Workflow
 
 def check(file: File, context: Context) -> Problems:
     for name, mount in mounts_of(file).items() if isinstance(file, Workflow) else ():
-        if file.name in context.with_mounts([mount.uses]):
+        if context.mounting.leads_back(file.name, mount.uses):
             through = "itself" if mount.uses == file.name else f"{mount.uses!r}, which leads back to it"
             message = f"{file.name!r} mounts {through}, so a run would never end."
             yield Problem(("nodes", name, "uses"), message, "To repeat work, use a grader's loop or a planner.")

@@ -1,14 +1,25 @@
 """A path leaves the repo, directly or by a link."""
 
+import os
+from pathlib import PurePosixPath
+
 from runner.base.files import is_inside
 from runner.lint.context import Context, Problems
 from runner.spec.file import File
-from runner.spec.paths import references
+from runner.spec.paths import Reference, references
 from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:
     for reference in references(file):
-        if not is_inside(reference.path, context.repo.root):
+        if escapes(reference, file, context):
             message = f"{reference.written!r} leads out of the repo, where no review sees it and no daemon finds it."
-            yield Problem(reference.at, message, "Copy it into the repo.")
+            inside = is_inside(reference.path, context.repo.root)
+            hint = "Write it relative to this file, without leaving the repo." if inside else "Copy it into the repo."
+            yield Problem(reference.at, message, hint)
+
+
+def escapes(reference: Reference, file: File, context: Context) -> bool:
+    """A path that leaves and comes back, as an absolute one does, would miss the daemon's own checkout."""
+    from_root = os.path.normpath(PurePosixPath(context.repo.relative(file.folder), reference.written))
+    return from_root.split("/")[0] in ("", "..") or not is_inside(reference.path, context.repo.root)

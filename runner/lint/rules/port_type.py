@@ -2,6 +2,8 @@
 
 from runner.kinds.nodes import KINDS
 from runner.lint.context import Context, Problems, at_edge
+from runner.spec.edges import Edge
+from runner.spec.graph import Graph
 from runner.spec.workflow import Workflow
 
 
@@ -18,6 +20,15 @@ def check(workflow: Workflow, context: Context) -> Problems:
             workers = ", ".join(name for name, kind in KINDS.items() if kind.can_work)
             message = f"`{edge}` sends tasks to the {target.type} {edge.target!r}, which cannot work on them."
             yield at_edge(edge, message, f"Put a worker between them: {workers}.")
-        elif taken == "items" and carried != "items" and workflow.nodes[edge.source].type != "python":
+        elif taken == "items" and carried != "items" and not _from_python(graph, edge):
             hint = "Items come from a fetch, a rank, the untitled join of a map over items, or a python node."
             yield at_edge(edge, f"The {target.type} {edge.target!r} needs items, and `{edge}` carries none.", hint)
+
+
+def _from_python(graph: Graph, edge: Edge) -> bool:
+    """Directly, or through ports that pass it on."""
+    passed = set()
+    while edge not in passed and (before := graph.passed_on(edge)):
+        passed.add(edge)
+        edge = before
+    return graph.nodes[edge.source].type == "python"

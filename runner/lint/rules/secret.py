@@ -7,31 +7,22 @@ from typing import Any
 from runner.base.secrets import REFERENCE
 from runner.kinds.fields import KeyPath, is_template
 from runner.lint.context import Context, Problems
+from runner.lint.credentials import KNOWN_TOKEN, PLAIN_NOTIFY, SENSITIVE_NAME
 from runner.spec.file import File
 from runner.spec.validation import Problem
 
 _FILLED_IN = re.compile(rf"{REFERENCE.pattern}|\{{\{{.*?\}}\}}")
-_SENSITIVE_NAME = re.compile(
-    r"(?i)auth(?!or\b|ors)|cookie|credential|pass(word|wd)?$|secret|token$|(^|api|access|[_-])key$|^sig(nature)?$"
-)
 _PLACEHOLDERS = {"none", "empty", "not-needed", "ollama", "lm-studio"}  # what servers with no key are sent
-_KNOWN_TOKEN = re.compile(
-    r"\b(sk-[A-Za-z0-9_-]{24,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|xox[abprs]-[\w-]{20,}|AKIA[0-9A-Z]{16}\b"
-    r"|AIza[\w-]{35}|tvly-[\w-]{20,})|hooks\.slack\.com/(services|workflows|triggers)/\w+/\w+/\w+"
-    r"|discord(app)?\.com/api/webhooks/\d+/[\w-]+|api\.telegram\.org/bot\d+:[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY"
-)
-# Apprise URLs that are only an address. In all others the token is the address.
-_PLAIN_NOTIFY = re.compile(r"(?i)(mailto|json|xml|form|http|ntfy|mqtt|matrix|r?syslog|dbus|gnome|macosx|window)s?://")
 
 
 def check(file: File, context: Context) -> Problems:
     found = {at for at, text in file.marked["credential"] if _is_written_out(at, text)}
     found |= {at for at, url in file.marked["url"] if _holds_credential(url) or (at[-1] == "notify" and _is_token(url))}
-    if _KNOWN_TOKEN.search(file.document.text):
-        found |= {at for at, text in _strings(file.data, ()) if _KNOWN_TOKEN.search(text)}
+    if KNOWN_TOKEN.search(file.document.text):
+        found |= {at for at, text in _strings(file.data, ()) if KNOWN_TOKEN.search(text)}
     if "inputs" in file.data and "://" in file.document.text:
         found |= {at for at, text in _strings(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
-    for at in found:
+    for at in sorted(found, key=str):
         hint = (
             "Write ${NAME} and set NAME in the environment or in .env. If this was ever pushed, replace the credential."
         )
@@ -40,7 +31,7 @@ def check(file: File, context: Context) -> Problems:
 
 def _is_written_out(at: KeyPath, text: str) -> bool:
     """A header or a variable counts only if its name says that it is one."""
-    sensitive = _SENSITIVE_NAME.search(str(at[-1]))
+    sensitive = re.search(SENSITIVE_NAME, str(at[-1]))
     return bool(sensitive and text.strip() and not _FILLED_IN.search(text) and text.lower() not in _PLACEHOLDERS)
 
 
@@ -49,11 +40,11 @@ def _holds_credential(url: str) -> bool:
     if re.match(r"[\w+.-]+://([^/?#@:]*:[^/?#@\0]+|[^/?#@:\0.]{20,})@", spelled):
         return True
     pairs = re.findall(r"[?&]([\w-]+)=([^&#]+)", spelled)
-    return any(_SENSITIVE_NAME.search(name) and "\0" not in value and len(value) > 3 for name, value in pairs)
+    return any(re.search(SENSITIVE_NAME, name) and "\0" not in value and len(value) > 3 for name, value in pairs)
 
 
 def _is_token(url: str) -> bool:
-    return "://" in url and not _PLAIN_NOTIFY.match(url) and not REFERENCE.search(url) and not is_template(url)
+    return "://" in url and not re.match(PLAIN_NOTIFY, url) and not REFERENCE.search(url) and not is_template(url)
 
 
 def _strings(value: Any, at: KeyPath) -> Iterator[tuple[KeyPath, str]]:

@@ -20,10 +20,9 @@ def check(file: File, context: Context) -> Problems:
         if uses.error:
             yield Problem(at, f"The template does not parse: {uses.error}.", uses.hint)
         elif isinstance(workflow, Workflow) and upstream:
-            node = node_at(at)
-            for message, hint in _faults(
-                uses, _variables(workflow, at), workflow, upstream(node) if node else workflow.nodes
-            ):
+            node = node_at(at) if any(name == "nodes" for name, _ in uses.names) else None
+            before = upstream(node) if node else workflow.nodes
+            for message, hint in _faults(uses, _variables(workflow, at), workflow, before):
                 yield Problem(at, message, hint)
 
 

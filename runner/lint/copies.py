@@ -1,0 +1,69 @@
+"""Lints the copies that mounts run. What was broken before the overrides is the mounted workflow's own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from runner.kinds.nodes.workflow import Mount
+from runner.lint.applying import breaches, first_broken
+from runner.lint.context import Context
+from runner.lint.locating import Breach
+from runner.lint.rules import CONTENT, FORM, WIRING
+from runner.spec.mounts import copy_key, mounted, mounts_of, overridden, overridden_mounts
+from runner.spec.validation import Problem
+from runner.spec.workflow import Workflow
+
+MAX_COPIED_NODES = 10_000
+
+
+class Copies:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._faults: dict[str, list[Breach]] = {}
+
+    def too_many(self, parent: Workflow) -> list[Breach]:
+        """Each copy is linted whole, so two files within the other limits could hold a million nodes."""
+        if sum(self._size(mount.uses, mount.overrides) for mount in mounts_of(parent).values()) <= MAX_COPIED_NODES:
+            return []
+        message = f"The copies that its overrides make hold over {MAX_COPIED_NODES:,} nodes."
+        return [Breach("limit", Problem(("nodes",), message, "Pass what differs as inputs, under `with`.", True))]
+
+    def _size(self, uses: str, overrides: Any) -> int:
+        if not overrides or not isinstance(overrides, dict) or not (child := self._context.declared(uses)):
+            return 0
+        return len(child.nodes) + sum(
+            self._size(inner.uses, fields.get("overrides"))
+            for name, fields in overrides.items()
+            if isinstance(inner := child.nodes.get(name), Mount) and isinstance(fields, dict)
+        )
+
+    def undrawable(self, parent: Workflow, name: str, child: Workflow) -> list[Breach]:
+        """Why a mount's copy cannot be drawn. Every node that it overrides must be there."""
+        mount = parent.nodes[name]
+        assert isinstance(mount, Mount)
+        if (key := copy_key(parent, name)) not in self._faults:
+            self._faults[key] = first_broken(FORM, Workflow, overridden(parent, mount, child)) or first_broken(
+                WIRING, mounted(self._context.repo, parent, name), self._context
+            )
+        return self._faults[key]
+
+    def check(self, parent: Workflow, names: Iterable[str]) -> Iterator[Breach]:
+        """What the overrides of these mounts break, each at the override."""
+        for name in names:
+            mount = parent.nodes[name]
+            if not isinstance(mount, Mount) or not mount.overrides:
+                continue
+            child = self._context.workflow(mount.uses)
+            if not child or mount.overrides.keys() - child.nodes.keys():
+                continue
+            for breach in self.undrawable(parent, name, child) or self._content(parent, name, mount, child):
+                inner = breach.problem.at[1:] if breach.problem.at[:1] == ("nodes",) else ()
+                message = f"In the copy of {child.name!r}: {breach.problem.message}"
+                at = ("nodes", name, "overrides", *inner)
+                yield breach._replace(problem=replace(breach.problem, at=at, message=message))
+
+    def _content(self, parent: Workflow, name: str, mount: Mount, child: Workflow) -> list[Breach]:
+        copy = mounted(self._context.repo, parent, name)
+        found = breaches(CONTENT, copy, self._context)
+        own = breaches(CONTENT, child, self._context) if found else []
+        return [*(breach for breach in found if breach not in own), *self.check(copy, overridden_mounts(mount, copy))]
