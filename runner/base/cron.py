@@ -34,6 +34,10 @@ class Timing(Protocol):
 
     def describe(self) -> str: ...
 
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the slots may. It is stored, so its form must stay as it is."""
+
 
 def slots(timing: Timing, after: datetime) -> Iterator[datetime]:
     while slot := timing.after(after):
@@ -86,6 +90,10 @@ class Cron:
         words = "; ".join(CronSim(expression, _ANY_TIME).explain() for expression in self.expressions)
         return f"{words} ({self.zone.key})"
 
+    @property
+    def fingerprint(self) -> str:
+        return f"{'; '.join(sorted(set(self.expressions)))} in {self.zone.key}"
+
     def _next(self, expression: str, moment: datetime) -> datetime | None:
         local = moment.astimezone(self.zone)
         # Inside a repeated hour, wall times that look past still have their second turn to come.
@@ -115,3 +123,7 @@ class Every:
 
     def describe(self) -> str:
         return f"Every {spell_duration(self.seconds)}"
+
+    @property
+    def fingerprint(self) -> str:
+        return f"every {self.seconds}"

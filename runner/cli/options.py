@@ -22,26 +22,22 @@ script_option = click.option(
 )
 
 
-def root(*, needed: bool = True) -> Path:
+def root(*, needed: bool = True, anywhere: bool = False) -> Path:
     """`-C`, else the nearest root above. A command that needs only the ledger works anywhere once that is named."""
     if folder := click.get_current_context().find_root().params.get("folder"):
         return Path(folder).resolve()
     elsewhere = os.environ.get("CRONOGRAPH_HOME") or os.environ.get("CRONOGRAPH_DATABASE_URL")
-    return find_root(Path.cwd(), fallback=Path.cwd() if elsewhere and not needed else None)
+    return find_root(Path.cwd(), fallback=Path.cwd() if anywhere or (elsewhere and not needed) else None)
 
 
 def open_repo() -> Repo:
     return Repo(root())
 
 
-def open_state() -> "State":
+def open_state(*, anywhere: bool = False) -> "State":
     from runner.runs.state import State
 
-    return State(root(needed=False))
-
-
-def duration(text: str) -> int:
-    return parse_duration(text)
+    return State(root(needed=False, anywhere=anywhere))
 
 
 def time(text: str) -> datetime:

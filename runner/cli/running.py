@@ -1,8 +1,9 @@
 """What the commands that run a workflow here share: progress, Ctrl-C, the summary and the exit code."""
 
+import contextlib
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,9 +20,9 @@ _EXIT_CODES = {"failed": 1, "cancelled": 1, "waiting": 3}
 _COLOURS = {"succeeded": "green", "failed": "red", "cancelled": "red"}
 
 
-def run_here(
-    start: Callable[[Options], RunRecord], *, script: Path | None, as_json: bool, model: str | None = None
-) -> NoReturn:
+@contextlib.contextmanager
+def options_for_here(script: Path | None, model: str | None = None) -> Iterator[Options]:
+    """Meanwhile, progress is shown and Ctrl-C cancels the run."""
     replies = read_script(script) if script else None
     cancelled = threading.Event()
 
@@ -32,17 +33,33 @@ def run_here(
     before = {number: signal.signal(number, cancel) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         with showing_progress() as progress:
-            record = start(Options(model=model, script=replies, progress=progress, cancelled=cancelled))
+            yield Options(model=model, script=replies, progress=progress, cancelled=cancelled)
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def run_here(
+    start: Callable[[Options], RunRecord], *, script: Path | None, as_json: bool, model: str | None = None
+) -> NoReturn:
+    with options_for_here(script, model) as options:
+        record = start(options)
     if as_json:
         say_json(record.as_json())
     else:
         if record.answer is not None:
             say_markdown(record.answer)
             tell()
-        for line, colour in notes(record):
-            tell(line, colour)
-        tell(headline(record), _COLOURS.get(record.status, "yellow"))
-    click.get_current_context().exit(_EXIT_CODES.get(record.status, 0))
+        sum_up(record)
+    click.get_current_context().exit(exit_code(record))
+
+
+def sum_up(record: RunRecord) -> None:
+    for line, colour in notes(record):
+        tell(line, colour)
+    tell(headline(record), _COLOURS.get(record.status, "yellow"))
+
+
+def exit_code(record: RunRecord) -> int:
+    """A delivery that is pending will be tried again. One that has failed never will."""
+    return _EXIT_CODES.get(record.status, int(any(delivery.status == "failed" for delivery in record.deliveries)))

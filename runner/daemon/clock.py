@@ -31,17 +31,22 @@ class Clock:
         )
         self._scheduler.start()
 
-    def follow(self, timings: Mapping[str, Timing]) -> None:
+    def follow(self, timings: Mapping[str, Timing], *, afresh: bool = False) -> None:
+        """`afresh` is for after the clock was set, when the times that were worked out no longer hold."""
         for name in self._timings.keys() - timings.keys():
             self._scheduler.remove_job(name)
         for name, timing in timings.items():
-            if self._timings.get(name) != timing:
+            if afresh or self._timings.get(name) != timing:
                 self._scheduler.add_job(self._fire, SlotTrigger(timing), [name], id=name, replace_existing=True)
         self._timings = dict(timings)
 
     def wake(self) -> None:
         """The scheduler would sleep through a jump of the clock."""
         self._scheduler.wakeup()
+
+    @property
+    def running(self) -> bool:
+        return bool(self._scheduler.running and self._scheduler._thread.is_alive())
 
     def stop(self) -> None:
         self._scheduler.shutdown()

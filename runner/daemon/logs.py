@@ -7,9 +7,17 @@ from typing import Any
 
 import structlog
 
+from runner.base import events
+from runner.base.events import LOGGER
 from runner.base.secrets import redact
 
-log: structlog.stdlib.BoundLogger = structlog.get_logger("cronograph")
+
+def _own_fields(_logger: Any, _method: str, event: Any) -> Any:
+    """Ours name their event. A library's line is an event of one kind, with its text as the message."""
+    record = event["_record"]
+    if record.name == LOGGER.name:
+        return {**event, **record.fields}
+    return {**event, "event": "library.message", "logger": record.name, "message": event["event"]}
 
 
 def _redact(_logger: Any, _method: str, event: Any) -> Any:
@@ -23,7 +31,7 @@ def _is_json(value: object) -> bool:
 def log_as_json() -> None:
     shared: list[Any] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso", key="time")]
     formatter = structlog.stdlib.ProcessorFormatter(
-        foreign_pre_chain=[*shared, structlog.stdlib.add_logger_name],
+        foreign_pre_chain=[*shared, _own_fields],
         processors=[
             structlog.stdlib.ProcessorFormatter.remove_processors_meta,
             structlog.processors.format_exc_info,
@@ -35,13 +43,7 @@ def log_as_json() -> None:
     handler.setFormatter(formatter)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    logging.getLogger("cronograph").setLevel(logging.INFO)
+    LOGGER.setLevel(logging.INFO)
     logging.getLogger("dbos").addHandler(logging.NullHandler())  # finding none, it would add one that writes plain text
-    structlog.configure(
-        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
-        logger_factory=structlog.stdlib.LoggerFactory(),
-        wrapper_class=structlog.stdlib.BoundLogger,
-    )
-    sys.excepthook = lambda *failure: log.critical("daemon.crashed", exc_info=failure)
-    sys.unraisablehook = lambda failure: log.warning("exception.ignored", error=repr(failure.exc_value))
-    threading.excepthook = lambda failure: log.error("thread.crashed", exc_info=failure.exc_value)
+    sys.unraisablehook = lambda failure: events.warning("exception.ignored", error=repr(failure.exc_value))
+    threading.excepthook = lambda failure: events.error("thread.crashed", error=repr(failure.exc_value))

@@ -1,111 +1,147 @@
-"""The daemon's life: start, follow the committed files, drain."""
+"""The daemon's life: start, repeat its tasks, drain."""
 
-import signal
+import importlib
+import math
 import threading
-import time
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
 
-from runner.base.cron import slots
+import filelock
+
+from runner.base import events
 from runner.base.errors import Refused
-from runner.base.records import ACTIVE
-from runner.base.times import iso, now
-from runner.daemon.clock import Clock
-from runner.daemon.logs import log
+from runner.daemon import upkeep
+from runner.daemon.current import Current
+from runner.daemon.follower import Follower, Signing
+from runner.daemon.postman import Postman
 from runner.daemon.queue import RunQueue
-from runner.gitsync.worktree import resolve, worktree_of
-from runner.ledger import runs, schedules
-from runner.lint.gate import LintFailed, require_all_clean
-from runner.runs.by_hand import carry_on, chosen_model
-from runner.runs.execute import Options
-from runner.runs.pin import Pin
-from runner.runs.post import send_due
+from runner.daemon.tasks import Task
+from runner.daemon.timekeeper import Timekeeper
+from runner.daemon.trouble import Trouble
+from runner.daemon.worker import Worker
+from runner.gitsync.upstream import Upstream
+from runner.gitsync.worktree import worktree_of
+from runner.runs.admission import Live
 from runner.runs.state import State
-from runner.spec.inputs import complete_inputs
+from runner.runs.stopping import fail_overdue
 
-_DRAIN_SECONDS = 60
+_FIRST_FETCH_SECONDS = 30
+_LAST_LETTERS_SECONDS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    url: str | None
+    ref: str
+    path: str
+    poll: int
+    signing: Signing
+    concurrency: int
+    drain: int
+
+
+def serve(state: State, config: Config, stop: threading.Event) -> None:
+    upstream = _upstream(state, config)
+    state.prepare()
+    try:
+        with filelock.FileLock(state.home / "daemon.lock", blocking=False):
+            Daemon(state, config, upstream, stop).serve()
+    except filelock.Timeout:
+        hint = "Stop it first. Several daemons need PostgreSQL and a state folder each."
+        raise Refused(f"Another daemon is already running on {state.home}.", hint) from None
+
+
+def _upstream(state: State, config: Config) -> Upstream:
+    if config.url:
+        url = str(Path(config.url).resolve()) if Path(config.url).exists() else config.url
+        prefix = "".join(f"{part}/" for part in Path(config.path).parts if part != "/")
+        return Upstream(state.mirror, prefix, config.ref, url)
+    tree = worktree_of(state.root)
+    if tree is None or tree.commit is None:
+        raise Refused("The daemon runs committed files, and there is no commit here.", "Commit them to git first.")
+    return Upstream(tree.repository, tree.prefix, config.ref)
 
 
 class Daemon:
-    def __init__(self, state: State, poll: int) -> None:
-        self.state, self.poll = state, poll
-        tree = worktree_of(state.root)
-        if tree is None or tree.commit is None:
-            raise Refused("The daemon runs committed files, and there is no commit here.", "Commit them to git first.")
-        self.tree = tree
-        self.load(tree.commit)
-        self.queue = RunQueue(state.database, lambda run_id: self.work(run_id), concurrency=8)
-        self.clock = Clock(self.admit)
-
-    def load(self, commit: str) -> None:
-        self.tried = commit
-        pin = Pin(commit, False, str(self.tree.repository), self.tree.prefix)
-        repo = pin.files(self.state)
-        require_all_clean(repo)
-        self.live = (pin, repo, chosen_model(repo, None))
-
-    def apply(self) -> None:
-        pin, repo, _ = self.live
-        enabled = [schedule for schedule in map(repo.schedule, repo.schedule_paths) if schedule.enabled]
-        timings = {schedule.name: schedule.timing(repo.settings) for schedule in enabled}
-        with self.state.database.write() as connection:
-            for name in timings:
-                schedules.put(connection, name, cursor=now())
-        self.clock.follow(timings)
-        log.info("commit.applied", commit=pin.commit, schedules=len(timings))
-
-    def admit(self, name: str) -> None:
-        pin, repo, model = self.live
-        schedule, moment = repo.schedule(name), now()
-        inputs = complete_inputs(repo.workflow(schedule.workflow), schedule.inputs)
-        columns = {
-            "workflow": schedule.workflow,
-            "schedule": name,
-            "trigger": "schedule",
-            "inputs": inputs,
-            **pin.columns(),
-        }
-        with self.state.database.write() as connection:
-            known = schedules.get(connection, name)
-            assert known
-            for due in slots(schedule.timing(repo.settings), known.cursor):
-                if due > moment:
-                    break
-                if runs.with_status(connection, ACTIVE, name):
-                    runs.add(connection, due=due, status="skipped", reason="overlap", finished=moment, **columns)
-                    log.info("run.skipped", schedule=name, due=iso(due), reason="overlap")
-                else:
-                    self.queue.enqueue(
-                        connection, runs.add(connection, due=due, status="queued", model=model, **columns)
-                    )
-            schedules.put(connection, name, cursor=moment)
-
-    def work(self, run_id: str) -> None:
-        with self.state.database.read() as connection:
-            run = runs.get(connection, run_id)
-        log.info("run.started", id=run_id, schedule=run.schedule, commit=run.commit)
-        record = carry_on(self.state, Pin.of_run(run).files(self.state), run_id, Options())
-        scalars = {key: value for key, value in asdict(record).items() if not isinstance(value, list | dict)}
-        log.info("run.finished", **{key: value for key, value in scalars.items() if key != "answer"})
+    def __init__(self, state: State, config: Config, upstream: Upstream, stop: threading.Event) -> None:
+        self.state, self.config, self.stop = state, config, stop
+        self.current = Current(state)
+        self.trouble = Trouble(state, self.current.alert_addresses)
+        self.follower = Follower(state, upstream, config.signing, self.current, stop)
+        self.worker = Worker(state, "local", self.current, self.trouble, stop)
+        self.postman = Postman(state, self.trouble)
 
     def serve(self) -> None:
-        stop = threading.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: stop.set())
-        self.queue.start()
-        self.apply()
-        polled = time.monotonic()
-        while not stop.wait(1):
-            self.clock.wake()
-            send_due(self.state)
-            if time.monotonic() - polled >= self.poll:
-                polled = time.monotonic()
-                if (head := resolve(self.tree.repository, "HEAD")) and head != self.tried:
-                    try:
-                        self.load(head)
-                    except LintFailed as error:
-                        log.error("commit.rejected", commit=head, error=str(error))
-                    else:
-                        self.apply()
-        self.clock.stop()
-        self.queue.drain(_DRAIN_SECONDS)
-        log.info("daemon.stopped")
+        events.info("daemon.starting", version=version("cronograph"), state=str(self.state.home))
+        importlib.import_module("runner.engine.execution")  # now, so that the first slot does not wait for it
+        self._first_commit()
+        if self.stop.is_set():
+            return events.info("daemon.stopped")
+        queue = RunQueue(self.state.database, self.worker.work, self.config.concurrency)
+        timekeeper = Timekeeper(self.state, self.current, queue, self.trouble)
+        tasks = [Task("keep time", 1, timekeeper.beat, self.trouble)]
+        queue.start()
+        timekeeper.follow()
+        tasks += self._start_tasks(timekeeper, queue)
+        events.info("daemon.started")
+        self.stop.wait()
+        events.info("daemon.draining", seconds=self.config.drain)
+        for task in tasks:
+            task.stop()
+        timekeeper.stop()
+        queue.drain(self.config.drain)
+        self.postman.drain(_LAST_LETTERS_SECONDS)
+        for task in tasks:
+            task.join(1)
+        events.info("daemon.stopped")
+
+    def _first_commit(self) -> None:
+        """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
+        self.state.database.patience = math.inf  # a paid reply is held until the ledger takes it
+        with self.trouble.reported("load the last good commit"):
+            self.current.refresh()
+        with self.trouble.reported("follow the repository"):
+            self.follower.poll(_FIRST_FETCH_SECONDS)
+        # A remote may yet get a good commit, or come back. Whoever starts it on this folder is there to mend it.
+        if not self.current.live and not self.config.url and self.follower.problem:
+            raise self.follower.problem
+
+    def _start_tasks(self, timekeeper: Timekeeper, queue: RunQueue) -> list[Task]:
+        def with_live(work: Callable[[Live], None]) -> Callable[[], None]:
+            return lambda: work(live) if (live := self.current.live) else None
+
+        def admit() -> None:
+            self.current.refresh()
+            timekeeper.catch_up()
+
+        def sweep() -> None:
+            fail_overdue(self.state.database)
+            timekeeper.requeue_lost()
+
+        def tidy(live: Live) -> None:
+            upkeep.prune(self.state, live)
+            upkeep.remove_checkouts(self.state, live)
+            queue.forget_finished()
+
+        def heartbeat(live: Live) -> None:
+            if timekeeper.running and not self.trouble.recent:
+                upkeep.send_heartbeat(live)
+
+        admitting = Task("admit slots", 1, admit, self.trouble)
+        posting = Task("send from the outbox", 1, self.postman.round, self.trouble)
+
+        def after_a_run() -> None:
+            admitting.wake()
+            posting.wake()
+
+        self.worker.finished = after_a_run
+        return [
+            admitting,
+            posting,
+            Task("follow the repository", self.config.poll, self.follower.poll, self.trouble, at_once=False),
+            Task("settle overdue runs", 5, sweep, self.trouble),
+            Task("tidy up", 600, with_live(tidy), self.trouble),
+            Task("send the heartbeat", 60, with_live(heartbeat), self.trouble),
+        ]

@@ -2,9 +2,10 @@
 
 import secrets
 from collections.abc import Callable
+from typing import Any
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions
+from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions, WorkflowStatus
 from dbos._serialization import DBOSPortableJSON
 
 from runner.ledger.database import Database
@@ -13,11 +14,17 @@ _NAME = "cronograph"
 _QUEUE = "runs"
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
 _POLL_SECONDS = 0.2
+_UNFINISHED = ["ENQUEUED", "DELAYED", "PENDING"]
+_FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+
+def _jobs(**filters: Any) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(name="run", load_input=False, load_output=False, **filters)
 
 
 class RunQueue:
-    def __init__(self, database: Database, work: Callable[[str], None], concurrency: int) -> None:
-        """`work` is given a run's id. After a crash it is given the same id again."""
+    def __init__(self, database: Database, work: Callable[[str, str], None], concurrency: int) -> None:
+        """`work` is given the ids of a run and its job. After a crash it is given the same again."""
         self._concurrency = concurrency
         self._url = database.engine.url.render_as_string(hide_password=False)
         config: DBOSConfig = {
@@ -29,11 +36,14 @@ class RunQueue:
             "log_level": "WARNING",
         }
         DBOS(config=config)
-        step = DBOS.step(name="execute")(work)
+
+        @DBOS.step(name="execute")
+        def execute(run_id: str, job: str) -> None:
+            work(run_id, job)
 
         @DBOS.workflow(name="run")
-        def run(run_id: str) -> None:
-            step(run_id)
+        def run(run_id: str, job: str) -> None:
+            execute(run_id, job)
 
     def start(self) -> None:
         DBOS.launch()
@@ -45,16 +55,27 @@ class RunQueue:
         )
         self._client = DBOSClient(system_database_url=self._url, serializer=DBOSPortableJSON, application_name=_NAME)
 
-    def enqueue(self, connection: sa.Connection, run_id: str, delay: float = 0) -> None:
+    def enqueue(self, connection: sa.Connection, run_id: str, delay: float = 0) -> str:
+        """Gives the job's id."""
+        job = f"{run_id}-{secrets.token_hex(4)}"
         options: EnqueueOptions = {
             "workflow_name": "run",
             "queue_name": _QUEUE,
-            "workflow_id": f"{run_id}-{secrets.token_hex(4)}",
+            "workflow_id": job,
             "app_version": _VERSION,
         }
         if delay > 0:
             options["delay_seconds"] = delay
-        self._client.enqueue_in_transaction(connection, options, run_id)
+        self._client.enqueue_in_transaction(connection, options, run_id, job)
+        return job
+
+    def unfinished(self, jobs: list[str]) -> set[str]:
+        return {job.workflow_id for job in _jobs(workflow_ids=jobs, status=_UNFINISHED)} if jobs else set()
+
+    def forget_finished(self) -> None:
+        """The ledger is the record, so the queue need keep none."""
+        while finished := _jobs(status=_FINISHED, limit=500):
+            DBOS.delete_workflows([job.workflow_id for job in finished])
 
     def drain(self, seconds: int) -> None:
         """Take no more jobs, and wait for those under way. What is left then resumes at the next start."""

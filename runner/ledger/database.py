@@ -5,14 +5,15 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from runner.base.errors import CronographError
 from runner.ledger.migrate import migrate
 
+T = TypeVar("T")
 _BUSY_SECONDS = 10
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -22,6 +23,9 @@ class LedgerError(CronographError):
 
 
 class Database:
+    patience: float = 30
+    """How many seconds `insist` keeps trying."""
+
     def __init__(self, url: sa.URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.place = url.database if self.is_sqlite else url.render_as_string(hide_password=True)
@@ -47,6 +51,18 @@ class Database:
                 _driver(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
                 _driver(connection).execute("BEGIN IMMEDIATE")
             yield connection
+
+    def insist(self, work: Callable[[sa.Connection], T], *, sync: bool = True) -> T:
+        """For what records something that cannot be undone, such as a paid call. `work` must be safe to repeat."""
+        give_up = time.monotonic() + self.patience
+        while True:
+            try:
+                with self.write(sync=sync) as connection:
+                    return work(connection)
+            except LedgerError:
+                if time.monotonic() > give_up:
+                    raise
+                time.sleep(0.5)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -19,7 +19,8 @@ _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
 _REPLY = sa.select(calls.c.reply).where(
     calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
 )
-_SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"))
+_SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered)
+_HOLD_RUN = sa.select(runs.c.id).where(runs.c.id == sa.bindparam("run")).with_for_update(key_share=True)
 _ADD_TO_RUN = (
     runs.update()
     .where(runs.c.id == sa.bindparam("run"))
@@ -90,12 +91,14 @@ class CallMeter(Claimed):
             "reply": reply,
         }
         totals = {"usd": call.cost_usd or 0.0, "unpriced": int(call.cost_usd is None)}
-        with self.database.write(sync=False) as connection:
-            connection.execute(
-                _ADD_TO_RUN,
-                {"run": self.run.id, "tokens_in": call.input_tokens, "tokens_out": call.output_tokens, **totals},
-            )
-            connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens})
+        totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
+
+        def record(connection: sa.Connection) -> None:
+            connection.execute(_HOLD_RUN, {"run": self.run.id})  # the run before its calls, as every writer locks them
+            if connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens}).rowcount:
+                connection.execute(_ADD_TO_RUN, {"run": self.run.id, **totals})
+
+        self.database.insist(record, sync=False)
 
     def release(self, ticket: int, *, maybe_billed: bool) -> None:
         with self.database.write(sync=False) as connection:
@@ -123,8 +126,9 @@ def _covered(limit: Limit, moment: datetime, run_id: str) -> list[sa.ColumnEleme
 
 
 def spent(connection: sa.Connection, limit: Limit, moment: datetime) -> float:
-    """What counts against a day or month budget."""
-    return float(connection.scalar(sa.select(sa.func.sum(_CHARGED)).where(*_covered(limit, moment, ""))) or 0.0)
+    """What counts against a day or month budget, apart from calls under way."""
+    settled = sa.or_(calls.c.expires.is_(None), calls.c.expires <= moment)
+    return float(connection.scalar(sa.select(sa.func.sum(_CHARGED)).where(settled, *_covered(limit, moment, ""))) or 0)
 
 
 def cost_in_period(connection: sa.Connection, limit: Limit, moment: datetime) -> float | None:

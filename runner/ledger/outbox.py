@@ -1,44 +1,69 @@
-"""Messages that wait to be sent. They are added in the transaction that ends their run, so none is lost."""
+"""Messages that wait to be sent. They are added in the transaction that causes them, so none is lost."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
+from runner.base.processes import has_ended, this_process
 from runner.base.times import now
+from runner.ledger.database import lock
 from runner.ledger.tables import outbox
 
-Letter = sa.Row[Any]
+Entry = sa.Row[Any]
+
+
+def has(connection: sa.Connection, key: str) -> bool:
+    lock(connection, key)
+    return bool(connection.scalar(sa.select(outbox.c.id).where(outbox.c.key == key)))
 
 
 def add(connection: sa.Connection, key: str, **columns: Any) -> None:
     """Does nothing if the key was added before."""
-    if not connection.scalar(sa.select(outbox.c.id).where(outbox.c.key == key)):
+    if not has(connection, key):
         moment = now()
         connection.execute(outbox.insert(), {"key": key, "created": moment, "next_attempt": moment, **columns})
 
 
-def due(connection: sa.Connection, run_id: str | None = None) -> list[int]:
+def alerts_since(connection: sa.Connection, kind: str, schedule: str | None, since: datetime) -> int:
+    """The most that one target was sent."""
+    same = (outbox.c.alert == kind, outbox.c.schedule.is_not_distinct_from(schedule), outbox.c.created > since)
+    return max(connection.scalars(sa.select(sa.func.count()).where(*same).group_by(outbox.c.target)), default=0)
+
+
+def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[int]:
+    """All that are ready, or only a run's, with its schedule's alerts."""
     query = sa.select(outbox.c.id).where(_ready()).order_by(outbox.c.id)
-    return list(connection.scalars(query.where(outbox.c.run_id == run_id) if run_id else query))
+    if run_id:
+        alerts = sa.and_(outbox.c.alert.is_not(None), outbox.c.schedule == (schedule or ""))
+        query = query.where(sa.or_(outbox.c.run_id == run_id, alerts))
+    return list(connection.scalars(query))
 
 
-def lease(connection: sa.Connection, letter_id: int, seconds: float) -> Letter | None:
-    """Take a letter for one attempt, unless another sender has."""
-    taken = {"leased_until": now() + timedelta(seconds=seconds), "attempts": outbox.c.attempts + 1}
-    return connection.execute(
-        outbox.update().where(outbox.c.id == letter_id, _ready()).values(taken).returning(outbox)
-    ).first()
+def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | None:
+    """Take an entry for one attempt, unless another sender has."""
+    taken = {
+        "leased_until": now() + timedelta(seconds=seconds),
+        "leased_by": this_process(),
+        "attempts": outbox.c.attempts + 1,
+    }
+    statement = outbox.update().where(outbox.c.id == entry_id, _ready()).values(taken).returning(outbox)
+    return connection.execute(statement).first()
 
 
-def update(connection: sa.Connection, letter_id: int, **columns: Any) -> None:
-    connection.execute(outbox.update().where(outbox.c.id == letter_id).values(**columns))
+def update(connection: sa.Connection, entry: Entry, **columns: Any) -> bool:
+    """False if the lease ran out and another sender has taken the entry since."""
+    ours = (outbox.c.id == entry.id, outbox.c.attempts == entry.attempts, outbox.c.status == "pending")
+    return bool(connection.execute(outbox.update().where(*ours).values(**columns)).rowcount)
 
 
 def make_all_due(connection: sa.Connection) -> None:
-    connection.execute(
-        outbox.update().where(outbox.c.status == "pending").values(next_attempt=now(), leased_until=None)
-    )
+    """For a daemon that starts. A wait that the target asked for stands, and so does a live sender's lease."""
+    pending = outbox.c.status == "pending"
+    connection.execute(outbox.update().where(pending, ~outbox.c.told_to_wait).values(next_attempt=now()))
+    for sender in set(connection.scalars(sa.select(outbox.c.leased_by).where(pending, outbox.c.leased_until > now()))):
+        if sender == this_process() or has_ended(sender):  # in a container, each start may get the same process id
+            connection.execute(outbox.update().where(pending, outbox.c.leased_by == sender).values(leased_until=None))
 
 
 def all_failed(connection: sa.Connection, run_id: str) -> bool:

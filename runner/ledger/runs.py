@@ -40,30 +40,42 @@ def update(connection: sa.Connection, run_id: str, **columns: Any) -> None:
     connection.execute(runs.update().where(runs.c.id == run_id).values(**columns))
 
 
-def has_slot(connection: sa.Connection, schedule: str, due: datetime) -> bool:
-    return bool(connection.scalar(sa.select(runs.c.id).where(runs.c.schedule == schedule, runs.c.due == due)))
+def locked(connection: sa.Connection, run_id: str) -> RunRow:
+    """As it stands, and as it will until this transaction ends."""
+    return connection.execute(
+        runs.select().where(runs.c.id == get(connection, run_id).id).with_for_update(key_share=True)
+    ).one()
+
+
+def of_slot(connection: sa.Connection, schedule: str, due: datetime) -> RunRow | None:
+    return connection.execute(runs.select().where(runs.c.schedule == schedule, runs.c.due == due)).first()
 
 
 def with_status(
     connection: sa.Connection, statuses: Collection[Status], schedule: str | None = None, *, by_hand: bool = False
 ) -> list[RunRow]:
     """Oldest first."""
-    query = runs.select().where(runs.c.status.in_(statuses)).order_by(runs.c.created)
+    query = runs.select().where(runs.c.status.in_(statuses))
     query = query.where(runs.c.owner.is_not(None)) if by_hand else query
-    return list(connection.execute(query.where(runs.c.schedule == schedule) if schedule else query))
+    # Sorted here, or the database may walk all of a schedule's runs in order to find the few that are active.
+    return sorted(
+        connection.execute(query.where(runs.c.schedule == schedule) if schedule else query), key=lambda run: run.created
+    )
 
 
-def claim(connection: sa.Connection, run_id: str) -> RunRow | None:
+def claim(connection: sa.Connection, run_id: str, worker: str | None = None, job: str | None = None) -> RunRow | None:
     """Take a run that is queued, or was left running, and fence out whoever had it."""
     moment = now()
     return connection.execute(
         runs.update()
-        .where(runs.c.id == run_id, runs.c.status.in_(("queued", "running")))
+        .where(runs.c.id == run_id, runs.c.status.in_(("queued", "running")), runs.c.job.is_not_distinct_from(job))
         .values(
             status="running",
             epoch=runs.c.epoch + 1,
             started=sa.func.coalesce(runs.c.started, sa.literal(moment, runs.c.started.type)),
             heartbeat=moment,
+            worker=worker,
+            error=None,
         )
         .returning(runs)
     ).first()
@@ -72,7 +84,7 @@ def claim(connection: sa.Connection, run_id: str) -> RunRow | None:
 _STILL_OURS = (
     sa.select(runs.c.id)
     .where(runs.c.id == sa.bindparam("id"), runs.c.epoch == sa.bindparam("epoch"), runs.c.status == "running")
-    .with_for_update(read=True)
+    .with_for_update(key_share=True)
 )
 
 

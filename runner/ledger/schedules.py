@@ -1,14 +1,24 @@
 """A schedule beyond its file: how far its slots are accounted for, and whether it is paused."""
 
+from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+from runner.base.times import now
+from runner.ledger.database import lock
 from runner.ledger.tables import schedules
 
 
-def get(connection: sa.Connection, name: str) -> sa.Row[Any] | None:
-    return connection.execute(schedules.select().where(schedules.c.name == name)).first()
+def locked(connection: sa.Connection, name: str) -> sa.Row[Any]:
+    """Its row, made if need be. No other transaction admits or changes the schedule until this one ends."""
+    lock(connection, f"schedule:{name}")
+    query = schedules.select().where(schedules.c.name == name)
+    if (row := connection.execute(query).first()) is None:
+        connection.execute(schedules.insert(), {"name": name})
+        row = connection.execute(query).one()
+    return row
 
 
 def every(connection: sa.Connection) -> dict[str, sa.Row[Any]]:
@@ -16,5 +26,20 @@ def every(connection: sa.Connection) -> dict[str, sa.Row[Any]]:
 
 
 def put(connection: sa.Connection, name: str, **columns: Any) -> None:
-    if not connection.execute(schedules.update().where(schedules.c.name == name), columns).rowcount:
-        connection.execute(schedules.insert(), {"name": name, **columns})
+    """Needs `locked` first."""
+    connection.execute(schedules.update().where(schedules.c.name == name), columns)
+
+
+def retime(connection: sa.Connection, timings: Mapping[str, str], moment: datetime) -> None:
+    """A new or retimed schedule counts from now. One that is not among these stops, and keeps its history."""
+    known = {name: row.timing for name, row in every(connection).items()}
+    for name in sorted(known.keys() | timings.keys()):
+        if known.get(name) != timings.get(name):
+            locked(connection, name)
+            put(connection, name, timing=timings.get(name), cursor=moment)
+
+
+def set_paused(connection: sa.Connection, name: str, *, paused: bool) -> None:
+    """Slots that pass meanwhile leave no record, and are not caught up."""
+    if locked(connection, name).paused != paused:
+        put(connection, name, paused=paused, cursor=now())

@@ -35,6 +35,8 @@ runs = sa.Table(
     sa.Column("commit", sa.Text),
     _required("dirty", sa.Boolean, False),
     sa.Column("pin", Json),  # where its files and their history are found again
+    sa.Column("snapshot", sa.Text),
+    sa.Column("alert", Json),  # its schedule's alert targets, which outlive the schedule
     sa.Column("model", sa.Text),  # what replaced every model, if anything did
     _required("status", sa.Text),
     sa.Column("reason", sa.Text),
@@ -49,11 +51,18 @@ runs = sa.Table(
     _required("epoch", sa.Integer, 0),  # counts claims; only the holder of the latest may write
     sa.Column("owner", sa.Text),  # the process that runs it by hand; null when the daemon's queue has it
     sa.Column("heartbeat", Instant),
+    sa.Column("job", sa.Text),  # the one job in the daemons' queue that may carry it
+    sa.Column("worker", sa.Text),
+    sa.Column("not_before", Instant),
+    _required("pruned", sa.Boolean, False),
     sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
     sa.Index("runs_by_created", "created"),
     sa.Index("runs_by_schedule", "schedule", "created"),
     sa.Index("runs_by_workflow", "workflow", "created"),
     sa.Index("runs_by_status", "status", "created"),
+    sa.Index("runs_by_schedule_and_status", "schedule", "status"),
+    sa.Index("runs_to_prune", "pruned", "finished"),
+    sa.Index("runs_by_snapshot", "snapshot"),
 )
 
 steps = sa.Table(
@@ -115,7 +124,11 @@ outbox = sa.Table(
     _required("detail", Prose, ""),
     _required("created", Instant),
     _required("next_attempt", Instant),
+    _required("told_to_wait", sa.Boolean, False),  # the target set `next_attempt`, with Retry-After
     sa.Column("leased_until", Instant),
+    sa.Column("leased_by", sa.Text),
+    sa.Column("alert", sa.Text),  # its kind, if it is one
+    sa.Index("outbox_by_alert", "alert", "created"),
     sa.UniqueConstraint("key", name="outbox_one_per_key"),
     sa.Index("outbox_by_run", "run_id"),
     sa.Index("outbox_by_status", "status", "next_attempt"),
@@ -138,6 +151,9 @@ schedules = sa.Table(
     sa.Column("timing", sa.Text),  # what `cursor` was counted under; null while it does not fire
     sa.Column("cursor", Instant),  # every slot up to here has its record
     _required("paused", sa.Boolean, False),
+    sa.Column("failure_alerted", Instant),  # null unless a recovery is owed
+    sa.Column("empty_since", Instant),
+    sa.Column("budget_stop", sa.Text),  # the budget and period in which a call last did not fit
 )
 
 tool_calls = sa.Table(
@@ -190,4 +206,17 @@ snapshots = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     _required("archive", sa.LargeBinary),
+)
+
+deployment = sa.Table(
+    "deployment",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),  # there is one row
+    sa.Column("commit", sa.Text),  # the last good one, which every daemon runs
+    sa.Column("pin", Json),
+    sa.Column("snapshot", sa.Text),
+    sa.Column("applied", Instant),
+    sa.Column("tried_commit", sa.Text),
+    sa.Column("tried", Instant),
+    sa.Column("rejection", Prose),  # why the commit last tried is not the one applied
 )

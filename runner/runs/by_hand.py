@@ -1,25 +1,31 @@
-"""Runs that a person starts: they run the working tree, in this process."""
+"""Runs that a person starts or carries on. They run in this process."""
 
-import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
+import sqlalchemy as sa
+
+from runner.base.errors import Refused
 from runner.base.processes import this_process
 from runner.base.records import RunRecord
 from runner.base.times import now
 from runner.base.values import Value
 from runner.engine.screen import Screen, blocking_guards
 from runner.kinds.nodes.approval import Approval
-from runner.ledger import records, runs, snapshots
+from runner.ledger import records, runs, schedules, snapshots
 from runner.lint.gate import require_clean
-from runner.runs.answers import fail_expired, give_answer
+from runner.runs.admission import Live
+from runner.runs.answers import give_answer
 from runner.runs.execute import Options, execute
 from runner.runs.pin import Pin
-from runner.runs.post import send_due
+from runner.runs.post import send_for
+from runner.runs.retrying import reopen, require_retryable
 from runner.runs.snapshot import pack
 from runner.runs.state import State
+from runner.runs.stopping import fail_overdue
 from runner.spec.inputs import complete_inputs
 from runner.spec.mounts import family
 from runner.spec.repo import Repo
@@ -29,24 +35,90 @@ def run_workflow(
     state: State, repo: Repo, name: str, given: Mapping[str, Value], options: Options, *, thread: str | None = None
 ) -> RunRecord:
     require_clean(repo, workflows=[name])
-    return _run(state, repo, name, given, options, trigger="manual", thread=thread)
+    workflow = repo.workflow(name)
+    inputs, model = complete_inputs(workflow, given), chosen_model(repo, options.model)
+    pinned = _WorkingTree(repo, name, None, inputs)
+    stored = Screen().clean(inputs, blocking_guards(repo, workflow))
+    with state.database.write() as connection:
+        columns = {
+            "workflow": name,
+            "inputs": stored,
+            "thread": thread,
+            "model": model,
+            **pinned.keep(connection).columns(),
+        }
+        run_id = runs.add(connection, trigger="manual", **_ours(), **columns)
+    return carry_on(state, repo, run_id, replace(options, inputs=inputs))
 
 
 def trigger_schedule(state: State, repo: Repo, name: str, options: Options) -> RunRecord:
+    return next(run_slots(state, repo, name, [None], options))
+
+
+def run_slots(
+    state: State, repo: Repo, name: str, slots: list[datetime] | list[None], options: Options
+) -> Iterator[RunRecord]:
+    """One run for each slot that never had one, in order. None stands for a run that belongs to no slot."""
     require_clean(repo, schedules=[name])
-    schedule = repo.schedule(name)
-    return _run(state, repo, schedule.workflow, schedule.inputs, options, trigger="manual", schedule=name)
+    schedule, model = repo.schedule(name), chosen_model(repo, options.model)
+    pinned = _WorkingTree(
+        repo, schedule.workflow, name, complete_inputs(repo.workflow(schedule.workflow), schedule.inputs)
+    )
+    for slot in slots:
+        with state.database.write() as connection:
+            schedules.locked(connection, name)
+            columns = Live(repo, pinned.keep(connection), model).columns(name) | _ours()
+            earlier = runs.of_slot(connection, name, slot) if slot else None
+            if earlier is None:
+                run_id = runs.add(connection, trigger="backfill" if slot else "manual", due=slot, **columns)
+            elif earlier.status == "skipped":
+                run_id = earlier.id
+                runs.update(
+                    connection,
+                    run_id,
+                    trigger="backfill",
+                    reason=None,
+                    finished=None,
+                    warnings=[],
+                    pruned=False,
+                    **columns,
+                )
+            else:
+                continue
+        yield carry_on(state, repo, run_id, options)
 
 
 def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any) -> RunRecord:
-    with state.database.write() as connection:
-        fail_expired(connection)
+    fail_overdue(state.database)
+    with state.database.read() as connection:
         run = runs.get(connection, run_id)
     # Found first, so that no answer is recorded for a run that cannot go on.
     repo = Pin.of_run(run).files(state) if run.status == "waiting" else None
     with state.database.write() as connection:
         give_answer(connection, run.id, owner=this_process(), **answer)
     return carry_on(state, repo or Pin.of_run(run).files(state), run.id, options)
+
+
+def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
+    """A run goes on with the files that it had. One by hand that kept no copy of them gets the working tree."""
+    fail_overdue(state.database)
+    with state.database.read() as connection:
+        run = require_retryable(runs.get(connection, run_id))
+    pin, pinned = Pin.of_run(run), None
+    if pin.committed or pin.snapshot:
+        repo = pin.files(state)
+    else:
+        repo = Repo(state.root)
+        require_clean(repo, workflows=[run.workflow], schedules=[run.schedule] if run.schedule else [])
+        if run.schedule and repo.schedule(run.schedule).workflow != run.workflow:
+            raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")
+        given = repo.schedule(run.schedule).inputs if run.schedule else run.inputs
+        pinned = _WorkingTree(repo, run.workflow, run.schedule, complete_inputs(repo.workflow(run.workflow), given))
+    with state.database.write() as connection:
+        current = pinned.keep(connection) if pinned else pin
+        reopen(connection, run.id, files_changed=bool(pinned) and (current != pin or pin.dirty or not pin.commit))
+        runs.update(connection, run.id, **_ours(), **current.columns())
+    return carry_on(state, repo, run.id, options)
 
 
 def chosen_model(repo: Repo, model: str | None) -> str | None:
@@ -56,34 +128,30 @@ def chosen_model(repo: Repo, model: str | None) -> str | None:
     return model
 
 
-def _run(
-    state: State, repo: Repo, name: str, given: Mapping[str, Value], options: Options, **columns: str | None
-) -> RunRecord:
-    workflow = repo.workflow(name)
-    inputs = complete_inputs(workflow, given)
-    columns["model"] = chosen_model(repo, options.model)
-    pin = Pin.of_working_tree(repo)
-    can_wait = any(isinstance(node, Approval) for member in family(repo, workflow) for node in member.nodes.values())
-    archive = pack(repo, workflow, columns.get("schedule"), inputs) if can_wait else None
-    with state.database.write() as connection:
-        if archive:
-            pin = replace(pin, snapshot=(snapshot := hashlib.sha256(archive).hexdigest()[:32]))
-            snapshots.add(connection, snapshot, archive)
-        run_id = runs.add(
-            connection,
-            workflow=name,
-            inputs=Screen().clean(inputs, blocking_guards(repo, workflow)),
-            status="queued",
-            owner=this_process(),
-            heartbeat=now(),
-            **pin.columns(),
-            **columns,
-        )
-    return carry_on(state, repo, run_id, replace(options, inputs=inputs))
-
-
 def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
+    fail_overdue(state.database)
     execute(state, repo, run_id, options)
-    send_due(state, run_id)
+    with state.database.read() as connection:
+        run = runs.get(connection, run_id)
+    send_for(state, run)
     with state.database.read() as connection:
         return records.get(connection, run_id)
+
+
+def _ours() -> dict[str, Any]:
+    return {"status": "queued", "owner": this_process(), "heartbeat": now()}
+
+
+class _WorkingTree:
+    """Where the working tree stands, with a copy of its files if the run can wait for a person."""
+
+    def __init__(self, repo: Repo, name: str, schedule: str | None, inputs: Mapping[str, Value]) -> None:
+        workflow = repo.workflow(name)
+        can_wait = any(
+            isinstance(node, Approval) for member in family(repo, workflow) for node in member.nodes.values()
+        )
+        self._pin = Pin.of_working_tree(repo)
+        self._archive = pack(repo, workflow, schedule, inputs) if can_wait else None
+
+    def keep(self, connection: sa.Connection) -> Pin:
+        return replace(self._pin, snapshot=snapshots.add(connection, self._archive)) if self._archive else self._pin

@@ -1,34 +1,60 @@
-"""Ends a run. Its result, its letters and its seen items are one transaction, so a crash keeps all or none."""
+"""Ends a run. Its result, letters, alerts and seen items are one transaction, so a crash keeps all or none."""
 
-from dataclasses import asdict
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from runner.base.records import ANSWERED, Failure, Status
-from runner.base.times import now
+from runner.base import events
+from runner.base.errors import RunError
+from runner.base.records import ANSWERED
+from runner.base.times import iso, now
 from runner.base.values import as_text
-from runner.ledger import journal, records, runs, seen
+from runner.ledger import attempts, journal, records, runs, seen
+from runner.runs import health, stopping
 from runner.runs.letters import post_answer
 from runner.runs.state import State
 from runner.spec.repo import Repo
+from runner.spec.schedule import Schedule
 
 if TYPE_CHECKING:
     from runner.engine.execution import Ending
 
+_FIRST_RETRY_SECONDS = 10
+_LONGEST_RETRY_SECONDS = 86400
+_NOT_RETRIED = ("budget", "policy")
+
 
 def conclude(state: State, repo: Repo, run: runs.RunRow, ending: "Ending", facts: dict[str, str]) -> None:
+    schedule = repo.schedule(run.schedule) if run.schedule else None
     with state.database.write() as connection:
         runs.fence(connection, run)
         if ending.waiting:
-            runs.update(connection, run.id, status="waiting", owner=None)
-        elif error := ending.error:
-            status: Status = "cancelled" if error.kind == "cancelled" else "failed"
-            failure = asdict(Failure(error.node, error.kind, str(error))) if status == "failed" else None
-            runs.update(connection, run.id, status=status, error=failure, finished=now())
-            seen.give_back(connection, run.id)
-        else:
+            runs.update(connection, run.id, status="waiting", owner=None, job=None)
+            events.info("run.waiting", id=run.id, schedule=run.schedule)
+            if schedule:
+                health.waits(connection, run)
+        elif not (error := ending.error):
             _finish(connection, state, repo, run, ending, facts)
+        elif error.kind == "cancelled":
+            stopping.cancel(connection, run.id)
+        elif not (schedule and _retry_later(connection, run, schedule, error)):
+            stopping.fail(connection, run, error)
+
+
+def _retry_later(connection: sa.Connection, run: runs.RunRow, schedule: Schedule, error: RunError) -> bool:
+    """Only the daemon's own runs. It keeps its items meanwhile, so no other run sends them."""
+    turned_down = any(approval.decision == "rejected" for approval in records.get(connection, run.id).approvals[-1:])
+    if run.owner or run.attempt > schedule.retries.count or error.kind in _NOT_RETRIED:
+        return False
+    if turned_down and error.kind == "exhausted":
+        return False
+    first = _FIRST_RETRY_SECONDS if schedule.retries.delay is None else schedule.retries.delay
+    when = now() + timedelta(seconds=max(first, min(first * 2 ** (run.attempt - 1), _LONGEST_RETRY_SECONDS)))
+    attempts.reopen(connection, run, afresh=False)
+    runs.update(connection, run.id, not_before=when, error=stopping.failure_of(error))
+    events.warning("run.retrying", id=run.id, schedule=run.schedule, at=iso(when), error=stopping.failure_of(error))
+    return True
 
 
 def _finish(
@@ -42,11 +68,14 @@ def _finish(
         result = {"status": status, "output": output, "answer": as_text(value)}
     runs.update(connection, run.id, finished=now(), **result)
     runs.forget_progress(connection, run.id)
-    schedule = repo.schedule(run.schedule) if run.schedule else None
     delivered = True
-    if schedule and schedule.deliver:
-        delivered = post_answer(connection, state, repo, records.get(connection, run.id), facts)
+    if run.schedule:
+        schedule = repo.schedule(run.schedule)
+        health.ended_well(connection, run, schedule, empty=result["status"] == "empty")
+        if schedule.deliver:
+            delivered = post_answer(connection, state, repo, run, facts)
     if delivered and result["status"] in ANSWERED:
         seen.give_back(connection, run.id, {handle for step in steps for handle in step.dropped})
     else:
         seen.give_back(connection, run.id)
+    stopping.log_finished(connection, run.id)

@@ -2,8 +2,9 @@
 
 import contextlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from runner.base.deadline import Deadline
@@ -13,15 +14,17 @@ from runner.base.secrets import load_environment
 from runner.base.values import Value
 from runner.ledger import meter, runs
 from runner.ledger.database import LedgerError
-from runner.runs.answers import fail_expired
 from runner.runs.conclude import conclude
 from runner.runs.limits import limits_of
 from runner.runs.services import services_for
 from runner.runs.state import State
-from runner.runs.watch import fail_abandoned, watching
+from runner.runs.watch import watching
 from runner.spec.inputs import complete_inputs
 from runner.spec.replies import Reply
 from runner.spec.repo import Repo
+
+if TYPE_CHECKING:
+    from runner.engine.run import Run
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class Options:
     cancelled: threading.Event = field(default_factory=threading.Event)
     inputs: dict[str, Value] | None = None
     """As they were given. The stored ones have their secrets hidden."""
+    worker: str | None = None
+    job: str | None = None
+    """For the daemon: the job that the run must still belong to."""
+    stand_in: "Callable[[Run], Run] | None" = None
+    """Lets a test or an eval replace parts of what the engine is handed."""
 
 
 def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
@@ -42,9 +50,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
 
     load_environment(state.root)
     with state.database.write() as connection:
-        fail_abandoned(connection)
-        fail_expired(connection)
-        if (run := runs.claim(connection, run_id)) is None:
+        if (run := runs.claim(connection, run_id, options.worker, options.job)) is None:
             return
         meter.abandon_calls(connection, run_id)
     workflow = repo.workflow(run.workflow)
@@ -63,8 +69,11 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         model=run.model,
         script=None if options.script is None else Script(options.script),
     )
+    if options.stand_in:
+        engine_run = options.stand_in(engine_run)
     with contextlib.suppress(runs.Fenced), watching(state.database, run, options.cancelled):
         limits, deadline = limits_of(repo, workflow, schedule), Deadline(cancelled=options.cancelled)
+        deadline = deadline.within(schedule.timeout if schedule else None, "The run")
         try:
             ending = execution.execute(engine_run, workflow, inputs, limits, deadline)
         except (runs.Fenced, LedgerError):

@@ -1,52 +1,91 @@
 """Puts a finished run's answer in the outbox, once for each target that wants it."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
+from runner.base import events
 from runner.base.errors import CronographError
+from runner.base.items import digest
 from runner.base.markdown import escape
 from runner.base.records import RunRecord
-from runner.base.templates import NotRun
+from runner.base.templates import NotRun, render_text
 from runner.base.values import as_text
 from runner.delivery import file
 from runner.kinds.nodes.output import Output
-from runner.kinds.targets import File, Target
-from runner.ledger import outbox
+from runner.kinds.targets import File, Target, Webhook
+from runner.ledger import outbox, records, runs
+from runner.runs.alerts import Alert, raise_alert
 from runner.runs.state import State
 from runner.spec.repo import Repo
 from runner.spec.schedule import named
 from runner.spec.workflow import Workflow
 
+_NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
 
-def post_answer(connection: sa.Connection, state: State, repo: Repo, record: RunRecord, facts: dict[str, str]) -> bool:
+
+def post_answer(connection: sa.Connection, state: State, repo: Repo, run: runs.RunRow, facts: dict[str, str]) -> bool:
     """Whether anything is on its way."""
-    assert record.schedule
-    schedule, workflow = repo.schedule(record.schedule), repo.workflow(record.workflow)
+    record, schedule, workflow = (
+        records.get(connection, run.id),
+        repo.schedule(run.schedule),
+        repo.workflow(run.workflow),
+    )
     nodes = {name: record.outputs.get(name, NotRun()) for name in workflow.nodes}
     posted = False
-    for name, target in named(schedule.deliver):
-        if (text := _text(record, workflow, target)) is None:
+    for (name, target), address in zip(named(schedule.deliver), schedule.data["deliver"], strict=True):
+        if (answer := _answer_for(record, workflow, target)) is None:
             continue
-        letter = {"run_id": record.id, "schedule": record.schedule, "target": name, "message": {"text": text}}
-        variables = {"value": text, "inputs": record.inputs, "nodes": nodes, "run": facts}
-        assert isinstance(target, File)
+        variables = {"value": answer, "inputs": record.inputs, "nodes": nodes, "run": facts}
+        entry: dict[str, Any] = {"run_id": run.id, "schedule": run.schedule, "target": name, "address": address}
         try:
-            address = {"file": file.place(target.file, variables, state.out)}
-        except CronographError as error:
-            outbox.add(connection, f"{record.id}:{name}", address={}, status="failed", detail=str(error), **letter)
-        else:
-            outbox.add(connection, f"{record.id}:{name}", address=address, **letter)
+            title = render_text(target.title, variables) if target.title else f"{run.schedule}, {facts['date']}"
+            entry["message"] = {
+                "title": title,
+                "text": _with_warnings(answer, record),
+                "payload": _payload(record, target, answer),
+            }
+            if isinstance(target, File):
+                entry["address"] = {"file": file.place(target.file, variables, state.out)}
             posted = True
+        except CronographError as error:
+            entry |= {"status": "failed", "detail": str(error)}
+            alert_undelivered(connection, run, name, f"{error} It will not be tried again.")
+        outbox.add(connection, f"{run.id}-{digest(name)[:8]}", **entry)
     return posted
 
 
-def _text(record: RunRecord, workflow: Workflow, target: Target) -> str | None:
+def alert_undelivered(connection: sa.Connection, run: runs.RunRow, target: str, why: str, stage: str = "dead") -> None:
+    events.error("delivery.failed" if stage == "dead" else "delivery.blocked", run=run.id, target=target, error=why)
+    title = f"{run.schedule} could not be delivered to {target}"
+    lines = (why, f"The answer is kept: cronograph runs show {run.id}")
+    alert = Alert(
+        kind="delivery", about=f"{run.id}/{target}/{stage}", title=title, lines=lines, schedule=run.schedule, run=run.id
+    )
+    raise_alert(connection, alert, run.alert)
+
+
+def _answer_for(record: RunRecord, workflow: Workflow, target: Target) -> str | None:
     if record.status not in target.when:
         return None
     if record.status == "empty":
         return "Nothing new."
     name = target.output or record.output or ""
     node = workflow.nodes.get(name)
-    if name not in record.outputs or not isinstance(node, Output) or not node.deliver:
-        return None
+    return (
+        as_text(record.outputs[name]) if name in record.outputs and isinstance(node, Output) and node.deliver else None
+    )
+
+
+def _with_warnings(answer: str, record: RunRecord) -> str:
     warnings = "\n".join(f"- {escape(f'{w.node}: {w.message}' if w.node else w.message)}" for w in record.warnings)
-    return as_text(record.outputs[name]).rstrip() + (f"\n\n---\n\n**Warnings**\n\n{warnings}" if warnings else "")
+    return answer.rstrip() + (f"\n\n---\n\n**Warnings**\n\n{warnings}" if warnings else "")
+
+
+def _payload(record: RunRecord, target: Target, answer: str) -> dict[str, Any]:
+    if not isinstance(target, Webhook):
+        return {}
+    payload = {key: value for key, value in record.as_json().items() if key not in _NOT_FOR_WEBHOOKS}
+    return payload | (
+        {"answer": answer, "output": target.output} if target.output and record.answer is not None else {}
+    )

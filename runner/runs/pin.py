@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from runner.base.errors import CronographError
+from runner.base.items import digest
 from runner.gitsync.checkout import building, check_out
-from runner.gitsync.worktree import is_dirty, worktree_of
+from runner.gitsync.worktree import is_dirty, resolve, worktree_of
 from runner.ledger import snapshots
 from runner.ledger.runs import RunRow
 from runner.runs.snapshot import unpack
@@ -22,7 +23,9 @@ class Pin:
     repository: str | None = None
     prefix: str = ""
     snapshot: str | None = None
-    """For a run of the working tree that can wait: its files' archive in the ledger."""
+    """The id of an archive of its files in the ledger."""
+    committed: bool = False
+    """Whether its files are the commit's, and not a working tree's."""
 
     @classmethod
     def of_working_tree(cls, repo: Repo) -> "Pin":
@@ -32,19 +35,35 @@ class Pin:
 
     @classmethod
     def of_run(cls, run: RunRow) -> "Pin":
-        return cls(run.commit, run.dirty, **run.pin or {})
+        return cls(run.commit, run.dirty, snapshot=run.snapshot, **run.pin or {})
 
     def columns(self) -> dict[str, Any]:
         rest = asdict(self)
-        return {"commit": rest.pop("commit"), "dirty": rest.pop("dirty"), "pin": rest}
+        return {"commit": rest.pop("commit"), "dirty": rest.pop("dirty"), "snapshot": rest.pop("snapshot"), "pin": rest}
 
-    def history(self) -> History | None:
-        return History(Path(self.repository), self.prefix, self.commit) if self.repository and self.commit else None
+    @property
+    def checkout_name(self) -> str:
+        return f"{self.commit}-{digest(self.prefix)[:8]}" if self.prefix else str(self.commit)
+
+    def _repository(self, state: State) -> Path | None:
+        """One on this machine that has the commit. The run may have started on another, or its folder have moved."""
+        places = [Path(self.repository)] if self.repository else []
+        if not places or not places[0].is_dir() or self.committed:
+            places += [state.mirror, *([tree.repository] if (tree := worktree_of(state.root)) else [])]
+        return next((place for place in places if self.commit and place.is_dir() and resolve(place, self.commit)), None)
+
+    def history(self, state: State) -> History | None:
+        repository = self._repository(state)
+        return History(repository, self.prefix, self.commit) if repository and self.commit else None
 
     def files(self, state: State) -> Repo:
+        if self.committed and self.commit:
+            if (folder := state.checkouts / self.checkout_name).is_dir():
+                return Repo(folder)
+            if repository := self._repository(state):
+                return Repo(check_out(repository, self.commit, self.prefix, folder))
         if not self.snapshot:
-            assert self.repository and self.commit
-            return Repo(check_out(Path(self.repository), self.commit, self.prefix, state.checkouts / self.commit))
+            raise CronographError(f"The files of the commit {self.commit} can no longer be found.")
         folder = state.checkouts / self.snapshot
         if not folder.is_dir():
             with state.database.read() as connection:

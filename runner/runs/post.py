@@ -1,36 +1,99 @@
-"""Sends what is due in the outbox."""
+"""Sends what is due in the outbox, and decides when to try again."""
 
 from datetime import timedelta
 
-from runner.base.errors import CronographError
-from runner.base.times import now
-from runner.delivery import file
-from runner.delivery.letter import Letter
-from runner.kinds.targets import File
-from runner.ledger import outbox
+import sqlalchemy as sa
+
+from runner.base import events
+from runner.base.errors import CronographError, RunError
+from runner.base.secrets import load_environment
+from runner.base.times import iso, now
+from runner.delivery.letter import Letter, Undelivered
+from runner.delivery.send import send
+from runner.kinds.targets import TARGET
+from runner.ledger import outbox, runs, seen
+from runner.runs.letters import alert_undelivered
 from runner.runs.state import State
 
-_LEASE_SECONDS = 120
-_RETRY = timedelta(minutes=1)
+ATTEMPTS = 15
+_ATTEMPTS_IF_REFUSED = 3
+_FIRST_WAIT_SECONDS = 5
+_LONGEST_WAIT_SECONDS = 3600
+_LONGEST_ASKED_WAIT_SECONDS = 86400
+_LEASE_SECONDS = 90
 
 
-def send_due(state: State, run_id: str | None = None) -> None:
-    with state.database.read() as connection:
-        due = outbox.due(connection, run_id)
-    for letter_id in due:
-        with state.database.write() as connection:
-            letter = outbox.lease(connection, letter_id, _LEASE_SECONDS)
-        if letter is None:
-            continue
-        try:
-            result = {
-                "status": "sent",
-                "detail": file.send(
-                    File(file=letter.address["file"]),
-                    Letter(key=letter.key, title="", text=letter.message["text"], payload={}, out=state.out),
-                ),
-            }
-        except CronographError as error:
-            result = {"status": "pending", "detail": str(error)}
-        with state.database.write() as connection:
-            outbox.update(connection, letter_id, leased_until=None, next_attempt=now() + _RETRY, **result)
+def send_for(state: State, run: runs.RunRow) -> None:
+    """One attempt at a run's letters, and then at its schedule's alerts, which those attempts may add to."""
+    tried: set[int] = set()
+    while True:
+        with state.database.read() as connection:
+            waiting = [
+                entry for entry in outbox.due(connection, run_id=run.id, schedule=run.schedule) if entry not in tried
+            ]
+        if not waiting:
+            return
+        tried.add(waiting[0])
+        send_one(state, waiting[0])
+
+
+def send_one(state: State, entry_id: int) -> None:
+    with state.database.write() as connection:
+        entry = outbox.lease(connection, entry_id, _LEASE_SECONDS)
+    if entry is None:
+        return
+
+    def part_sent(count: int) -> None:
+        def note(connection: sa.Connection) -> bool:
+            return outbox.update(
+                connection, entry, parts_sent=count, leased_until=now() + timedelta(seconds=_LEASE_SECONDS)
+            )
+
+        if not state.database.insist(note):
+            raise Undelivered("Another sender has taken it over.")
+
+    load_environment(state.root)
+    letter = Letter(key=entry.key, out=state.out, parts_sent=entry.parts_sent, part_sent=part_sent, **entry.message)
+    try:
+        detail = send(TARGET.convert(entry.address), letter)
+    except Exception as error:  # noqa: BLE001 - whatever went wrong, the attempt is counted and the reason kept
+        failure = error if isinstance(error, CronographError) else Undelivered(f"{type(error).__name__}: {error}")
+        _try_later(state, entry, failure)
+    else:
+        state.database.insist(
+            lambda connection: outbox.update(connection, entry, status="sent", detail=detail, leased_until=None)
+        )
+        events.info("alert.sent" if entry.alert else "delivery.sent", **_facts(entry))
+
+
+def _try_later(state: State, entry: outbox.Entry, error: CronographError) -> None:
+    refused = isinstance(error, Undelivered) and error.permanent
+    asked = min(error.retry_after, _LONGEST_ASKED_WAIT_SECONDS) if isinstance(error, Undelivered) else 0
+    dead = entry.attempts >= (_ATTEMPTS_IF_REFUSED if refused else ATTEMPTS)
+    when = now() + timedelta(
+        seconds=max(asked, min(_FIRST_WAIT_SECONDS * 2 ** min(entry.attempts - 1, 20), _LONGEST_WAIT_SECONDS))
+    )
+    outcome = {"status": "failed" if dead else "pending", "detail": str(error), "next_attempt": when}
+    with state.database.write() as connection:
+        if not outbox.update(connection, entry, leased_until=None, told_to_wait=bool(asked), **outcome):
+            return
+        if not dead:
+            events.warning(
+                "alert.pending" if entry.alert else "delivery.pending", error=str(error), at=iso(when), **_facts(entry)
+            )
+        elif entry.alert:
+            events.error("alert.failed", error=str(error), **_facts(entry))
+        if entry.alert:
+            return
+        run = runs.get(connection, entry.run_id)
+        if dead:
+            alert_undelivered(connection, run, entry.target, f"{error} It was tried {entry.attempts} times.")
+            if outbox.all_failed(connection, run.id):
+                seen.give_back(connection, run.id)  # nobody has seen its items, so the next run may send them
+        elif isinstance(error, RunError) and error.kind == "secret":  # waiting will not mend that
+            alert_undelivered(connection, run, entry.target, f"{error} It will be tried again.", stage="secret")
+
+
+def _facts(entry: outbox.Entry) -> dict[str, object]:
+    about = {"kind": entry.alert, "title": entry.message["title"]} if entry.alert else {"run": entry.run_id}
+    return {"schedule": entry.schedule, "target": entry.target, "attempts": entry.attempts, **about}

@@ -45,7 +45,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         from runner.sources.reader import read_sources
 
         surroundings = Surroundings(
-            repo.root, state.cache, Pin.of_run(run).history(), repo.settings.policy.hosts, past_runs
+            repo.root, state.cache, Pin.of_run(run).history(state), repo.settings.policy.hosts, past_runs
         )
         return read_sources(sources, folder=folder, since=since, deadline=deadline, surroundings=surroundings)
 

@@ -18,6 +18,7 @@ class State:
         self.root = root
         self.home = (home or Path(os.environ.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
         self.out = self.home / "out"
+        self.mirror = self.home / "mirror.git"
         self.cache = self.home / "cache"
         self.checkouts = self.home / "checkouts"
 

@@ -6,8 +6,20 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from runner.base.cron import Cron, Every, Timing, normalise
-from runner.kinds.fields import ANY, FLAG, POSITIVE_DURATION, TEXT, WORDS, declare, list_of, mapping_of, one_or_more
-from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.fields import (
+    ANY,
+    DURATION,
+    FLAG,
+    POSITIVE_DURATION,
+    TEXT,
+    WORDS,
+    choice,
+    declare,
+    list_of,
+    mapping_of,
+    one_or_more,
+)
+from runner.kinds.limits import BUDGET, RETRIES, Budget, Retries
 from runner.kinds.targets import TARGET, Target
 from runner.spec.file import File
 from runner.spec.settings import Settings
@@ -27,8 +39,23 @@ class Schedule(File):
     timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
     inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
     enabled: bool = declare(FLAG, "`false` stops it firing.", default=True)
+    overlap: str = declare(
+        choice("skip", "queue", "cancel"), "What a slot does while an earlier run is active.", default="skip"
+    )
+    catch_up: int = declare(
+        DURATION, "Run the newest missed slot if it is younger than this. `0s`: never.", default="6h"
+    )
+    jitter: int = declare(DURATION, "Start each run up to this much after its slot.", default="0s")
+    retries: Retries = declare(
+        RETRIES, "Further attempts at a run that fails. The first waits 10s by default.", default=0
+    )
+    timeout: int | None = declare(POSITIVE_DURATION, "The longest that an attempt may work.", default=None)
     budget: Budget = declare(BUDGET, "The most its runs may spend.", default={})
     deliver: tuple[Target, ...] = declare(list_of(TARGET), "Where the answer goes.", default=[])
+    alert: tuple[Target, ...] = declare(list_of(TARGET), "Where alerts go. Default: the settings'.", default=[])
+    alert_after_empty: int = declare(
+        DURATION, "Alert once runs have been empty for this long. `0s`: never.", default="7d"
+    )
 
     def problems(self) -> Iterator[Problem]:
         if self.cron and self.every:

@@ -1,22 +1,61 @@
+import logging
+import os
+import signal
+import threading
+from pathlib import Path
+from typing import Any
+
 import click
 
-from runner.base.errors import CronographError
-from runner.cli import options
-from runner.daemon.logs import log, log_as_json
+from runner.base.times import parse_duration
+
+
+def _seconds(text: str) -> int:
+    if not (seconds := parse_duration(text)):
+        raise ValueError("it must be at least 1s")
+    return seconds
 
 
 @click.command("daemon")
+@click.option("--repo", "url", metavar="URL", help="Follow this remote. It may hold ${NAME}. Default: this repository.")
+@click.option("--ref", metavar="REF", default="HEAD", show_default=True, help="A branch, tag or commit.")
+@click.option("--path", metavar="DIR", default="", help="The folder in the remote that holds workflows/.")
 @click.option(
-    "--poll", type=options.duration, default="30s", show_default=True, help="How often to look for a new commit."
+    "--poll", type=_seconds, metavar="D", default="30s", show_default=True, help="How often to look for a commit."
 )
-@click.pass_context
-def command(ctx: click.Context, poll: int) -> None:
-    """Run the schedules that are committed at HEAD. It logs JSON lines to standard error."""
-    log_as_json()
-    from runner.daemon.main import Daemon
+@click.option("--signed", is_flag=True, help="Apply only commits that `git verify-commit` accepts.")
+@click.option(
+    "--allowed-signers",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="An SSH allowed-signers file. Implies --signed.",
+)
+@click.option("--concurrency", type=click.IntRange(1, 1000), default=8, show_default=True, help="Runs at once.")
+@click.option(
+    "--drain", type=_seconds, metavar="D", default="60s", show_default=True, help="How long runs get after SIGTERM."
+)
+def command(signed: bool, allowed_signers: Path | None, **flags: Any) -> None:
+    """Run the committed schedules. It logs JSON lines to standard error."""
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    from runner.base import events
+    from runner.base.errors import CronographError
+    from runner.cli.options import open_state
+    from runner.daemon.logs import log_as_json
 
+    log_as_json()
+    code = 0
     try:
-        Daemon(options.open_state(), poll).serve()
+        from runner.daemon.follower import Signing
+        from runner.daemon.main import Config, serve
+
+        config = Config(signing=Signing(signed or bool(allowed_signers), allowed_signers), **flags)
+        serve(open_state(anywhere=bool(config.url)), config, stop)
     except CronographError as error:
-        log.error("daemon.refused", error=str(error))
-        ctx.exit(error.exit_code)
+        events.error("daemon.refused", error=str(error))
+        code = error.exit_code
+    except Exception as error:  # noqa: BLE001 - the usual boundary would not write JSON
+        events.error("daemon.crashed", error=str(error), traceback=not isinstance(error, OSError))
+        code = 1
+    logging.shutdown()
+    os._exit(code)  # a run that outlasted the drain would hold the process, and it resumes at the next start

@@ -1,4 +1,3 @@
-import json
 import sys
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from runner.base.errors import Refused
 from runner.base.values import Value
 from runner.cli.options import json_option, model_option, open_repo, script_option
 from runner.cli.running import run_here
+from runner.engine.json_text import read_json
 from runner.kinds.fields import Schema
 from runner.lint.gate import require_clean
 from runner.runs.by_hand import run_workflow
@@ -61,6 +61,6 @@ def _typed(written: str, schema: Schema) -> Value:
     if schema.get("type") == "string" or not check_value(schema, written, ""):
         return written
     try:
-        return json.loads(written, parse_constant=str)
-    except (ValueError, RecursionError):
+        return read_json(written)
+    except ValueError:
         return written

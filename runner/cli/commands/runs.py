@@ -1,18 +1,28 @@
+from pathlib import Path
 from typing import get_args
 
 import click
 
 from runner.base.records import RunRecord, Status
 from runner.base.values import as_text, dollars, shorten
-from runner.cli.options import json_option, open_state
+from runner.cli.options import json_option, open_state, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
 from runner.ledger import records
+from runner.ledger.database import Database
+from runner.runs import stopping
 
 
 @click.group("runs")
 def command() -> None:
-    """List and inspect past runs."""
+    """List, inspect, cancel and retry runs."""
+
+
+def _settled() -> Database:
+    """With no daemon, nothing else notices that an approval has expired or a run's process has died."""
+    database = open_state().database
+    stopping.fail_overdue(database)
+    return database
 
 
 @command.command("list")
@@ -22,7 +32,7 @@ def command() -> None:
 @json_option
 def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool) -> None:
     """List runs, newest first."""
-    with open_state().database.read() as connection:
+    with _settled().read() as connection:
         rows = records.find(connection, limit=limit, schedule=schedule, statuses=status)
         if as_json:
             return say_json([record.as_json() for record in records.assemble(connection, rows)])
@@ -52,7 +62,7 @@ def _line(record: RunRecord) -> list[str]:
 @json_option
 def show(run_id: str, as_json: bool) -> None:
     """Show one run. The start of its ID is enough."""
-    with open_state().database.read() as connection:
+    with _settled().read() as connection:
         record = records.get(connection, run_id)
     if as_json:
         return say_json(record.as_json())
@@ -75,6 +85,30 @@ def show(run_id: str, as_json: bool) -> None:
     if record.answer is not None:
         say()
         say_markdown(record.answer)
+
+
+@command.command()
+@click.argument("run_id", metavar="ID")
+@json_option
+def cancel(run_id: str, as_json: bool) -> None:
+    """Cancel a run that is queued, running or waiting."""
+    with _settled().write() as connection:
+        stopping.cancel(connection, run_id)
+        record = records.get(connection, run_id)
+    return say_json(record.as_json()) if as_json else tell(headline(record))
+
+
+@command.command()
+@click.argument("run_id", metavar="ID")
+@script_option
+@json_option
+def retry(run_id: str, script: Path | None, as_json: bool) -> None:
+    """Make another attempt, here, at a run that failed or was cancelled."""
+    from runner.cli.running import run_here
+    from runner.runs.by_hand import retry_run
+
+    state = open_state()
+    run_here(lambda options: retry_run(state, run_id, options), script=script, as_json=as_json)
 
 
 def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:

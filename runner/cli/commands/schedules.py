@@ -1,38 +1,48 @@
 import itertools
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 import click
 
 from runner.base.cron import slots
+from runner.base.errors import Refused
 from runner.base.times import iso, now
-from runner.base.values import dollars
+from runner.base.values import dollars, plural
 from runner.cli import options
 from runner.cli.output import say, say_json, table, tell
 from runner.lint.gate import require_clean
+from runner.spec.repo import Repo
 
 
 @click.group("schedules")
 def command() -> None:
-    """List, preview and trigger schedules."""
+    """List, preview, trigger, pause and backfill schedules."""
 
 
 @command.command("list")
 @options.json_option
 def list_schedules(as_json: bool) -> None:
     """List the schedules, with when each fires, its last result and this month's spend."""
+    from runner.ledger import deployment
     from runner.runs.overview import overview
 
     repo = options.open_repo()
     require_clean(repo, schedules=repo.schedule_paths)
-    rows = overview(options.open_state(), repo)
+    state = options.open_state()
+    rows = overview(state, repo)
     if as_json:
         return say_json([row.as_json() for row in rows])
     if not rows:
         return tell("No schedules yet. Each is a file in schedules/.")
     heads = ("SCHEDULE", "WORKFLOW", "WHEN", "NEXT", "LAST RESULT", "THIS MONTH")
     say(table(heads, [_line(row) for row in rows], right=heads[-1:]))
+    with state.database.read() as connection:
+        known = deployment.get(connection)
+    if known and known.commit:
+        say(f"\nThe daemon applied {known.commit} at {iso(known.applied)}.")
+    if known and known.rejection:
+        say(f"\nIt rejected {known.tried_commit} at {iso(known.tried)}. {known.rejection}")
 
 
 def _line(row: Any) -> list[str]:
@@ -74,3 +84,73 @@ def trigger(name: str, model: str | None, script: Path | None, as_json: bool) ->
 
     repo, state = options.open_repo(), options.open_state()
     run_here(lambda given: trigger_schedule(state, repo, name, given), script=script, as_json=as_json, model=model)
+
+
+@command.command()
+@click.argument("name")
+def pause(name: str) -> None:
+    """Stop the schedule NAME from firing, with no commit. A run under way goes on."""
+    _set_paused(name, paused=True)
+    tell(f"Paused {name}. Its slots leave no record until `cronograph schedules resume {name}`.")
+
+
+@command.command()
+@click.argument("name")
+def resume(name: str) -> None:
+    """Let the schedule NAME fire again, from its next slot."""
+    _set_paused(name, paused=False)
+    tell(f"Resumed {name}.")
+
+
+def _set_paused(name: str, *, paused: bool) -> None:
+    from runner.ledger import schedules
+
+    state = options.open_state()
+    with state.database.write() as connection:
+        if name not in schedules.every(connection):  # a daemon may know it from a remote
+            Repo(state.root).schedule_path(name)
+        schedules.set_paused(connection, name, paused=paused)
+
+
+@command.command()
+@click.argument("name")
+@click.option("--from", "start", type=options.since, metavar="TIME", required=True, help="A time, or a duration back.")
+@click.option("--to", "end", type=options.time, metavar="TIME", help="Default: now. Both ends count.")
+@click.option(
+    "--limit", type=click.IntRange(1, 100_000), default=31, show_default=True, help="Refuse more slots than this."
+)
+@options.script_option
+@options.json_option
+@click.pass_context
+def backfill(
+    ctx: click.Context, name: str, start: datetime, end: datetime | None, limit: int, script: Path | None, as_json: bool
+) -> None:
+    """Run NAME's past slots that were skipped or have no record: in order, here, from the working tree.
+
+    They are delivered, and count against its budgets. It stops at a run that fails or waits.
+    """
+    from runner.cli.running import exit_code, options_for_here, sum_up
+    from runner.runs.admission import slots_between
+    from runner.runs.by_hand import run_slots
+
+    repo, state = options.open_repo(), options.open_state()
+    require_clean(repo, schedules=[name])
+    timing = repo.schedule(name).timing(repo.settings)
+    within = slots_between(timing, start - timedelta(microseconds=1), min(end or now(), now()))
+    wanted = list(itertools.islice(within, limit + 1))
+    if len(wanted) > limit:
+        raise Refused(f"That span holds over {limit} slots of {name}.", "Shorten it, or raise --limit.")
+    done = []
+    with options_for_here(script) as here:
+        for record in run_slots(state, repo, name, wanted, here):
+            done.append(record)
+            if exit_code(record):
+                break
+    if as_json:
+        say_json([record.as_json() for record in done])
+    else:
+        for record in done:
+            tell(f"Slot {record.due}:")
+            sum_up(record)
+        tell(f"Ran {len(done)} of the {plural(len(wanted), 'slot')} in that span.")
+    ctx.exit(exit_code(done[-1]) if done else 0)

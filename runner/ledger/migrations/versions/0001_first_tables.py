@@ -9,6 +9,18 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "deployment",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("commit", sa.Text()),
+        sa.Column("pin", sa.Text()),
+        sa.Column("snapshot", sa.Text()),
+        sa.Column("applied", sa.BigInteger()),
+        sa.Column("tried_commit", sa.Text()),
+        sa.Column("tried", sa.BigInteger()),
+        sa.Column("rejection", sa.Text()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("workflow", sa.Text(), nullable=False),
@@ -24,6 +36,8 @@ def upgrade() -> None:
         sa.Column("commit", sa.Text()),
         sa.Column("dirty", sa.Boolean(), nullable=False),
         sa.Column("pin", sa.Text()),
+        sa.Column("snapshot", sa.Text()),
+        sa.Column("alert", sa.Text()),
         sa.Column("model", sa.Text()),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text()),
@@ -38,19 +52,29 @@ def upgrade() -> None:
         sa.Column("epoch", sa.Integer(), nullable=False),
         sa.Column("owner", sa.Text()),
         sa.Column("heartbeat", sa.BigInteger()),
+        sa.Column("job", sa.Text()),
+        sa.Column("worker", sa.Text()),
+        sa.Column("not_before", sa.BigInteger()),
+        sa.Column("pruned", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
     )
     op.create_index("runs_by_created", "runs", ["created"])
     op.create_index("runs_by_schedule", "runs", ["schedule", "created"])
+    op.create_index("runs_by_schedule_and_status", "runs", ["schedule", "status"])
+    op.create_index("runs_by_snapshot", "runs", ["snapshot"])
     op.create_index("runs_by_status", "runs", ["status", "created"])
     op.create_index("runs_by_workflow", "runs", ["workflow", "created"])
+    op.create_index("runs_to_prune", "runs", ["pruned", "finished"])
     op.create_table(
         "schedules",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("timing", sa.Text()),
         sa.Column("cursor", sa.BigInteger()),
         sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("failure_alerted", sa.BigInteger()),
+        sa.Column("empty_since", sa.BigInteger()),
+        sa.Column("budget_stop", sa.Text()),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
@@ -142,11 +166,15 @@ def upgrade() -> None:
         sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("created", sa.BigInteger(), nullable=False),
         sa.Column("next_attempt", sa.BigInteger(), nullable=False),
+        sa.Column("told_to_wait", sa.Boolean(), nullable=False),
         sa.Column("leased_until", sa.BigInteger()),
+        sa.Column("leased_by", sa.Text()),
+        sa.Column("alert", sa.Text()),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"]),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("key", name="outbox_one_per_key"),
     )
+    op.create_index("outbox_by_alert", "outbox", ["alert", "created"])
     op.create_index("outbox_by_run", "outbox", ["run_id"])
     op.create_index("outbox_by_status", "outbox", ["status", "next_attempt"])
     op.create_table(

@@ -1,0 +1,127 @@
+"""Follows a ref: checks each new commit out beside the live one, gates it, and makes it the one that is applied."""
+
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.base import events
+from runner.base.errors import CronographError
+from runner.base.git import GitError, git
+from runner.base.times import iso, now
+from runner.daemon import gate
+from runner.daemon.current import Current
+from runner.gitsync.upstream import Upstream, signature_fault
+from runner.ledger import deployment, schedules
+from runner.runs.alerts import Alert, raise_alert
+from runner.runs.by_hand import chosen_model
+from runner.runs.pin import Pin
+from runner.runs.state import State
+from runner.spec.repo import Repo
+
+_UNREACHABLE_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Signing:
+    required: bool = False
+    allowed_signers: Path | None = None
+
+
+class Follower:
+    def __init__(
+        self, state: State, upstream: Upstream, signing: Signing, current: Current, stop: threading.Event
+    ) -> None:
+        self._state, self._upstream, self._signing, self._current, self._stop = state, upstream, signing, current, stop
+        self._judged: str | None = None
+        self._unreachable: tuple[float, str] | None = None
+        self.problem: CronographError | None = None
+        """Why the ref's commit is not the one applied."""
+
+    def poll(self, timeout: float = 120) -> None:
+        try:
+            head = self._upstream.head(timeout)
+        except CronographError as error:
+            return self._cannot_reach(error)
+        if self._unreachable:
+            self._unreachable = None
+            events.info("upstream.reached")
+        if head == self._judged:
+            return None
+        try:
+            self._apply(head)
+            self.problem = None
+        except gate.Rejected as rejection:
+            self._reject(head, rejection)
+        self._judged = head
+
+    def _apply(self, commit: str) -> None:
+        """A crash before the transaction leaves the last good commit applied, and one after it the new one."""
+        upstream = self._upstream
+        if self._signing.required and (
+            fault := signature_fault(upstream.repository, commit, self._signing.allowed_signers)
+        ):
+            raise gate.Rejected(fault)
+        with self._state.database.read() as connection:
+            known = deployment.get(connection)
+        if known and known.commit == commit and known.pin["prefix"] == upstream.prefix:
+            with self._state.database.write() as connection:
+                deployment.put(connection, tried_commit=commit, tried=now(), rejection=None)
+        else:
+            pin = Pin(commit, False, str(upstream.repository), upstream.prefix, committed=True)
+            self._deploy(pin, self._check_out(pin))
+        self._current.refresh()
+
+    def _check_out(self, pin: Pin) -> Repo:
+        try:
+            git(self._upstream.repository, "cat-file", "-e", f"{pin.commit}:{pin.prefix}")
+        except GitError:
+            raise gate.Rejected(f"It has no folder {pin.prefix}.") from None
+        repo = pin.files(self._state)
+        gate.check(repo, self._stop)
+        try:
+            chosen_model(repo, None)
+        except CronographError as error:
+            raise gate.Rejected(f"CRONOGRAPH_MODEL does not work with it. {error}") from None
+        return repo
+
+    def _deploy(self, pin: Pin, repo: Repo) -> None:
+        enabled = [schedule for schedule in map(repo.schedule, repo.schedule_paths) if schedule.enabled]
+        timings = {schedule.name: schedule.timing(repo.settings).fingerprint for schedule in enabled}
+        columns = {key: value for key, value in pin.columns().items() if key != "dirty"}
+        with self._state.database.write() as connection:
+            deployment.put(connection, applied=now(), tried_commit=pin.commit, tried=now(), rejection=None, **columns)
+            schedules.retime(connection, timings, now())
+        self._current.offer(pin, repo)
+
+    def _reject(self, commit: str, rejection: gate.Rejected) -> None:
+        self.problem = rejection
+        live = self._current.live
+        events.error("commit.rejected", commit=commit, applied=live and live.pin.commit, error=str(rejection))
+        still = f"{live.pin.commit} keeps running." if live else "No commit is applied, so nothing runs."
+        alert = Alert(
+            kind="commit",
+            about=commit,
+            title=f"The commit {commit} was rejected",
+            lines=(still, *str(rejection).splitlines()[:40]),
+        )
+        with self._state.database.write() as connection:
+            deployment.put(connection, tried_commit=commit, tried=now(), rejection=str(rejection))
+            raise_alert(connection, alert, self._current.alert_addresses())
+
+    def _cannot_reach(self, error: CronographError) -> None:
+        self.problem = error
+        if not self._unreachable:
+            self._unreachable = (time.monotonic(), iso(now()))
+            events.error("upstream.unreachable", ref=self._upstream.ref, error=str(error))
+        elif time.monotonic() - self._unreachable[0] > _UNREACHABLE_SECONDS:
+            since = self._unreachable[1]
+            lines = (str(error), "The last good commit keeps running, but no merge is deployed.")
+            alert = Alert(
+                kind="commit",
+                about=since[:13],
+                title=f"The repository has been out of reach since {since}",
+                lines=lines,
+            )
+            with self._state.database.write() as connection:
+                raise_alert(connection, alert, self._current.alert_addresses())

@@ -1,0 +1,44 @@
+"""Works through the outbox, several letters at a time, so that one target that hangs delays no other."""
+
+import threading
+import time
+
+from runner.daemon.trouble import Trouble
+from runner.ledger import outbox
+from runner.runs.post import send_one
+from runner.runs.state import State
+
+_AT_ONCE = 16
+
+
+class Postman:
+    def __init__(self, state: State, trouble: Trouble) -> None:
+        self._state, self._trouble = state, trouble
+        self._senders: dict[int, threading.Thread] = {}
+        self._started = False
+        self._lock = threading.Lock()
+
+    def round(self) -> None:
+        with self._lock:
+            if not self._started:
+                with self._state.database.write() as connection:
+                    outbox.make_all_due(connection)
+                self._started = True
+            self._senders = {entry: sender for entry, sender in self._senders.items() if sender.is_alive()}
+            with self._state.database.read() as connection:
+                due = [entry for entry in outbox.due(connection) if entry not in self._senders]
+            for entry in due[: max(0, _AT_ONCE - len(self._senders))]:
+                self._senders[entry] = threading.Thread(target=self._send, args=[entry], daemon=True)
+                self._senders[entry].start()
+
+    def _send(self, entry: int) -> None:
+        with self._trouble.reported("send from the outbox"):
+            send_one(self._state, entry)
+
+    def drain(self, seconds: float) -> None:
+        """One last round, for what the runs that have just ended left. What it does not finish stays pending."""
+        give_up = time.monotonic() + seconds
+        with self._trouble.reported("send from the outbox"):
+            self.round()
+        for sender in list(self._senders.values()):
+            sender.join(max(0, give_up - time.monotonic()))

@@ -1,0 +1,37 @@
+"""Work that the daemon repeats. Each task has a thread, so that one that is stuck holds up no other."""
+
+import threading
+from collections.abc import Callable
+
+from runner.daemon.trouble import Trouble
+
+
+class Task:
+    def __init__(
+        self, doing: str, every: float, work: Callable[[], object], trouble: Trouble, *, at_once: bool = True
+    ) -> None:
+        self._doing, self._every, self._work, self._trouble = doing, every, work, trouble
+        self._woken, self._stopped = threading.Event(), False
+        if at_once:
+            self._woken.set()
+        self._thread = threading.Thread(target=self._repeat, name=doing, daemon=True)
+        self._thread.start()
+
+    def _repeat(self) -> None:
+        while True:
+            self._woken.wait(self._every)
+            self._woken.clear()
+            if self._stopped:
+                return
+            with self._trouble.reported(self._doing):
+                self._work()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._woken.set()
+
+    def join(self, seconds: float) -> None:
+        self._thread.join(seconds)

@@ -1,0 +1,69 @@
+"""The daemon's own troubles, such as a full disk or a locked ledger. It logs them, alerts, and carries on."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from runner.base import events
+from runner.base.errors import CronographError
+from runner.base.secrets import redact
+from runner.base.times import iso, now
+from runner.delivery.letter import Letter
+from runner.delivery.send import send
+from runner.kinds.targets import TARGET
+from runner.runs.alerts import Address, Alert
+from runner.runs.state import State
+
+_LOG_EVERY_SECONDS = 60
+_ALERT_EVERY_SECONDS = 3600
+_CALM_AFTER_SECONDS = 15
+
+
+class Trouble:
+    def __init__(self, state: State, addresses: Callable[[], list[Address]]) -> None:
+        self._state, self._addresses = state, addresses
+        self._last: dict[str, float] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def recent(self) -> bool:
+        return time.monotonic() - self._last.get("", -_CALM_AFTER_SECONDS) < _CALM_AFTER_SECONDS
+
+    @contextlib.contextmanager
+    def reported(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001 - each task is tried again, and one must not end the others
+            self.report(doing, error)
+
+    def report(self, doing: str, error: Exception) -> None:
+        foreseen = isinstance(error, CronographError | OSError)
+        reason = str(error) if foreseen else f"{type(error).__name__}: {error}"
+        self._last[""] = time.monotonic()
+        if self._is_due(f"log {doing}", _LOG_EVERY_SECONDS):
+            events.error("daemon.trouble", doing=doing, error=reason, traceback=not foreseen)
+        if self._addresses() and self._is_due("alert", _ALERT_EVERY_SECONDS):
+            lines = (reason, "It keeps trying, and finished work is not lost.")
+            alert = Alert(kind="daemon", about=iso(now()), title=f"The daemon cannot {doing}", lines=lines)
+            threading.Thread(target=self._send, args=[alert], daemon=True).start()
+
+    def _is_due(self, what: str, every: float) -> bool:
+        with self._lock:
+            due = what not in self._last or time.monotonic() - self._last[what] > every
+            if due:
+                self._last[what] = time.monotonic()
+            return due
+
+    def _send(self, alert: Alert) -> None:
+        """Past the outbox, which is likely to be what is broken."""
+        for address in self._addresses():
+            try:
+                send(
+                    TARGET.convert(alert.addressed(address)),
+                    Letter(key=alert.key(address), out=self._state.out, **redact(alert.message())),
+                )
+            except CronographError as error:
+                events.error("alert.failed", kind=alert.kind, error=str(error))
+            else:
+                events.info("alert.sent", kind=alert.kind, title=alert.title)

@@ -1,0 +1,50 @@
+"""Housekeeping: old runs' bulk, checkouts that no run needs, and the heartbeat."""
+
+import shutil
+import time
+from datetime import timedelta
+
+from runner.base import events, http, secrets
+from runner.base.deadline import Deadline
+from runner.base.errors import RunError
+from runner.base.records import ACTIVE
+from runner.base.times import now
+from runner.ledger import pruning, runs
+from runner.runs.admission import Live
+from runner.runs.pin import Pin
+from runner.runs.state import State
+
+_BATCH = 200
+# A checkout this young may be one that is being gated, or that a command has only just made.
+_YOUNG_SECONDS = 900
+
+
+def prune(state: State, live: Live) -> None:
+    before, total = now() - timedelta(seconds=live.repo.settings.retention), 0
+    while True:
+        with state.database.write(sync=False) as connection:
+            total += (count := pruning.prune(connection, before, _BATCH))
+            if count < _BATCH:
+                pruning.drop_unused_snapshots(connection)
+                break
+        time.sleep(0.05)  # lets other processes have the ledger
+    if total:
+        events.info("ledger.pruned", runs=total)
+
+
+def remove_checkouts(state: State, live: Live) -> None:
+    with state.database.read() as connection:
+        pins = [live.pin, *map(Pin.of_run, runs.with_status(connection, ACTIVE))]
+    needed = {name for pin in pins for name in (pin.checkout_name, pin.snapshot)}
+    for folder in list(state.checkouts.iterdir()) if state.checkouts.is_dir() else ():
+        if folder.name not in needed and time.time() - folder.stat().st_mtime > _YOUNG_SECONDS:
+            # Renamed first, so that a crash leaves no half of one under a name that is trusted.
+            shutil.rmtree(folder if folder.name.startswith(".") else folder.rename(folder.with_name(f".{folder.name}")))
+
+
+def send_heartbeat(live: Live) -> None:
+    if url := live.repo.settings.heartbeat:
+        try:
+            http.request("GET", secrets.expand(url), deadline=Deadline(), allowed_hosts=None, timeout=10)
+        except RunError as error:
+            events.warning("heartbeat.failed", error=str(error))

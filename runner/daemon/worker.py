@@ -1,0 +1,62 @@
+"""What a job does: carry one run on from wherever it stands."""
+
+import threading
+from collections.abc import Callable
+
+from runner.base import events
+from runner.base.errors import CronographError, RunError
+from runner.base.progress import Progress
+from runner.daemon.current import Current
+from runner.daemon.trouble import Trouble
+from runner.ledger import runs
+from runner.ledger.database import LedgerError
+from runner.runs import stopping
+from runner.runs.execute import Options, execute
+from runner.runs.pin import Pin
+from runner.runs.state import State
+
+_RETRY_SECONDS = 2
+
+
+class _LoggedDownloads(Progress):
+    def transfer(self, label: str, done: int, total: int | None) -> None:
+        if not total or (percent := done * 100 // total) % 10 == 0:
+            events.info("model.preparing", step=label, percent=percent if total else None)
+
+
+class Worker:
+    def __init__(self, state: State, name: str, current: Current, trouble: Trouble, stop: threading.Event) -> None:
+        self._state, self._name, self._current, self._trouble, self._stop = state, name, current, trouble, stop
+        self.finished: Callable[[], None] = lambda: None
+
+    def work(self, run_id: str, job: str) -> None:
+        """Outlasts a full disk or a ledger that is away. If it stops meanwhile, the run is queued again later."""
+        resuming = False
+        while True:
+            try:
+                self._carry_on(run_id, job, resuming=resuming)
+                return self.finished()
+            except (LedgerError, OSError) as error:
+                self._trouble.report("carry a run on", error)
+            resuming = True
+            if self._stop.wait(_RETRY_SECONDS):
+                return None
+
+    def _carry_on(self, run_id: str, job: str, *, resuming: bool) -> None:
+        with self._state.database.read() as connection:
+            run = runs.get(connection, run_id)
+        taken_over = resuming and run.status == "running" and run.worker != self._name
+        if run.job != job or run.status not in ("queued", "running") or taken_over:
+            return
+        event = "run.resumed" if run.status == "running" else "run.started"
+        events.info(event, id=run.id, schedule=run.schedule, commit=run.commit, attempt=run.attempt)
+        try:
+            repo = self._current.files_of(Pin.of_run(run))
+            execute(self._state, repo, run_id, Options(progress=_LoggedDownloads(), worker=self._name, job=job))
+        except (LedgerError, OSError):
+            raise
+        except Exception as error:  # noqa: BLE001 - left as it is, it would be queued again for ever
+            reason = str(error) if isinstance(error, CronographError) else f"{type(error).__name__}: {error}"
+            with self._state.database.write() as connection:
+                if (run := runs.locked(connection, run_id)).status in ("queued", "running") and run.job == job:
+                    stopping.fail(connection, run, RunError("internal", f"The run could not be carried on. {reason}"))

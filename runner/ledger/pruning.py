@@ -1,0 +1,34 @@
+"""Drops the bulk of old runs. Each keeps its row, answer, warnings, calls and cost."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from runner.ledger import journal, records, runs
+from runner.ledger import tables as t
+from runner.ledger.database import lock
+
+
+def prune(connection: sa.Connection, before: datetime, most: int) -> int:
+    """Gives how many runs it pruned, so that the caller can go on in short transactions."""
+    pending = sa.exists().where(t.outbox.c.run_id == t.runs.c.id, t.outbox.c.status == "pending")
+    query = t.runs.select().where(t.runs.c.pruned == sa.false(), t.runs.c.finished < before, ~pending)
+    old = connection.execute(query.limit(most)).all()
+    for run in old:
+        warnings = [asdict(notice) for notice in records.warnings_of(journal.read_steps(connection, run.id))]
+        runs.update(connection, run.id, pruned=True, snapshot=None, warnings=warnings + run.warnings)
+        runs.forget_progress(connection, run.id)
+    ids = [run.id for run in old]
+    for table in (t.steps, t.tool_calls):
+        connection.execute(table.delete().where(table.c.run_id.in_(ids)))
+    connection.execute(t.approvals.update().where(t.approvals.c.run_id.in_(ids)).values(question=None))
+    connection.execute(t.outbox.update().where(t.outbox.c.run_id.in_(ids)).values(message=None))
+    return len(old)
+
+
+def drop_unused_snapshots(connection: sa.Connection) -> None:
+    lock(connection, "snapshots")
+    holders = (t.runs, t.deployment)
+    unused = [~sa.exists().where(table.c.snapshot == t.snapshots.c.id) for table in holders]
+    connection.execute(t.snapshots.delete().where(*unused))

@@ -1,0 +1,158 @@
+"""Gives every slot that has come due its one record: a run to queue, or the reason that there is none."""
+
+import contextlib
+import hashlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base import events
+from runner.base.cron import Timing, slots
+from runner.base.errors import Refused
+from runner.base.records import ACTIVE
+from runner.base.times import iso, spell_duration
+from runner.base.values import dollars, plural
+from runner.engine.screen import Screen, blocking_guards
+from runner.ledger import meter, runs, schedules
+from runner.runs import health, stopping
+from runner.runs.alerts import Alert, addresses_of, raise_alert
+from runner.runs.limits import limits_of
+from runner.runs.pin import Pin
+from runner.spec.inputs import complete_inputs
+from runner.spec.repo import Repo
+
+MOST_QUEUED = 100
+_MOST_MISSED_RECORDS = 50
+_TICK = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Live:
+    """The files that new runs get."""
+
+    repo: Repo
+    pin: Pin
+    model: str | None
+
+    def columns(self, name: str) -> dict[str, Any]:
+        """What all of a schedule's runs start with."""
+        schedule = self.repo.schedule(name)
+        workflow = self.repo.workflow(schedule.workflow)
+        inputs = Screen().clean(complete_inputs(workflow, schedule.inputs), blocking_guards(self.repo, workflow))
+        named = {"workflow": workflow.name, "schedule": name, "inputs": inputs, "model": self.model}
+        return named | {"alert": addresses_of(schedule, self.repo.settings), **self.pin.columns()}
+
+
+def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime, on_time_from: datetime) -> None:
+    """Slots before `on_time_from` were missed: nothing was running, or awake, or able to reach the ledger."""
+    known = schedules.locked(connection, name)
+    schedule = live.repo.schedule(name)
+    timing = schedule.timing(live.repo.settings)
+    if known.timing != timing.fingerprint:  # a later commit has retimed or removed it
+        return
+    # If the clock was set back, the cursor follows it. Slots that have a record still never get a second.
+    schedules.put(connection, name, cursor=moment)
+    if known.paused or (timing.after(known.cursor) or moment + _TICK) > moment:
+        return
+    admission = _Admission(connection, live, name, moment, known.budget_stop)
+    due = list(slots_between(timing, max(known.cursor, on_time_from - _TICK), moment))
+    missed_until = on_time_from - _TICK
+    newest = latest_slot(timing, known.cursor, min(missed_until, moment))
+    if newest and not due and (moment - newest).total_seconds() < schedule.catch_up:
+        due, missed_until = [newest], newest - _TICK
+    if newest:
+        admission.missed(timing, known.cursor, min(missed_until, moment))
+    for slot in due:
+        admission.admit(slot)
+
+
+def slots_between(timing: Timing, after: datetime, until: datetime) -> Iterator[datetime]:
+    return itertools.takewhile(lambda slot: slot <= until, slots(timing, after))
+
+
+def latest_slot(timing: Timing, after: datetime, until: datetime) -> datetime | None:
+    """The last one in the span, found without walking through all of a long outage."""
+    span = timedelta(seconds=1)
+    while after < until:
+        start = max(after, until - span)
+        if found := list(slots_between(timing, start, until)):
+            return found[-1]
+        until, span = start, span * 2
+    return None
+
+
+class _Admission:
+    def __init__(
+        self, connection: sa.Connection, live: Live, name: str, moment: datetime, budget_stop: str | None
+    ) -> None:
+        self.connection, self.repo, self.moment, self.budget_stop = connection, live.repo, moment, budget_stop
+        self.schedule = live.repo.schedule(name)
+        self.columns: dict[str, Any] = live.columns(name) | {"trigger": "schedule"}
+
+    def missed(self, timing: Timing, after: datetime, until: datetime) -> None:
+        name = self.schedule.name
+        first_ones = list(itertools.islice(slots_between(timing, after, until), _MOST_MISSED_RECORDS + 1))
+        if len(first_ones) > _MOST_MISSED_RECORDS:
+            last = latest_slot(timing, after, until) or first_ones[-1]
+            span, recorded = f"every slot from {iso(first_ones[0])} to {iso(last)}", [last]
+            warnings = [{"node": None, "message": f"This record stands for {span}."}]
+        else:
+            recorded, warnings = first_ones, []
+            span = f"{plural(len(recorded), 'slot')}, the last at {iso(recorded[-1])}" if recorded else ""
+        recorded = [slot for slot in recorded if not runs.of_slot(self.connection, name, slot)]
+        for slot in recorded:
+            self._skip(slot, "missed", warnings=warnings)
+        if recorded:
+            window = spell_duration(self.schedule.catch_up)
+            why = f"No daemon was running in time. Only the newest slot is caught up, and only within {window}."
+            self._alert(kind="missed", about=iso(recorded[-1]), title=f"{name} missed {span}", lines=(why,))
+
+    def admit(self, slot: datetime) -> None:
+        schedule = self.schedule
+        if runs.of_slot(self.connection, schedule.name, slot):
+            return None
+        if self._out_of_budget():
+            return self._skip(slot, "budget")
+        active = runs.with_status(self.connection, ACTIVE, schedule.name)
+        for run in active:
+            if schedule.overlap == "cancel":
+                with contextlib.suppress(Refused):  # it ended just now
+                    stopping.cancel(self.connection, run.id, "overlap")
+            elif run.status == "waiting":
+                title = f"{schedule.name} is blocked by a run that is waiting for approval"
+                lines = (f"The slot at {iso(slot)} could not start. Approve, reject or cancel the run {run.id}.",)
+                self._alert(kind="blocked", about=run.id, title=title, lines=lines, run=run.id)
+        if (active and schedule.overlap == "skip") or len(active) > MOST_QUEUED:
+            return self._skip(slot, "overlap")
+        runs.add(self.connection, due=slot, status="queued", not_before=slot + self._jitter(slot), **self.columns)
+
+    def _out_of_budget(self) -> bool:
+        for limit in limits_of(self.repo, self.repo.workflow(self.schedule.workflow), self.schedule):
+            if limit.period == "run":
+                continue
+            if self.budget_stop == health.stop_mark(limit):
+                return True
+            # The policy's may be spent by others, and must not stop a schedule that costs nothing.
+            spent = meter.spent(self.connection, limit, self.moment) if limit.owner != "policy" else 0
+            if spent and spent >= limit.usd * (1 - 1e-9):
+                detail = f"{dollars(spent)} of {dollars(limit.usd)} is spent."
+                health.budget_spent(self.connection, self.schedule.name, limit, self.columns["alert"], detail)
+                return True
+        return False
+
+    def _jitter(self, slot: datetime) -> timedelta:
+        """The same on every machine, and after a restart."""
+        share = int.from_bytes(hashlib.sha256(f"{self.schedule.name} {iso(slot)}".encode()).digest()[:4]) / 2**32
+        return timedelta(seconds=share * self.schedule.jitter)
+
+    def _skip(self, slot: datetime, reason: str, **more: Any) -> None:
+        columns = self.columns | {"alert": None, **more}
+        run_id = runs.add(self.connection, due=slot, status="skipped", reason=reason, finished=self.moment, **columns)
+        events.warning("run.skipped", id=run_id, schedule=self.schedule.name, due=iso(slot), reason=reason)
+
+    def _alert(self, **alert: Any) -> None:
+        raise_alert(self.connection, Alert(schedule=self.schedule.name, **alert), self.columns["alert"])

@@ -1,0 +1,80 @@
+"""Alerts. Each has a key and is posted once, and no kind can flood a target."""
+
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from runner.base import events
+from runner.base.errors import RunError
+from runner.base.items import digest
+from runner.base.markdown import escape
+from runner.base.templates import render_text
+from runner.base.times import iso, now
+from runner.ledger import outbox
+from runner.spec.schedule import Schedule
+from runner.spec.settings import Settings
+
+Kind = Literal[
+    "failure", "recovery", "missed", "blocked", "approval", "budget", "delivery", "quiet", "commit", "daemon"
+]
+Address = dict[str, Any]
+"""A target as its file spells it, with no secret filled in."""
+
+MOST_PER_HOUR = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alert:
+    kind: Kind
+    about: str
+    """With the kind, what makes it the same alert."""
+    title: str
+    lines: tuple[str, ...] = ()
+    """Plain text."""
+    schedule: str | None = None
+    run: str | None = None
+
+    def key(self, address: Address) -> str:
+        return f"alert-{digest(json.dumps([self.kind, self.schedule, self.about, address]))}"
+
+    def addressed(self, address: Address) -> Address:
+        """A file's path may use `run`. An alert that concerns no run has an id of its own."""
+        if "file" not in address:
+            return address
+        facts = {"id": self.run or self.key(address)[-12:], "date": f"{now():%Y-%m-%d}", "time": f"{now():%H:%M}"}
+        variables = {"run": facts | {"schedule": self.schedule or "", "commit": ""}}
+        try:
+            return {"file": render_text(address["file"], variables)}
+        except RunError:  # it names what only a delivery has, and an alert must still land somewhere
+            return {"file": f"alerts/{self.key(address)}.md"}
+
+    def message(self) -> dict[str, Any]:
+        lines = [line for line in self.lines if line]
+        payload = {"version": 1, "alert": self.kind, "schedule": self.schedule, "run": self.run, "time": iso(now())}
+        return {
+            "title": self.title,
+            "text": "\n\n".join(map(escape, [f"{self.title}.", *lines])),
+            "payload": payload | {"title": self.title, "message": "\n".join(lines)},
+        }
+
+
+def addresses_of(schedule: Schedule, settings: Settings) -> list[Address]:
+    return list(schedule.data.get("alert", settings.data.get("alert", [])))
+
+
+def raise_alert(connection: sa.Connection, alert: Alert, addresses: list[Address] | None) -> bool:
+    """False if it was held back, as too many of its kind have just been sent."""
+    # Each approval needs its own answer, and a recovery only follows a failure that was sent.
+    if alert.kind not in ("approval", "recovery") and (
+        outbox.alerts_since(connection, alert.kind, alert.schedule, now() - timedelta(hours=1)) >= MOST_PER_HOUR
+    ):
+        events.warning("alert.held_back", kind=alert.kind, schedule=alert.schedule, title=alert.title)
+        return False
+    for number, address in enumerate(addresses or (), 1):
+        name = address.get("name") or f"alert-{number}"
+        columns = {"alert": alert.kind, "schedule": alert.schedule, "target": name, "address": alert.addressed(address)}
+        outbox.add(connection, alert.key(address), message=alert.message(), **columns)
+    return True

@@ -1,0 +1,82 @@
+"""What the end of a run says about its schedule, and which alerts follow."""
+
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.budgets import Limit, OverBudget
+from runner.base.errors import RunError
+from runner.base.times import iso, now, spell_duration
+from runner.base.values import shorten
+from runner.ledger import approvals, runs, schedules
+from runner.runs.alerts import Alert, raise_alert
+from runner.spec.schedule import Schedule
+
+_REMIND_AFTER = timedelta(hours=6)
+
+
+def _raise(connection: sa.Connection, run: runs.RunRow, **alert: Any) -> bool:
+    lines = (*alert.pop("lines", ()), f"See: cronograph runs show {run.id}")
+    return raise_alert(connection, Alert(schedule=run.schedule, run=run.id, lines=lines, **alert), run.alert)
+
+
+def failed(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
+    """The first failure alerts, and one every six hours while the schedule goes on failing."""
+    if isinstance(error, OverBudget):
+        budget_spent(connection, run.schedule, error.limit, run.alert, str(error))
+        return
+    last = schedules.locked(connection, run.schedule).failure_alerted
+    if last is None or now() - last >= _REMIND_AFTER:
+        title = f"{run.schedule} {'is still failing' if last else 'failed'}"
+        reason = f"At {error.node}: {error}" if error.node else str(error)
+        if _raise(connection, run, kind="failure", about=f"{run.id}/{run.attempt}", title=title, lines=[reason]):
+            schedules.put(connection, run.schedule, failure_alerted=now())
+
+
+def stop_mark(limit: Limit) -> str:
+    """Stays the same until the period ends or the budget is changed. A run budget alerts once a day."""
+    return f"{limit} {limit.usd} {iso(limit.period_start(now()))}"
+
+
+def budget_spent(connection: sa.Connection, schedule: str, limit: Limit, addresses: Any, detail: str) -> None:
+    schedules.locked(connection, schedule)
+    outlook = ""
+    if limit.period != "run":
+        schedules.put(connection, schedule, budget_stop=stop_mark(limit))
+        outlook = f"Slots are skipped until the {limit.period} ends or the budget is raised."
+    alert = Alert(
+        kind="budget",
+        about=stop_mark(limit),
+        title=f"The {limit} is spent",
+        lines=(detail, outlook),
+        schedule=None if limit.owner == "policy" and limit.period != "run" else schedule,
+    )
+    raise_alert(connection, alert, addresses)
+
+
+def ended_well(connection: sa.Connection, run: runs.RunRow, schedule: Schedule, *, empty: bool) -> None:
+    known = schedules.locked(connection, run.schedule)
+    if known.failure_alerted:
+        _raise(connection, run, kind="recovery", about=f"{run.id}/{run.attempt}", title=f"{run.schedule} has recovered")
+    empty_since = (known.empty_since or now()) if empty else None
+    if (
+        empty_since
+        and schedule.alert_after_empty
+        and (now() - empty_since).total_seconds() >= schedule.alert_after_empty
+    ):
+        title = f"{run.schedule} has found nothing new for {spell_duration(schedule.alert_after_empty)}"
+        hint = "Its sources answer, but may have stopped publishing, or its filters may be too narrow."
+        _raise(connection, run, kind="quiet", about=empty_since.isoformat(), title=title, lines=[hint])
+    if known.failure_alerted or known.empty_since != empty_since:
+        schedules.put(connection, run.schedule, failure_alerted=None, empty_since=empty_since)
+
+
+def waits(connection: sa.Connection, run: runs.RunRow) -> None:
+    for approval in approvals.unanswered(connection, run.id):
+        lines = [
+            shorten(approval.question["message"], 500),
+            f"Answer by {iso(approval.expires)} with: cronograph approve {run.id}, or cronograph reject {run.id}",
+        ]
+        title = f"{run.schedule} is waiting for approval at {approval.node}"
+        _raise(connection, run, kind="approval", about=f"{run.id}/{approval.id}", title=title, lines=lines)

@@ -1,0 +1,26 @@
+"""Another attempt at a run that a person asks for."""
+
+import sqlalchemy as sa
+
+from runner.base.errors import Refused
+from runner.kinds.nodes.fetch import Fetch
+from runner.ledger import attempts, journal, runs
+
+
+def require_retryable(run: runs.RunRow) -> runs.RunRow:
+    if run.status not in ("failed", "cancelled"):
+        hint = "`cronograph schedules backfill` runs slots that were skipped." if run.status == "skipped" else ""
+        raise Refused(
+            f"Only a failed or cancelled run can be retried, and the status of {run.id} is {run.status}.", hint
+        )
+    if run.trigger == "eval":
+        raise Refused(f"The run {run.id} is part of an eval.", "Run the eval again.")
+    return run
+
+
+def reopen(connection: sa.Connection, run_id: str, *, files_changed: bool = False) -> None:
+    """Leaves it queued. A run gives its items back when it fails, so one that had fetched any starts afresh."""
+    run = require_retryable(runs.locked(connection, run_id))
+    fetched = any(step.kind == Fetch.type for step in journal.read_steps(connection, run.id))
+    attempts.reopen(connection, run, afresh=files_changed or fetched or run.pruned)
+    runs.update(connection, run.id, owner=None, not_before=None, pruned=False, warnings=[])

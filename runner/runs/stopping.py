@@ -1,0 +1,73 @@
+"""The ways that a run ends with no answer."""
+
+from dataclasses import asdict
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from runner.base import events
+from runner.base.errors import Refused, RunError
+from runner.base.processes import has_ended
+from runner.base.records import ACTIVE, Failure
+from runner.base.times import iso, now
+from runner.ledger import approvals, meter, records, runs, seen
+from runner.ledger.database import Database
+from runner.runs import health
+
+_SILENT_FOR_GOOD = timedelta(minutes=10)
+
+
+def failure_of(error: RunError) -> dict[str, str | None]:
+    return asdict(Failure(error.node, error.kind, str(error)))
+
+
+def fail(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
+    runs.update(connection, run.id, status="failed", error=failure_of(error), finished=now())
+    seen.give_back(connection, run.id)
+    if run.schedule:
+        health.failed(connection, run, error)
+    log_finished(connection, run.id)
+
+
+def cancel(connection: sa.Connection, run_id: str, reason: str | None = None) -> None:
+    """Whoever runs it is fenced out by the new status, and stops within a moment."""
+    run = runs.locked(connection, run_id)
+    if run.status not in ACTIVE:
+        raise Refused(f"The run {run.id} has already ended. Its status is {run.status}.")
+    runs.update(connection, run.id, status="cancelled", reason=reason, error=None, finished=now())
+    seen.give_back(connection, run.id)
+    log_finished(connection, run.id)
+
+
+def log_finished(connection: sa.Connection, run_id: str) -> None:
+    record = vars(records.summary(runs.get(connection, run_id)))
+    scalars = {key: value for key, value in record.items() if not isinstance(value, list | dict) and key != "answer"}
+    if error := scalars["error"]:
+        events.error("run.finished", **scalars | {"error": asdict(error)})
+    else:
+        events.info("run.finished", **scalars)
+
+
+def overdue(connection: sa.Connection) -> list[tuple[runs.RunRow, RunError]]:
+    """Approvals that have expired, and runs by hand whose process died, which no queue will recover."""
+    found = []
+    for approval in {approval.run_id: approval for approval in approvals.expired(connection)}.values():
+        error = RunError("expired", f"The approval expired at {iso(approval.expires)} with no answer.")
+        error.node = approval.node
+        found.append((runs.get(connection, approval.run_id), error))
+    for run in runs.with_status(connection, ("queued", "running"), by_hand=True):
+        if has_ended(run.owner) or now() - run.heartbeat > _SILENT_FOR_GOOD:
+            found.append((run, RunError("internal", "The process that ran it ended before the run did.")))
+    return found
+
+
+def fail_overdue(database: Database) -> None:
+    """Left active, they would hold their items and block their schedules."""
+    with database.read() as connection:
+        found = overdue(connection)
+    for run, error in found:
+        with database.write() as connection:
+            current = runs.locked(connection, run.id)
+            if (current.status, current.epoch) == (run.status, run.epoch):
+                meter.abandon_calls(connection, run.id)
+                fail(connection, current, error)
