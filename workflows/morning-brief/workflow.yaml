@@ -55,7 +55,7 @@ nodes:
       {% for commit in value %}
       - {{ commit.title | truncate(100) }}
       {% endfor %}
-      In ten words or fewer, what is the team working on?
+      Name the two or three main topics in one short sentence that starts with "Recent work covers".
 
   handbook:
     type: fetch
