@@ -6,7 +6,7 @@ from typing import Any
 
 from runner.base.errors import suggest
 from runner.kinds.fields import ANY, FLAG, USD, WORDS, Declared, Type, declare, list_of, mapping_of, record
-from runner.kinds.tool import Tool
+from runner.kinds.tools.sql import Sql
 from runner.spec.cases import repeated_names, wrong_inputs
 from runner.spec.file import File
 from runner.spec.mounts import family
@@ -83,7 +83,7 @@ class Eval(File):
                 yield Problem(at, message, "Name one, as in `sql: {tool: NAME, query: ...}`.", on_key=True)
 
 
-def sql_tools(repo: Repo, workflow: Workflow) -> dict[str, tuple[Tool, Workflow]]:
+def sql_tools(repo: Repo, workflow: Workflow) -> dict[str, tuple[Sql, Workflow]]:
     """By name, each with the workflow that declares it. Mounted ones count, and the outermost keeps a shared name."""
     members = reversed(list(family(repo, workflow)))
-    return {name: (tool, member) for member in members for name, tool in member.tools.items() if tool.type == "sql"}
+    return {name: (tool, member) for member in members for name, tool in member.tools.items() if isinstance(tool, Sql)}

@@ -1,0 +1,75 @@
+import textwrap
+from pathlib import Path
+
+import click
+
+from runner.base.errors import Refused
+from runner.base.values import plural
+from runner.cli.options import json_option, open_repo
+from runner.cli.output import say, say_json
+from runner.runs.companions import require_companion
+from runner.runs.testing.junit import junit
+from runner.runs.testing.results import Suite
+
+
+@click.command("test")
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--junit", "report", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
+@json_option
+@click.pass_context
+def command(ctx: click.Context, names: tuple[str, ...], report: Path | None, as_json: bool) -> None:
+    """Run the tests of these workflows, or of all, on scripted replies. It uses no network and no real state."""
+    repo = open_repo()
+    for name in names:
+        require_companion(repo, name, "tests")
+    untested = [] if names else [name for name in repo.workflow_paths if not repo.companions(name, "tests")]
+    suites = []
+    for name in dict.fromkeys(names or (name for name in repo.workflow_paths if name not in untested)):
+        from runner.runs.testing.suite import run_suite  # loads the engine
+
+        suites.append(run_suite(repo, name))
+        if not as_json:
+            _show(suites[-1])
+    passed = all(suite.passed for suite in suites)
+    if as_json:
+        say_json({"passed": passed, "workflows": [suite.as_json() for suite in suites], "untested": untested})
+    else:
+        _sum_up(suites, untested)
+    if report:
+        _write(report, junit(suites))
+    ctx.exit(0 if passed else 1)
+
+
+def _show(suite: Suite) -> None:
+    if suite.error:
+        return say(f"FAIL  {suite.workflow}\n{_indented(suite.error)}\n")
+    if suite.passed:
+        say(f"ok    {suite.workflow}: {plural(len(suite.cases), 'case')}")
+    for case in suite.cases:
+        if case.failures:
+            say(f"FAIL  {suite.workflow}: {case.name}\n{_indented(suite.describe(case.failures + case.warnings))}\n")
+        elif case.warnings:
+            say(f"warn  {suite.workflow}: {case.name}\n{_indented(suite.describe(case.warnings))}")
+    if suite.untaken_ports:
+        say(f"warn  {suite.workflow}: no test takes {', '.join(suite.untaken_ports)}")
+
+
+def _indented(text: str) -> str:
+    return textwrap.indent(text, " " * 6)
+
+
+def _sum_up(suites: list[Suite], untested: list[str]) -> None:
+    cases = [case for suite in suites for case in suite.cases]
+    failed, broken = sum(bool(case.failures) for case in cases), sum(suite.error is not None for suite in suites)
+    if untested:
+        say(f"warn  no tests: {', '.join(untested)}")
+    not_run = f", and {plural(broken, 'file')} could not run" if broken else ""
+    say(f"\n{len(cases) - failed} passed, {failed} failed{not_run}.")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror}.") from None

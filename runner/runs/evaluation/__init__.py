@@ -1,0 +1,1 @@
+"""Grades a workflow on a data set, with a real model."""

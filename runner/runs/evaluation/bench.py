@@ -1,0 +1,77 @@
+"""An eval's runs. They are in the ledger and under its budgets, but each starts with no past and leaves none."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from runner.base.processes import this_process
+from runner.base.progress import Progress
+from runner.base.records import ACTIVE, RunRecord
+from runner.base.steps import Recalled, Remembrance
+from runner.base.times import now
+from runner.base.values import Value
+from runner.engine.models.script import Script
+from runner.engine.run import Run
+from runner.engine.screen import Screen, blocking_guards
+from runner.ledger import records, runs
+from runner.runs.execute import Options, execute
+from runner.runs.pin import Pin
+from runner.runs.state import State
+from runner.runs.stopping import cancel
+from runner.spec.inputs import complete_inputs
+from runner.spec.repo import Repo
+
+
+class _NoPast:
+    """Stands in for both the memory and the seen set."""
+
+    def recall(self, like: Remembrance, key: str) -> list[Recalled]:
+        return []
+
+    def store(self, entry: Remembrance, key: str) -> None:
+        pass
+
+    def last_good_slot(self) -> datetime | None:
+        return None
+
+    def claim(self, offers: Sequence[Sequence[tuple[str, str]]], limit: int) -> set[str]:
+        return {handle for offer in offers for _, handle in offer[:limit]}
+
+
+@dataclass(frozen=True)
+class Bench:
+    state: State
+    pin: Pin
+    script: Script | None
+    """One for the whole eval, so that each reply is used once."""
+    progress: Progress
+
+    def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord:
+        """The record as the run left it. One that would wait for a person is then cancelled."""
+        workflow = repo.workflow(name)
+        inputs = complete_inputs(workflow, given)
+        with self.state.database.write() as connection:
+            run_id = runs.add(
+                connection,
+                workflow=name,
+                trigger="eval",
+                inputs=Screen().clean(inputs, blocking_guards(repo, workflow)),
+                model=model,
+                status="queued",
+                owner=this_process(),
+                heartbeat=now(),
+                **self.pin.columns(),
+            )
+        options = Options(progress=self.progress, inputs=inputs, stand_in=self._stand_in)
+        try:
+            execute(self.state, repo, run_id, options)
+        finally:
+            options.cancelled.set()  # after Ctrl-C, its other branches must start nothing new
+            with self.state.database.write() as connection:
+                record = records.get(connection, run_id)
+                if record.status in ACTIVE:
+                    cancel(connection, run_id)
+        return record
+
+    def _stand_in(self, run: Run) -> Run:
+        return replace(run, script=self.script, services=replace(run.services, memory=_NoPast(), seen=_NoPast()))

@@ -1,0 +1,1 @@
+"""Runs a workflow's tests offline."""
