@@ -9,14 +9,21 @@ import click
 
 # The summaries are here so that --help imports no command.
 COMMANDS = {
+    "init": "Write a working repo.",
+    "examples": "List and copy example workflows.",
     "lint": "Check workflows, schedules and settings.",
+    "graph": "Draw a workflow.",
+    "plan": "Show what a change does and can cost.",
     "run": "Run a workflow from the working tree.",
+    "test": "Run workflows' tests offline.",
+    "eval": "Grade a workflow on a real model.",
     "approve": "Approve what a run waits with.",
     "reject": "Reject it, with a note.",
-    "runs": "List and inspect past runs.",
+    "runs": "List, inspect, cancel and retry runs.",
     "cost": "Show what was spent.",
-    "schedules": "List, preview and trigger schedules.",
+    "schedules": "List, preview, trigger, pause and backfill schedules.",
     "daemon": "Run the committed schedules.",
+    "doctor": "Check keys, models, sources, targets and the database.",
     "schema": "Print a JSON Schema.",
 }
 

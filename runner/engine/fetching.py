@@ -14,7 +14,6 @@ from runner.base.items import Item, canonical_url, digest
 from runner.base.secrets import REFERENCE
 from runner.base.templates import render, render_with_secrets
 from runner.base.times import iso
-from runner.engine.run import Visit
 from runner.kinds.nodes.fetch import Fetch
 from runner.kinds.sources import SOURCE, SOURCES, Source
 from runner.spec.validation import check_declared
@@ -41,9 +40,8 @@ class FetchPlan:
     exclude: Sequence[str]
 
 
-def fill_in(visit: Visit) -> FetchPlan:
-    written = visit.scope.workflow.data["nodes"][visit.name]
-    variables = visit.variables("", "")
+def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any]) -> FetchPlan:
+    """From the node as its file spells it."""
     data = {key: render(value, variables) for key, value in written.items() if _is_templated(key)}
     # What the file spells may hold `${NAME}`. What an input supplies is data, and is never read for references.
     spelled = written["sources"] if isinstance(written["sources"], list) else None

@@ -12,7 +12,7 @@ _DEFAULT_SECONDS = 120
 
 
 def run(node: Fetch, visit: Visit) -> Outcome:
-    plan = fill_in(visit)
+    plan = fill_in(visit.scope.workflow.data["nodes"][visit.name], visit.variables("", ""))
     since = _since(plan.since, visit)
     readable = [entry for entry in plan.sources if entry.source]
     readings = visit.run.services.sources(

@@ -1,0 +1,135 @@
+"""Everything that the schedules need, checked in turn."""
+
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+
+from runner.base import secrets
+from runner.base.errors import CronographError
+from runner.base.prices import Model
+from runner.base.values import plural
+from runner.delivery import file, send
+from runner.delivery.letter import Letter
+from runner.kinds.node import ModelNode
+from runner.kinds.targets import File, Target
+from runner.ledger import deployment
+from runner.lint.gate import LintFailed, require_clean
+from runner.runs.by_hand import chosen_model
+from runner.runs.doctor.models import check_model
+from runner.runs.doctor.result import Result
+from runner.runs.doctor.sources import check_sources
+from runner.runs.pin import Pin
+from runner.runs.state import State
+from runner.spec.file import File as SpecFile
+from runner.spec.mounts import family
+from runner.spec.repo import Repo
+from runner.spec.schedule import named
+from runner.spec.workflow import Workflow
+
+_LOW_DISK_BYTES = 500_000_000
+
+
+def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool) -> Iterator[Result]:
+    """These schedules, else all that are enabled, else every workflow."""
+    yield from _ledger(state)
+    yield _git(repo)
+    try:
+        require_clean(repo, schedules=names or repo.schedule_paths, workflows=() if names else repo.workflow_paths)
+    except LintFailed as error:
+        yield Result(
+            "error", "files", "lint", f"It finds {plural(len(error.findings), 'error')}. Run `cronograph lint`."
+        )
+        return
+    schedules = [one for one in map(repo.schedule, names or repo.schedule_paths) if names or one.enabled]
+    uses = [(schedule.workflow, schedule.inputs) for schedule in schedules] or [
+        (name, {}) for name in repo.workflow_paths
+    ]
+    members = {id(member): member for name, _ in uses for member in family(repo, repo.workflow(name))}.values()
+    yield from _secrets([*members, *schedules], repo)
+    override = chosen_model(repo, None)
+    for model in dict.fromkeys(model for member in members for model in _models(repo, member, override)):
+        allowed = repo.settings.policy.allows(model)
+        yield (
+            check_model(model, repo.root) if allowed else Result("error", "model", str(model), "The policy forbids it.")
+        )
+    for name, inputs in {repr(use): use for use in uses}.values():
+        for place, member in enumerate(family(repo, repo.workflow(name))):
+            yield from check_sources(state, repo, member, {} if place else inputs)
+    for schedule in schedules:
+        alerts = schedule.alert if "alert" in schedule.data else repo.settings.alert
+        for area, targets in (("target", schedule.deliver), ("alert", alerts)):
+            for name, target in named(targets):
+                yield _target(state, area, f"{schedule.name}/{name}", target, really_send=really_send)
+        if not alerts:
+            yield Result("warning", "alert", schedule.name, "It has no `alert`, so a failure reaches only the log.")
+
+
+def _ledger(state: State) -> Iterator[Result]:
+    try:
+        with state.database.write() as connection:
+            known = deployment.get(connection)
+    except CronographError as error:
+        yield Result("error", "database", "ledger", str(error))
+        return
+    yield Result("ok", "database", "ledger", f"{state.database.place} can be written.")
+    if (free := shutil.disk_usage(state.home).free) < _LOW_DISK_BYTES:
+        yield Result("warning", "database", "disk", f"Only {free / 1e6:,.0f} MB are free in {state.home}.")
+    if known and known.rejection:
+        yield Result("warning", "git", known.tried_commit, f"The daemon rejected it. {known.rejection.splitlines()[0]}")
+
+
+def _git(repo: Repo) -> Result:
+    pin = Pin.of_working_tree(repo)
+    if pin.commit is None:
+        return Result("warning", "git", "HEAD", "There is no commit, and the daemon runs only committed files.")
+    if pin.dirty:
+        return Result("warning", "git", "HEAD", "There are uncommitted changes, which the daemon does not see.")
+    return Result("ok", "git", "HEAD", f"Everything is committed, at {pin.commit[:10]}.")
+
+
+def _secrets(files: list[SpecFile], repo: Repo) -> Iterator[Result]:
+    """An alias's are checked with its model, and only if something uses it."""
+    marked = [pair for one in [*files, repo.settings] for pair in (*one.marked["url"], *one.marked["credential"])]
+    for name in sorted({name for at, text in marked if at[0] != "models" for name in secrets.REFERENCE.findall(text)}):
+        try:
+            secrets.lookup(name)
+        except CronographError as error:
+            yield Result("error", "secret", name, str(error))
+        else:
+            yield Result("ok", "secret", name, "It is set.")
+
+
+def _models(repo: Repo, workflow: Workflow, override: str | None) -> Iterator[Model]:
+    callers = [node for node in workflow.nodes.values() if isinstance(node, ModelNode) and node.max_calls()]
+    names = [node.model or workflow.model for node in callers]
+    names += [name for at, name in workflow.marked["model"] if "compress" in at]
+    return (repo.settings.model(override or name) for name in names)
+
+
+def _target(state: State, area: str, subject: str, target: Target, *, really_send: bool) -> Result:
+    text = f"This is a test from `cronograph doctor`, for {subject}."
+    try:
+        if isinstance(target, File):
+            return _folder(state, area, subject, target)
+        send.check(target)
+        if not really_send:
+            return Result("ok", area, subject, "Its address is well-formed. --send tries it.")
+        payload = {"version": 1, "test": True, "message": text}
+        send.send(
+            target,
+            Letter(key=f"test-{uuid.uuid4()}", title="Cronograph test", text=text, payload=payload, out=state.out),
+        )
+    except CronographError as error:
+        return Result("error", area, subject, str(error))
+    return Result("ok", area, subject, "A test message was sent.")
+
+
+def _folder(state: State, area: str, subject: str, target: File) -> Result:
+    spelled = re.split(r"\{[{%]", target.file)[0] + "x"
+    path = state.out / file.place(spelled, {}, state.out)
+    existing = next(folder for folder in path.parents if folder.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        return Result("error", area, subject, f"{existing} is not a folder that can be written to.")
+    return Result("ok", area, subject, f"{path.parent} can be written to.")
