@@ -1,0 +1,19 @@
+# docs/deployment.md says how to run this.
+FROM python:3.13-slim-bookworm
+
+# tini reaps what git and the repo's Python leave behind.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git openssh-client tini \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --create-home --home-dir /data --uid 1000 cronograph
+
+ARG EXTRAS=local,mcp,postgres
+COPY . /opt/cronograph
+RUN pip install --no-cache-dir --constraint /opt/cronograph/constraints.txt "/opt/cronograph[${EXTRAS}]"
+
+USER 1000
+WORKDIR /data
+VOLUME /data
+ENV CRONOGRAPH_HOME=/data/state
+ENTRYPOINT ["tini", "--", "cronograph"]
+CMD ["daemon", "--repo", "${REPO_URL}"]
