@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
+from runner.kinds.nodes.approval import Approval
+from runner.kinds.nodes.guard import Guard
 from runner.plan import access, causes
 from runner.plan.base import Base
 from runner.plan.costs import Costs
@@ -66,6 +68,7 @@ class _Comparison:
                 before=self.before.workflows.get(name),
                 after=self.after.workflows.get(name),
                 diagram=self._diagram(name, set().union(*files[name].values())) if own[name] else None,
+                dropped_checks=tuple(self._dropped_checks(name)),
             )
 
     def schedules(self, stirred: set[str]) -> Iterator[SchedulePlan]:
@@ -92,6 +95,13 @@ class _Comparison:
         if new and not old and name in self.old.workflows:
             return masked(diagram_of(new, {}, {}), self.mask)  # mended: there is no earlier drawing to compare with
         return masked(overlay(old, new, touched), self.mask) if new else None
+
+    def _dropped_checks(self, name: str) -> Iterator[tuple[str, str]]:
+        old, new = self.old.linter.declared(name), self.new.linter.declared(name)
+        if old and new:
+            for key, node in old.nodes.items():
+                if isinstance(node, Approval | Guard) and type(new.nodes.get(key)) is not type(node):
+                    yield node.type, key
 
     def _causes(self, found: Iterable[Cause]) -> tuple[Cause, ...]:
         return tuple(

@@ -4,6 +4,7 @@ import functools
 import json
 import math
 from collections.abc import Iterator, Mapping
+from posixpath import dirname
 from typing import Any
 
 import yaml
@@ -16,6 +17,7 @@ from runner.plan.diffs import edit_of, text_difference, visible
 from runner.plan.masking import Mask
 from runner.plan.model import Difference, Part
 from runner.plan.version import Source
+from runner.spec.paths import references
 from runner.spec.workflow import Workflow
 
 _SHORT = 60
@@ -29,6 +31,8 @@ def source_differences(old: Source | None, new: Source | None, mask: Mask) -> li
         found = list(_fields("", old.file, new.file, old.file.data, new.file.data, mask))
         if isinstance(old.file, Workflow) and isinstance(new.file, Workflow):
             found += _wiring(old.file, new.file)
+            if dirname(old.path) != dirname(new.path) and any(references(new.file)):  # its paths now lead elsewhere
+                found.append(Difference("changed", "file", new.path, note="moved to another folder"))
         return found
     if old and not old.file and not new.file and _same_document(old, new):
         return []

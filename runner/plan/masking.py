@@ -56,7 +56,7 @@ class Mask:
 
     def _secret_parts(self, text: str) -> set[str]:
         """A prompt with a token in it loses only the token."""
-        if tokens := self._tokens(text):
+        if len(text.split()) > 1 and (tokens := self._tokens(text)):
             return tokens
         lines = {line.strip() for line in text.split("\n")} - {""}
         return set() if _PRIVATE_KEY.search(text) else lines | {text.split()[-1]}

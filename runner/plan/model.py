@@ -93,6 +93,8 @@ class WorkflowPlan(Entry):
     after: Cost | None
     """None where the workflow does not exist."""
     diagram: Diagram | None
+    dropped_checks: tuple[tuple[str, str], ...]
+    """The kind and name of each approval and guard that it no longer has."""
 
 
 @dataclass(frozen=True, kw_only=True)

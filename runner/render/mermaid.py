@@ -16,8 +16,11 @@ _BRACKETS: dict[Shape, tuple[str, str]] = {
     "choice": ("{{", "}}"),
     "mount": ("[[", "]]"),
 }
-# All but plain words. Mermaid also reads `direction TB` and `fa:fa-icon` inside quotes, and keeps ﬂ for its own use.
-_SPECIAL = re.compile(r"[^\w .,/()'→…:-]|ﬂ|(?<![^\W_])_|_(?![^\W_])|:(?=fa-|\S*[^\w\s.-])|(?<=direction) ")
+# All but plain words. Mermaid also reads `direction TB` and `style:#...;` inside quotes.
+_SPECIAL = re.compile(r"[^\w .,/()'→…:-]|(?<![^\W_])_|_(?![^\W_])|:(?! )|(?<=direction) ")
+# It finds mathematics, icons, entities and its own placeholders even when escaped, so a word joiner splits them.
+_SPLIT = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=ﬂ)(?=°)|(?<=¶)(?=ß)|(?<=&)(?=#?\w+;)")
+_UNFIT = re.compile("[\u202a-\u202e\u2066-\u2069\ufffe\uffff]")  # these reorder text, or are not XML
 
 
 class _Colours(NamedTuple):
@@ -69,5 +72,5 @@ def _arrow(arrow: Arrow) -> str:
 
 
 def _label(lines: Iterable[str]) -> str:
-    plain = (re.sub("[\ufffe\uffff]", "\ufffd", printable(shorten(line, _LONGEST_LINE))) for line in lines)
+    plain = (_SPLIT.sub("\u2060", _UNFIT.sub("\ufffd", printable(shorten(line, _LONGEST_LINE)))) for line in lines)
     return "<br>".join(_SPECIAL.sub(lambda match: f"#{ord(match[0])};", line) for line in plain)

@@ -3,6 +3,7 @@
 Text from the files is only ever in a code span or a fence, where GitHub makes no markup, link or mention of it.
 """
 
+import functools
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,8 +20,8 @@ from runner.render.mermaid import as_mermaid, fits_github
 T = TypeVar("T")
 MAX_BYTES = 60_000
 """A comment holds 65,536 characters. The rest is for whatever posts it."""
-_UNFOLDED_BYTES = 8_000
-_WIDTH = 110
+_UNFOLDED_BYTES = 10_000
+_WIDTH = 100
 _ALL = 10**9
 
 
@@ -81,7 +82,7 @@ class _Page:
                 f"`cronograph plan --base {plan.commit[:12]}` prints all of it."
             )
         if plan.errors:
-            yield f"> [!CAUTION]\n> Lint finds {plural(len(plan.errors), 'error')}. The daemon will not run this."
+            yield f"> [!CAUTION]\n> Lint finds {plural(len(plan.errors), 'error')}."
             listed, more = self.first(words.errors(plan))
             yield _fence("text", (part for error in listed for part in _wrapped("", self.cut(error), "    ")))
             yield more
@@ -101,14 +102,18 @@ class _Page:
             yield "### Settings: changed"
             yield from self.differences([], self.plan.settings)
         entries: list[WorkflowPlan | SchedulePlan] = [*self.schedules, *self.workflows]
-        entries, more = self.first(sorted(entries, key=lambda entry: entry.change == "affected"))
-        for entry in entries:
-            noun = "Workflow" if isinstance(entry, WorkflowPlan) else "Schedule"
-            yield f"### {noun} {self.code(entry.name)}: {entry.change}"
+        edited, more = self.first([entry for entry in entries if entry.change != "affected"])
+        for entry in edited:
+            yield f"### {words.title(entry, self.code)}: {entry.change}"
             yield from self.differences(list(words.remarks(entry, self.code)), entry.differences)
             if isinstance(entry, WorkflowPlan) and entry.diagram and self.detail.diagrams:
                 yield self.diagram(entry.diagram)
         yield more
+        if affected := [entry for entry in entries if entry.change == "affected"]:
+            yield "### Affected indirectly"
+            yield self.bullets(
+                [f"{words.title(e, self.code)}. {' '.join(words.remarks(e, self.code))}" for e in affected]
+            )
 
     def differences(self, remarks: list[str], differences: Sequence[Difference]) -> Iterator[str]:
         short, long = [*remarks], []
@@ -131,15 +136,15 @@ class _Page:
         kept = wrapped[: self.detail.diff_lines]
         cut = [f"@@ {plural(len(wrapped) - len(kept), 'more line')} not shown @@"] if len(kept) < len(wrapped) else []
         fence = _fence("diff", kept + cut)
-        return self.fold(plural(len(wrapped), "line"), fence) if len(kept) > 15 else fence
+        return _fold(plural(len(wrapped), "line"), fence) if self.detail.folded and len(kept) > 15 else fence
 
     def diagram(self, diagram: Diagram) -> str:
         if not fits_github(diagram):
             return "Its diagram is too large for GitHub to draw. `cronograph graph --format svg` draws the workflow."
-        return self.fold("Diagram", _fence("mermaid", as_mermaid(diagram).splitlines()))
-
-    def fold(self, title: str, block: str) -> str:
-        return f"<details><summary>{title}</summary>\n\n{block}\n\n</details>" if self.detail.folded else block
+        fence = _fence("mermaid", as_mermaid(diagram).splitlines())
+        if not any(box.mark for box in diagram.boxes) and not any(arrow.mark for arrow in diagram.arrows):
+            return _fold("Diagram", fence)
+        return _fold("Diagram of the change", fence) if self.detail.folded else fence
 
     def bullets(self, lines: Sequence[str]) -> str:
         listed, more = self.first(lines)
@@ -170,6 +175,10 @@ def _prose(line: str) -> str:
     return re.sub(r"(`+)(?!`).*?(?<!`)\1(?!`)|\$", lambda match: match[0] if match[1] else r"\$", line)
 
 
+def _fold(title: str, block: str) -> str:
+    return f"<details><summary>{title}</summary>\n\n{block}\n\n</details>"
+
+
 def _longest_ticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)
 
@@ -180,6 +189,7 @@ def _fence(language: str, lines: Iterable[str]) -> str:
     return f"{ticks}{language}\n{body}\n{ticks}"
 
 
+@functools.lru_cache(256)  # each level of detail asks again
 def _wrapped(sign: str, text: str, indent: str) -> list[str]:
     """A fence scrolls sideways, which would hide the end of a long line."""
     if len(text) <= _WIDTH:

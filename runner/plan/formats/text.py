@@ -27,7 +27,7 @@ def render(plan: Plan) -> str:
         blocks.append(_table(words.workflow_table(workflows, visible)))
     if plan.settings:
         blocks.append(_section("Settings: changed", _differences(plan.settings)))
-    blocks += [_entry("Workflow", one) for one in workflows] + [_entry("Schedule", one) for one in schedules]
+    blocks += [*map(_entry, schedules), *map(_entry, workflows)]
     blocks.append([*map(visible, plan.notes), *([words.METHOD] if workflows or schedules else [])])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
@@ -42,9 +42,9 @@ def _table(rows: list[list[str]]) -> list[str]:
     return [click.style(heads, bold=True), *lines]
 
 
-def _entry(noun: str, entry: WorkflowPlan | SchedulePlan) -> list[str]:
+def _entry(entry: WorkflowPlan | SchedulePlan) -> list[str]:
     lines = [*words.remarks(entry, visible), *_differences(entry.differences)]
-    return _section(f"{noun} {visible(entry.name)}: {entry.change}", lines)
+    return _section(f"{words.title(entry, visible)}: {entry.change}", lines)
 
 
 def _differences(differences: Iterable[Difference]) -> Iterator[str]:

@@ -22,6 +22,7 @@ _ACCESS = {
     "tool": "New tool",
     "model": "New model",
 }
+_GRAVEST_FIRST = ("Removed approval", "Removed guard", "Changed code", *_ACCESS.values())
 _PARTS = {"field": "", "order": "the order of ", "knowledge": "knowledge file "}
 
 
@@ -62,11 +63,13 @@ def attention(plan: Plan, quote: Quote) -> list[str]:
         for one in entry.differences:
             if one.part == "code" and one.change != "removed" and (one.change, one.name in new_code) != ("added", True):
                 places["Changed code", one.name].append(where)
-    labels = [*_ACCESS.values()]
-    labels.insert(labels.index(_ACCESS["code"]) + 1, "Changed code")
+        for kind, name in entry.dropped_checks if isinstance(entry, WorkflowPlan) else ():
+            places[f"Removed {kind}", name].append(where)
     return [
         f"{label} {quote(name)}, in {_some(where)}"
-        for (label, name), where in sorted(places.items(), key=lambda pair: (labels.index(pair[0][0]), pair[0][1]))
+        for (label, name), where in sorted(
+            places.items(), key=lambda pair: (_GRAVEST_FIRST.index(pair[0][0]), pair[0][1])
+        )
     ]
 
 
@@ -114,11 +117,15 @@ def _money(cost: Cost) -> str:
     return dollars(cost.usd) + (" (budget)" if _is_capped(cost) else "")
 
 
+def title(entry: Entry, quote: Quote) -> str:
+    return f"{'Schedule' if isinstance(entry, SchedulePlan) else 'Workflow'} {quote(entry.name)}"
+
+
 def remarks(entry: WorkflowPlan | SchedulePlan, quote: Quote) -> Iterator[str]:
-    """When it fires, what reaches it from elsewhere, and what its ceiling hides."""
+    """What reaches it from elsewhere, when it fires, and what its ceiling hides."""
+    yield from (_cause(cause, entry, quote) for cause in entry.causes)
     if isinstance(entry, SchedulePlan):
         yield from _times(entry.before, entry.after)
-    yield from (_cause(cause, entry, quote) for cause in entry.causes)
     after = entry.after
     costs = {"run": after.run, "month": after.month} if isinstance(after, Firing) else {"run": after} if after else {}
     for period, cost in costs.items():
@@ -140,7 +147,7 @@ def _times(before: Firing | None, after: Firing | None) -> Iterator[str]:
 
 
 def _cause(cause: Cause, entry: Entry, quote: Quote) -> str:
-    name, shift = quote(cause.name), f": {quote(cause.before)} → {quote(cause.after or '')}" if cause.before else "."
+    name, shift = quote(cause.name), f": {quote(cause.before)} → {quote(cause.after or '')}." if cause.before else "."
     return {
         "workflow": f"It {'runs' if isinstance(entry, SchedulePlan) else 'mounts'} {name}, which this change alters.",
         "model": f"Its model {name} changed{shift}",
