@@ -40,7 +40,10 @@ class JournalSaver(BaseCheckpointSaver[int]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        self._journal.save_checkpoint(self._scope, self.serde.dumps_typed([checkpoint, metadata])[1])
+        # A node's channel is emptied once the node has run, so the versions of all nodes that have run can go.
+        versions = {name: checkpoint["channel_versions"][name] for name in checkpoint["channel_values"]}
+        pending = {**checkpoint, "channel_versions": versions, "versions_seen": {}}
+        self._journal.save_checkpoint(self._scope, self.serde.dumps_typed([pending, metadata])[1])
         return _naming(config, checkpoint)
 
     def put_writes(

@@ -8,6 +8,7 @@ by the node that delivers such a token, or drops it.
 Tokens are only keys of steps. Values stay in the journal, so a checkpoint does not grow with them.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Annotated, Any, TypedDict
 
@@ -51,7 +52,8 @@ def compile_workflow(workflow: Workflow) -> Compiled:
         labels: dict[str, Any] = {
             target: None if used == ["out"] else ", ".join(used) for target, used in ports.items()
         }
-        action: Any = _action(workflow, name, places, awaited)
+        # As a partial, since LangGraph takes a plain function apart in search of subgraphs, which is slow.
+        action: Any = functools.partial(_action(workflow, name, places, awaited))
         builder.add_node(name, action, destinations=labels or (END,), input_schema=State)
     for name in graph.starts:
         builder.add_edge(START, name)
@@ -76,8 +78,11 @@ def _action(
         lap = state["_laps"].get(name, 0)
         try:
             steps = take_turn(runtime.context, name, lap, delivered)
-        except Paused:
-            # Never resumed with a value: the node starts again, and finds its answer in the ledger.
+        except Exception as error:
+            if not isinstance(error, Paused):
+                runtime.context.fail(error)
+            # An interrupt lets the nodes under way finish, and leaves the checkpoint as it was. It is never resumed
+            # with a value: the node starts again, and an approval finds its answer in the ledger.
             interrupt(name)
             raise
         sent = {

@@ -11,7 +11,7 @@ from runner.base.values import Value, as_text
 from runner.engine.checkpoints import JournalSaver
 from runner.engine.compiler import State, compile_workflow
 from runner.engine.remembering import remember_turns
-from runner.engine.run import Paused, Run, Scope, Stopped
+from runner.engine.run import Paused, Run, Scope
 from runner.engine.screen import blocking_guards, guards_held
 from runner.kinds.nodes.guard import Guard
 from runner.kinds.nodes.output import Output
@@ -79,13 +79,8 @@ def run_scope(scope: Scope) -> dict[str, Value]:
     run = scope.run
     for step in run.scoped.get(scope.key, ()):
         scope.remember(step)
-    try:
-        state = _invoke(scope)
-    except (RunError, Stopped):
-        if scope.failure:
-            raise scope.failure from None
-        raise
-    if scope.failure:  # an approval in a parallel task came first
+    state = _invoke(scope)
+    if scope.failure:
         raise scope.failure
     if "__interrupt__" in state:
         if run.may_block and _may_meet_a_guard(scope, state):
@@ -96,7 +91,8 @@ def run_scope(scope: Scope) -> dict[str, Value]:
     reached = [name for name, node in scope.workflow.nodes.items() if isinstance(node, Output) and name in scope.latest]
     if not reached:
         troubled = [step for step in list(run.steps.values()) if step.trouble and step.key.startswith(scope.key)]
-        if first := min(troubled, key=lambda step: (step.started, step.key), default=None):
+        # Its own first: trouble inside a mount that went on is not what cost it the answer.
+        if first := min(troubled, key=lambda step: (step.scope != scope.key, step.started, step.key), default=None):
             assert first.trouble
             error = RunError(*first.trouble)
             error.node = first.node

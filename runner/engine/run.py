@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from runner.base.budgets import Limit
 from runner.base.deadline import Deadline
-from runner.base.errors import RunError
 from runner.base.records import ToolCall
 from runner.base.steps import Step
 from runner.base.templates import NotRun, render_text
@@ -115,13 +114,13 @@ class Scope:
     """The one that came to the mount."""
     guards_after: Sequence[Guard] = ()
     """The blocking guards that the mount's value can reach."""
-    failure: RunError | None = None
+    failure: Exception | None = None
 
     @functools.cached_property
     def guards_ahead(self) -> dict[str, list[Guard]]:
         return guards_ahead(self.run.repo, self.workflow)
 
-    def fail(self, error: RunError) -> None:
+    def fail(self, error: Exception) -> None:
         """The first failure is the one reported."""
         with self.run.lock:
             self.failure = self.failure or error

@@ -78,16 +78,15 @@ def play(state, repo, dice, *, model=None, most_calls=20_000):
 
         return SimpleNamespace(invoke=invoke)
 
-    options = Options(model=model, script={})
     with mock.patch("runner.engine.models.gateway._chat", chat):
-        record = run_workflow(state, repo, "w", {"text": mark("input")}, options)
+        record = run_workflow(state, repo, "w", {"text": mark("input")}, Options(model=model, script={}))
         while record.status == "waiting":
             if len(record.approvals) > most_calls // 10:
                 raise NeverStops
             with state.database.read() as connection:
                 key = approvals.unanswered(connection, record.id)[0].key
             answer = {"approved": dice.accepts(key), "note": mark(key), "by": "dice", "given": now()}
-            record = answer_and_resume(state, record.id, options, **answer)
+            record = answer_and_resume(state, record.id, Options(script={}), **answer)
     return record
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from runner.base.markdown import demote_headings
+from runner.base.markdown import demote_headings, escape
 from tests.support.dice import mark
 
 
@@ -270,7 +270,7 @@ class _Workflow:
         tokens = [token for _, token in order]
         sections = [f"# {node['title']}"] if "title" in node else []
         for source, token in order:
-            heading = _literal(token.task[2]) if token.task else source
+            heading = escape(token.task[2]) if token.task else source
             sections.append(f"### {heading}\n\n{demote_headings(_text(token.value), below=3)}")
         value = tokens[0].value if len(sections) == 1 else "\n\n".join(sections)
         note = next((token.note for ones in arrived.values() for token in ones if token.note), None)
@@ -310,8 +310,3 @@ class _Workflow:
             self.result.cut_short.add(child.path)
             raise
         return ("out", Token(answer.value, passed=answer.passed)) if answer else (None, [])
-
-
-def _literal(task):
-    """A line of Markdown as a heading shows it. Only these occur in generated text."""
-    return f"\\{task}" if task.startswith("#") else task.replace(".", "\\.", 1) if task[0].isdigit() else task
