@@ -36,14 +36,20 @@ def of_workflow(version: Version, name: str) -> set[Access]:
 def of_schedule(version: Version, name: str) -> set[Access]:
     if name not in version.schedules or not (schedule := version.linter.schedule(name)):
         return set()
-    found = {*_of_file(schedule), *_hosts(schedule.inputs), *_secrets(schedule.inputs)}
-    for key, field in schedule.fields().items():
-        listed = getattr(schedule, field.attribute)
+    return {*_of_file(schedule), *_targets(schedule), *_hosts(schedule.inputs), *_secrets(schedule.inputs)}
+
+
+def of_settings(version: Version) -> set[Access]:
+    return {*_of_file(version.settings), *_targets(version.settings)} if version.settings else set()
+
+
+def _targets(file: File) -> Iterator[Access]:
+    for key, field in file.fields().items():
+        listed = getattr(file, field.attribute)
         for target in listed if isinstance(listed, tuple) else ():
             if isinstance(target, Target):
                 purpose = "" if key == "deliver" else f"{key} by "
-                found.add(Access("target", f"{purpose}{target.key} {getattr(target, target.key)}"))
-    return found
+                yield Access("target", f"{purpose}{target.key} {getattr(target, target.key)}")
 
 
 def describe(model: Model | None) -> str:

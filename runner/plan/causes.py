@@ -7,7 +7,6 @@ from runner.plan.access import describe
 from runner.plan.fields import same
 from runner.plan.model import Cause
 from runner.plan.version import Version
-from runner.spec.settings import Settings
 
 
 def of_workflow(old: Version, new: Version, name: str, edited: Collection[str]) -> Iterator[Cause]:
@@ -42,9 +41,13 @@ def of_schedule(old: Version, new: Version, name: str, stirred: Collection[str])
         return
     if schedule.workflow in stirred:
         yield Cause("workflow", schedule.workflow)
-    before, after = ((version.settings or Settings()).timezone or "UTC" for version in (old, new))
-    if not schedule.timezone and before != after and old.settings and new.settings:
+    if not old.settings or not new.settings:
+        return
+    before, after = old.settings.timezone or "UTC", new.settings.timezone or "UTC"
+    if not schedule.timezone and before != after:
         yield Cause("settings", "timezone", before, after)
+    if not schedule.alert and old.settings.alert != new.settings.alert:
+        yield Cause("settings", "alert")
 
 
 def _listed(version: Version, name: str) -> object:

@@ -30,6 +30,7 @@ def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
         ref=base.ref,
         commit=base.commit,
         settings=tuple(source_differences(old.settings_source, new.settings_source, mask)),
+        settings_gains=comparison.gains(access.of_settings(new) - access.of_settings(old)),
         workflows=workflows,
         schedules=tuple(comparison.schedules({one.name for one in workflows if one.change != "unchanged"})),
         month_usd_before=comparison.before.month_usd(),
@@ -63,7 +64,7 @@ class _Comparison:
                 change=_status(old.workflows.get(name), new.workflows.get(name), own[name], reasons),
                 differences=own[name],
                 causes=reasons,
-                gains=self._gains(access.of_workflow(new, name) - access.of_workflow(old, name)),
+                gains=self.gains(access.of_workflow(new, name) - access.of_workflow(old, name)),
                 typical=self.history.workflows.get(name),
                 before=self.before.workflows.get(name),
                 after=self.after.workflows.get(name),
@@ -82,7 +83,7 @@ class _Comparison:
                 change=_status(was, now, own, reasons),
                 differences=own,
                 causes=reasons,
-                gains=self._gains(access.of_schedule(new, name) - access.of_schedule(old, name)),
+                gains=self.gains(access.of_schedule(new, name) - access.of_schedule(old, name)),
                 typical=self.history.schedules.get(name),
                 before=self.before.schedules.get(name),
                 after=self.after.schedules.get(name),
@@ -111,7 +112,7 @@ class _Comparison:
             for cause in found
         )
 
-    def _gains(self, found: set[Access]) -> tuple[Access, ...]:
+    def gains(self, found: set[Access]) -> tuple[Access, ...]:
         return tuple(sorted({replace(one, name=self.mask(one.name)) for one in found}))
 
 

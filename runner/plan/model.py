@@ -108,6 +108,7 @@ class Plan:
     ref: str
     commit: str
     settings: tuple[Difference, ...]
+    settings_gains: tuple[Access, ...]
     workflows: tuple[WorkflowPlan, ...]
     schedules: tuple[SchedulePlan, ...]
     month_usd_before: float | None

@@ -180,6 +180,12 @@ def test_what_is_newly_reached_is_listed_through_mounts_inputs_and_aliases(repo)
     ]
 
 
+def test_a_new_alert_target_in_the_settings_reaches_schedules_with_none(repo):
+    repo.edit("cronograph.yaml", "models:", "alert: [{webhook: 'https://ops.example'}]\nmodels:")
+    assert repo.changes() == {"daily": "affected"}
+    assert "- New delivery target `alert by webhook https://ops.example`, in the settings" in repo.markdown()
+
+
 def test_a_removed_guard_comes_first(repo):
     guarded = one_step({"type": "guard", "rules": {"email": "redact"}}) | {"edges": ["q -> a", "a.allowed -> out"]}
     repo.workflow(guarded)

@@ -164,3 +164,10 @@ def test_what_cannot_be_drawn_is_refused_with_the_reason(project):
     assert "workflows/draft.yaml:2:9" in project.said()
     project.cli("graph drift", code=2)
     assert "Did you mean 'draft'?" in project.said()
+
+
+def test_a_graph_too_large_for_svg_is_refused(project):
+    nodes = {"q": {"type": "input"}, **{f"a{n}": {"type": "agent"} for n in range(998)}, "out": {"type": "output"}}
+    project.workflow({"nodes": nodes, "edges": [" -> ".join(nodes)]})
+    assert project.cli("graph w --format svg", code=2) == ""
+    assert "With 1,000 nodes and 999 edges, this workflow is too large" in project.said()

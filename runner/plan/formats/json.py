@@ -28,7 +28,7 @@ def render(plan: Plan) -> str:
         "before": {"max_month_usd": plan.month_usd_before},
         "workflows": workflows,
         "schedules": schedules,
-        "settings": {"differences": plan.settings},
+        "settings": {"differences": plan.settings, "gains": plan.settings_gains},
         "errors": plan.errors,
         "notes": plan.notes,
     }

@@ -140,7 +140,7 @@ class _Page:
 
     def diagram(self, diagram: Diagram) -> str:
         if not fits_github(diagram):
-            return "Its diagram is too large for GitHub to draw. `cronograph graph --format svg` draws the workflow."
+            return "Its diagram is too large for GitHub to draw."
         fence = _fence("mermaid", as_mermaid(diagram).splitlines())
         if not any(box.mark for box in diagram.boxes) and not any(arrow.mark for arrow in diagram.arrows):
             return _fold("Diagram", fence)

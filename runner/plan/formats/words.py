@@ -55,6 +55,8 @@ def monthly(plan: Plan) -> str:
 def attention(plan: Plan, quote: Quote) -> list[str]:
     """What can do harm beyond a bad answer, each with where it is."""
     places: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for gain in plan.settings_gains:
+        places[_ACCESS[gain.kind], gain.name].append("the settings")
     for entry in (*stirred(plan.workflows), *stirred(plan.schedules)):
         where = f"schedule {quote(entry.name)}" if isinstance(entry, SchedulePlan) else quote(entry.name)
         for gain in entry.gains:
