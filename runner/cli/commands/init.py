@@ -1,0 +1,54 @@
+import os
+import shlex
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from runner.base.errors import install_hint
+from runner.cli.output import say
+from runner.scaffold.new_repo import BRIEF, git_top, write_repo
+from runner.scaffold.origin import installed_origin, named_origin
+from runner.spec.repo import Repo
+
+
+@click.command("init")
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.option(
+    "--source",
+    metavar="URL[@REV]",
+    help="Where the hook and the CI job get Cronograph. Default: where this one was installed from.",
+)
+@click.pass_context
+def command(ctx: click.Context, folder: Path, source: str | None) -> None:
+    """Write a working repo: settings, a brief with tests and a schedule, the pre-commit hook and the CI job.
+
+    It never overwrites a file, so it is safe in a repo that exists.
+    """
+    root = (Path(ctx.find_root().params.get("folder") or ".") / folder).resolve()
+    changes = write_repo(root, installed_origin() if source is None else named_origin(source))
+    say(changes.describe(root))
+    say("\nNext:")
+    for line, purpose in _next_steps(root):
+        say(f"  {line:<37} # {purpose}" if purpose else f"  {line}")
+    if not find_spec("xllamacpp") and changes.files.get(root / "cronograph.yaml") == "wrote":
+        say("\nTo run the brief, name a hosted model in cronograph.yaml, or install the embedded one.")
+        say(install_hint("local"))
+
+
+def _next_steps(root: Path) -> list[tuple[str, str]]:
+    steps = [] if root == Path.cwd() else [(f"cd {shlex.quote(min(os.path.relpath(root), str(root), key=len))}", "")]
+    steps.append(("cronograph lint && cronograph test", "check it, with no model and no network"))
+    if BRIEF in Repo(root).schedule_paths:
+        steps.append(
+            (f"cronograph schedules trigger {BRIEF}", "write a brief now; the embedded model is downloaded once")
+        )
+    if not git_top(root):
+        steps.append(("git init", ""))
+    return [
+        *steps,
+        ("pre-commit install", "lint at every commit; pre-commit is a tool of its own"),
+        ("git add -A && git commit", ""),
+        ("cronograph daemon", "run the committed schedules"),
+        ("cronograph examples list", "find more workflows to copy"),
+    ]

@@ -1,0 +1,1 @@
+"""Writes files into a user's repo: a new repo, or a workflow from the gallery."""

@@ -1,0 +1,4 @@
+- repo: <<url>>
+  rev: <<rev>>
+  hooks:
+    - id: cronograph-lint

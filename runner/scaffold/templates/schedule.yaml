@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=../schemas/schedule.json
+workflow: brief
+cron: "0 7 * * mon-fri"
+# inputs:
+#   feeds: [https://example.com/feed.xml]
+budget: {run: 0.10, month: 2.50} # USD. The embedded model spends none of it.
+deliver:
+  - file: briefs/{{ run.date }}-{{ run.id }}.md # under .cronograph/out/
