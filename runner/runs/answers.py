@@ -1,33 +1,21 @@
 """A person's answer to a run that waits."""
 
-from dataclasses import asdict
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from runner.base.errors import Refused, suggest
-from runner.base.records import Failure
 from runner.base.steps import Answer
-from runner.base.times import iso, now
+from runner.base.times import now
 from runner.base.values import Value
 from runner.engine.json_text import read_json
 from runner.engine.personal_data import matched_texts, without
-from runner.ledger import approvals, runs, seen
+from runner.ledger import approvals, runs
 from runner.ledger.database import lock
 
 
 class NotWaiting(Refused):
     pass
-
-
-def fail_expired(connection: sa.Connection) -> list[str]:
-    """Gives the ids of the runs that it failed."""
-    overdue = {approval.run_id: approval for approval in approvals.expired(connection)}
-    for run_id, approval in overdue.items():
-        failure = Failure(approval.node, "expired", f"The approval expired at {iso(approval.expires)} with no answer.")
-        runs.update(connection, run_id, status="failed", error=asdict(failure), finished=now())
-        seen.give_back(connection, run_id)
-    return list(overdue)
 
 
 def give_answer(
