@@ -1,17 +1,19 @@
 """What a rule may know beyond the file that it checks."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from runner.kinds.fields import KeyPath
 from runner.lint.mounting import Mounting
-from runner.spec.ceiling import Ceilings
 from runner.spec.edges import Edge
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
 from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
+
+if TYPE_CHECKING:
+    from runner.spec.ceiling import Ceilings
 
 Problems = Iterator[Problem]
 
@@ -28,7 +30,7 @@ class Context(Protocol):
     def settings(self) -> Settings | None: ...
 
     @property
-    def ceilings(self) -> Ceilings: ...
+    def ceilings(self) -> "Ceilings": ...
 
     def declared(self, name: str) -> Workflow | None:
         """A workflow that fits its schema, however it is wired."""

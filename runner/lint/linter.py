@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from runner.base.findings import Finding
 from runner.kinds.nodes.workflow import Mount
@@ -13,7 +13,6 @@ from runner.lint.credentials import masked_finding
 from runner.lint.locating import Breach, located
 from runner.lint.mounting import Mounting
 from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id, unknown_node
-from runner.spec.ceiling import Ceilings
 from runner.spec.document import Document
 from runner.spec.file import File
 from runner.spec.mounts import mounted, mounts_of
@@ -22,6 +21,9 @@ from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
 from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
+
+if TYPE_CHECKING:
+    from runner.spec.ceiling import Ceilings
 
 _STRAY = Problem(
     (),
@@ -53,7 +55,9 @@ class Linter:
         return settings
 
     @functools.cached_property
-    def ceilings(self) -> Ceilings:
+    def ceilings(self) -> "Ceilings":
+        from runner.spec.ceiling import Ceilings
+
         return Ceilings(self.settings or Settings(), self.mounted)
 
     def declared(self, name: str) -> Workflow | None:

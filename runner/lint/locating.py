@@ -23,7 +23,7 @@ class Breach(NamedTuple):
 def located(repo: Repo, document: Document, breaches: Iterable[Breach]) -> list[Finding]:
     findings = []
     for rule, problem, severity in breaches:
-        line, column = (1, 1) if document.data is None else document.locate(problem.at, key=problem.on_key)
+        line, column = document.locate(problem.at, key=problem.on_key) if problem.at else (1, 1)
         source = document.line(line)
         silencer = _SILENCER.search(source)
         if severity == "warning" and silencer and rule in re.split(r"[,\s]+", silencer[1]):

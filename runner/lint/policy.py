@@ -15,6 +15,7 @@ from runner.spec.settings import Settings
 from runner.spec.validation import Problem
 from runner.spec.workflow import Workflow
 
+_ROUNDING = 1e-9
 _HOST = re.compile(r"(?:[\w+.-]+://(?:[^/?#]*@)?|[\w.-]+@)(\[[0-9a-fA-F:]+\]|[\w.-]+)(?:[:/?#]|$)")
 
 
@@ -43,7 +44,8 @@ def excess(file: File, settings: Settings, context: Context) -> Problems:
     if isinstance(file, Workflow) and not over and "run" in limits and file is context.declared(file.name):
         usd = context.ceilings.of(file).usd
         children = filter(None, map(context.workflow, context.mounting.used_by(file.name)))
-        if limits["run"] < usd < math.inf and all(context.ceilings.of(one).usd <= limits["run"] for one in children):
+        most = limits["run"] + _ROUNDING
+        if most < usd < math.inf and all(context.ceilings.of(child).usd <= most for child in children):
             message = f"One run could cost {dollars(usd)}, and the policy would stop it at {dollars(limits['run'])}."
             hint = f"Lower its token limits, attempts or tasks, or accept the stop with `budget: {limits['run']:g}`."
             yield Problem(("budget",) if "budget" in file.data else ("nodes",), message, hint, on_key=True)
@@ -53,7 +55,7 @@ def _over_all_schedules(settings: Settings, context: Context) -> Problems:
     limits = settings.policy.budget.amounts()
     totals = _schedule_totals(settings, context) if limits.keys() - {"run"} else {}
     for period, amounts in totals.items():
-        if (total := sum(amounts.values())) > limits.get(period, math.inf) + 1e-9:
+        if (total := sum(amounts.values())) > limits.get(period, math.inf) + _ROUNDING:
             dearest = max(amounts, key=amounts.__getitem__)
             message = (
                 f"The schedules could cost {dollars(total)} in a {period}, and this allows {dollars(limits[period])}."

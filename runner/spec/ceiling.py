@@ -25,7 +25,7 @@ from runner.spec.settings import Settings
 from runner.spec.task_counts import most_tasks
 from runner.spec.workflow import Workflow
 
-_MOST_TIMES = 10**100  # keeps absurd nestings within what a float can hold
+_MOST_TIMES = 10**100  # counts stop here, which no run reaches, so that absurd nestings still give numbers
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Ceiling:
         return Ceiling(self.calls + other.calls, self.usd + other.usd)
 
     def __mul__(self, times: int) -> "Ceiling":
-        return Ceiling(self.calls * times, self.usd * min(times, _MOST_TIMES) if times else 0.0)
+        return Ceiling(min(self.calls * times, _MOST_TIMES), self.usd * min(times, _MOST_TIMES) if times else 0.0)
 
     def within(self, budget: Budget) -> "Ceiling":
         return Ceiling(self.calls, min([self.usd, *budget.amounts().values()]))
@@ -75,8 +75,9 @@ class Ceilings:
     def _compute(self, workflow: Workflow, inputs: Mapping[str, Value]) -> Ceiling:
         graph = workflow.graph
         costs = {name: self._visit(workflow, name) for name in workflow.nodes}
-        for name in workflow.nodes:
-            if workers := [edge.target for edge in graph.leaving[name] if graph.out_port(edge).type == "tasks"]:
+        for name, node in workflow.nodes.items():
+            if any(port.type == "tasks" for port in node.outs):
+                workers = [edge.target for edge in graph.leaving[name]]
                 costs[name] += _dearest(costs[worker] for worker in workers) * most_tasks(workflow, name, inputs)
                 costs |= dict.fromkeys(workers, Ceiling())
         return _with_loops(workflow, costs).within(workflow.budget)
@@ -112,7 +113,9 @@ def _with_loops(workflow: Workflow, costs: dict[str, Ceiling]) -> Ceiling:
         else:
             # A sender inside an inner loop can have its counter reset on each lap of that loop.
             inner = [count for other, count in costed if not ring.senders.isdisjoint(other.body)]
-            laps = math.prod([*inner, *(_attempts(workflow, sender) for sender in ring.senders)])
+            laps = 1
+            for factor in (*inner, *(_attempts(workflow, sender) for sender in ring.senders)):
+                laps = min(laps * factor, _MOST_TIMES)
         if head not in once and isinstance(node, Router | Planner):  # these ask once, however often a loop returns
             once[head], costs[head] = costs[head], Ceiling()
         costs[head] = _one_pass(workflow, ring.body, stands_for, costs) * laps

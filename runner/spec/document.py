@@ -13,6 +13,7 @@ from runner.kinds.fields import KeyPath
 from runner.spec.yaml_tree import Branch, Fault, Position, TreeBuilder, too_deep
 
 MAX_BYTES = 1_000_000
+_SLOW_TO_PARSE = 10_000  # values: the positions of such a file are kept
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,11 @@ def read_document(path: Path) -> Document:
     try:
         text = _read(path)
         builder = TreeBuilder(text)
-        data = builder.document().value
-        return Document(path, text, data, tuple(builder.duplicates))
+        tree = builder.document()
+        document = Document(path, text, tree.value, tuple(builder.duplicates))
+        if tree.size > _SLOW_TO_PARSE:
+            vars(document)["_tree"] = tree
+        return document
     except Fault as fault:
         return Document(path, text, None, (fault,))
     except yaml.YAMLError as error:

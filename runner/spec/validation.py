@@ -66,6 +66,18 @@ def _schema_faults(text: str) -> list[tuple[KeyPath, str]]:
 _Ours: Any = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator, {"allOf": _only_own_kind, "format": _is_json_schema}
 )
+_evolve = _Ours.evolve
+_evolved: dict[int, Validator] = {}
+
+
+def _evolve_once(validator: Validator, *, schema: Schema, **changes: Any) -> Validator:
+    """jsonschema makes a new validator for each value that it visits. Our schemas are fixed, so each is kept."""
+    if id(schema) not in _evolved:
+        _evolved[id(schema)] = _evolve(validator, schema=schema, **changes)
+    return _evolved[id(schema)]
+
+
+_Ours.evolve = _evolve_once
 
 
 @functools.cache

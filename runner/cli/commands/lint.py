@@ -1,22 +1,22 @@
+import atexit
+import gc
 import importlib
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from runner.base.errors import Refused
-from runner.base.values import plural
-from runner.cli import options
-from runner.cli.output import tell
-from runner.lint.linter import Linter
-from runner.lint.selection import select
-from runner.spec.repo import Repo, find_root
+
+if TYPE_CHECKING:
+    from runner.lint.linter import Linter
 
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH...]")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text")
-@options.json_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.pass_context
 def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: bool, strict: bool) -> None:
@@ -24,12 +24,21 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
 
     It runs none of the repo's code and uses no network.
     """
+    _collect_rarely(ctx)  # before the imports, which are most of a commit hook's time
+    from runner.base.values import plural
+    from runner.cli import options
+    from runner.cli.output import tell
+    from runner.lint.linter import Linter
+    from runner.spec.repo import Repo, find_root
+
     named_root = ctx.find_root().params.get("folder")
     repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
     linter = Linter(repo)
     workflows, schedules = set(repo.workflow_paths), set(repo.schedule_paths)
     strays = repo.strays()
     if paths:
+        from runner.lint.selection import select
+
         named = [_in_repo(path, linter) for path in paths]
         workflows, schedules = select(linter, named)
         strays = [stray for stray in strays if not {stray, *stray.parents}.isdisjoint(named)]
@@ -44,13 +53,21 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
     ctx.exit(1 if errors or (strict and findings) else 0)
 
 
+def _collect_rarely(ctx: click.Context) -> None:
+    """Nearly all that lint makes lives until it exits, so looking for garbage, then too, is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    ctx.call_on_close(lambda: gc.set_threshold(*usual))
+    atexit.register(gc.freeze)
+
+
 def _absolute(path: Path) -> Path:
     """A link is left as it is, since that is the name by which a workflow knows it."""
     whole = Path(os.path.abspath(path))  # noqa: PTH100
     return whole.parent.resolve() / whole.name
 
 
-def _in_repo(path: Path, linter: Linter) -> Path:
+def _in_repo(path: Path, linter: "Linter") -> Path:
     """From the current folder if that is in the repo, else from its root. A deleted file counts if git knew it."""
     repo, here = linter.repo, _absolute(path)
     found = here if here.is_relative_to(repo.root) else _absolute(repo.root / path)
@@ -58,6 +75,7 @@ def _in_repo(path: Path, linter: Linter) -> Path:
         raise Refused(f"{path} is not in the repo at {repo.root}.", "Lint each repo on its own.")
     if not os.path.lexists(found):
         from runner.base.git import GitError, git
+        from runner.lint.selection import select
 
         try:
             known = git(repo.root, "log", "-1", "--format=%H", "--", f":(literal){found}")

@@ -9,7 +9,6 @@ from runner.base.prices import Model
 from runner.kinds.fields import KeyPath
 from runner.kinds.node import ModelNode
 from runner.kinds.nodes.planner import Planner
-from runner.lint import policy
 from runner.lint.context import Context, Problems
 from runner.spec.file import File
 from runner.spec.mounts import mounts_of
@@ -35,9 +34,12 @@ def check(file: File, context: Context) -> Problems:
                 yield Problem(at, f"The repo's policy does not allow the model {model}.", hint)
             elif policy_budget and _unpriced(model):
                 yield Problem(at, f"The policy's budget cannot be kept: {model} has no known price.", _PRICE_HINT)
-    yield from policy.forbidden_hosts(file, settings)
-    if context.reviewing:
-        yield from policy.excess(file, settings, context)
+    if policy_budget or settings.policy.hosts is not None:
+        from runner.lint import policy
+
+        yield from policy.forbidden_hosts(file, settings)
+        if context.reviewing:
+            yield from policy.excess(file, settings, context)
 
 
 def _unpriced(model: Model) -> bool:

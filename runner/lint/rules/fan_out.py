@@ -9,7 +9,9 @@ from runner.spec.workflow import Workflow
 def check(workflow: Workflow, context: Context) -> Problems:
     graph = workflow.graph
     for name, node in workflow.nodes.items():
-        workers = [edge.target for edge in graph.leaving[name] if graph.out_port(edge).type == "tasks"]
+        if all(port.type != "tasks" for port in node.outs):
+            continue
+        workers = [edge.target for edge in graph.leaving[name]]
         results = [edge for worker in workers for edge in graph.leaving[worker]]
         strays = [edge for edge in results if not isinstance(workflow.nodes[edge.target], Join)]
         joins = sorted({edge.target for edge in results})

@@ -10,7 +10,10 @@ from runner.spec.workflow import Workflow
 def check(workflow: Workflow, context: Context) -> Problems:
     graph = workflow.graph
     for edge in workflow.edges:
-        carried, taken, target = graph.carries(edge), graph.in_port(edge).type, workflow.nodes[edge.target]
+        taken, target = graph.in_port(edge).type, workflow.nodes[edge.target]
+        if taken == "value" and all(port.type != "tasks" for port in workflow.nodes[edge.source].outs):
+            continue  # it takes anything but tasks, which no port passes on
+        carried = graph.carries(edge)
         if taken == "feedback" and carried != "feedback":
             hint = "Only a grader's `revise` and an approval's `rejected` give feedback."
             yield at_edge(

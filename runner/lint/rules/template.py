@@ -1,7 +1,7 @@
 """A template does not parse, or names an unknown input or a node that is not upstream."""
 
 import functools
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from runner.base.errors import suggest
 from runner.kinds.fields import KeyPath
@@ -15,26 +15,44 @@ from runner.spec.workflow import Workflow
 
 def check(file: File, context: Context) -> Problems:
     workflow = context.workflow(file.workflow) if isinstance(file, Schedule) else file
-    upstream = functools.cache(workflow.graph.upstream) if isinstance(workflow, Workflow) else None
+    known: dict[str, Collection[str]] = {"run": RUN_FIELDS}
+    if isinstance(workflow, Workflow):
+        known |= {"inputs": workflow.inputs, "nodes": workflow.nodes}
+    leads_to = functools.cache(lambda: _leads_to(file))
     for at, uses in templates_of(file):
         if uses.error:
             yield Problem(at, f"The template does not parse: {uses.error}.", uses.hint)
-        elif isinstance(workflow, Workflow) and upstream:
-            node = node_at(at) if any(name == "nodes" for name, _ in uses.names) else None
-            before = upstream(node) if node else workflow.nodes
-            for message, hint in _faults(uses, _variables(workflow, at), workflow, before):
-                yield Problem(at, message, hint)
+            continue
+        node, named = node_at(at), {member for name, member in uses.names if name == "nodes"}
+        before = [name for name in named if name and (not node or leads_to()(name, node))]
+        for message, hint in _faults(uses, _variables(file, at), known, before):
+            yield Problem(at, message, hint)
 
 
-def _variables(workflow: Workflow, at: KeyPath) -> tuple[str, ...]:
-    node = node_at(at)
-    return workflow.nodes[node].variables if node else ("value", "inputs", "nodes", "run")
+def _leads_to(file: File) -> Callable[[str, str], bool]:
+    """Whether one node is upstream of another. A walk for each would take long in a dense graph, so these are bits."""
+    assert isinstance(file, Workflow)
+    graph = file.graph
+    bit = {name: 1 << place for place, name in enumerate(graph.order)}
+    above = dict.fromkeys(bit, 0)
+    while True:
+        before = dict(above)
+        for name in graph.order:
+            for edge in graph.entering[name]:
+                above[name] |= bit[edge.source] | above[edge.source]
+        if above == before:
+            return lambda source, target: bool(above[target] & bit.get(source, 0))
+
+
+def _variables(file: File, at: KeyPath) -> tuple[str, ...]:
+    if isinstance(file, Workflow) and (node := node_at(at)):
+        return file.nodes[node].variables
+    return ("run",) if at[0] == "alert" else ("value", "inputs", "nodes", "run")
 
 
 def _faults(
-    uses: Uses, variables: tuple[str, ...], workflow: Workflow, upstream: Collection[str]
+    uses: Uses, variables: tuple[str, ...], known: dict[str, Collection[str]], upstream: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    known: dict[str, Collection[str]] = {"inputs": workflow.inputs, "nodes": workflow.nodes, "run": RUN_FIELDS}
     unknown = sorted({name for name, _ in uses.names} - set(variables))
     members = sorted((name, member) for name, member in uses.names if member and name in known and name in variables)
     for name, member in members:

@@ -12,13 +12,13 @@ def check(workflow: Workflow, context: Context) -> Problems:
         if isinstance(router, Router) and router.fallback and router.fallback not in router.branches:
             message = f"{name!r} has no branch {router.fallback!r} to fall back on."
             yield Problem(("nodes", name, "fallback"), message, suggest(router.fallback, router.branches, "branches"))
+    outs = {name: dict.fromkeys(port.name for port in node.out_ports()) for name, node in workflow.nodes.items()}
     for edge in workflow.edges:
         ends = (
-            ("out", edge.source, edge.source_port, workflow.nodes[edge.source].out_ports()),
-            ("in", edge.target, edge.target_port, workflow.nodes[edge.target].ins),
+            ("out", edge.source, edge.source_port, outs[edge.source]),
+            ("in", edge.target, edge.target_port, dict.fromkeys(port.name for port in workflow.nodes[edge.target].ins)),
         )
-        for side, name, port, ports in ends:
-            known = [port.name for port in ports]
+        for side, name, port, known in ends:
             if port in known:
                 continue
             node = f"The {workflow.nodes[name].type} {name!r}"
