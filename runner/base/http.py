@@ -14,11 +14,11 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from runner.base.deadline import Deadline
 from runner.base.errors import ErrorKind, RunError
-from runner.base.hosts import host_allowed, turn_at
+from runner.base.hosts import host_allowed, is_public, turn_at
 from runner.base.times import now, spell_duration
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ MAX_BYTES = 20_000_000
 MAX_REDIRECTS = 10
 TIMEOUT_SECONDS = 20.0
 _CONNECT_SECONDS = 5.0
+_ADDRESSES_TRIED = 4
 
 
 class HttpError(RunError):
@@ -59,6 +60,11 @@ class Response:
     charset: str | None
 
 
+_Reply: TypeAlias = "Response | tuple[int, httpx.URL]"
+"""A redirect gives its status and its target."""
+_Trace = Callable[[str, dict[str, Any]], None]
+
+
 def request(
     method: Literal["GET", "POST"],
     url: str,
@@ -69,10 +75,13 @@ def request(
     body: bytes | None = None,
     timeout: float = TIMEOUT_SECONDS,
     max_bytes: int = MAX_BYTES,
+    public_only: bool = False,
+    private_hosts: Sequence[str] = (),
 ) -> Response:
     """A 2xx or 304 reply, else an HttpError, or the deadline's own error. Nothing is retried.
 
-    `timeout` covers the whole exchange, redirects included, from when the host's turn comes.
+    `timeout` covers the whole exchange, redirects included, from when the host's turn comes. `public_only` is for a URL
+    that a stranger chose: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
     """
     target, own_headers = _prepare(url, headers or {})
     home, limit = _origin(target), None
@@ -82,7 +91,11 @@ def request(
             with turn_at(target.netloc.decode(), limit or deadline), _hanging_up() as trace:
                 limit = limit or deadline.within(timeout, "The request")
                 sent = own_headers if _origin(target) == home else {}
-                reply = limit.call(functools.partial(_exchange, method, target, sent, body, max_bytes, trace))
+                exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace)
+                if public_only and not host_allowed(target.raw_host.decode(), private_hosts):
+                    reply = _at_any(limit.call(functools.partial(_public_addresses, target)), exchange, limit)
+                else:
+                    reply = limit.call(exchange)
         except RunError as error:
             deadline.check()
             if error.kind == "timeout":
@@ -127,7 +140,28 @@ def _check(url: "httpx.URL", allowed_hosts: Sequence[str] | None) -> None:
         raise HttpError(f"policy.hosts does not allow {host}", kind="policy")
 
 
-_Trace = Callable[[str, dict[str, Any]], None]
+def _public_addresses(url: "httpx.URL") -> list[str]:
+    """The resolver reads every spelling of an address, so what it gives is judged and the name is not."""
+    try:
+        found = socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
+    except OSError:
+        raise HttpError("the host could not be reached", unreachable=True, transient=True) from None
+    addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+    if not all(map(is_public, addresses)):
+        raise HttpError(f"{url.raw_host.decode()} is not a public address", kind="policy")
+    # The families take turns, since a machine may have no route for one of them.
+    families = [[address for address in addresses if (":" in address) == six] for six in (False, True)]
+    return sorted(addresses, key=lambda address: families[":" in address].index(address))[:_ADDRESSES_TRIED]
+
+
+def _at_any(addresses: list[str], exchange: Callable[[str], _Reply], limit: Deadline) -> _Reply:
+    for address in addresses[:-1]:
+        try:
+            return limit.call(functools.partial(exchange, address))
+        except HttpError as error:
+            if not error.unreachable:
+                raise
+    return limit.call(functools.partial(exchange, addresses[-1]))
 
 
 @contextmanager
@@ -160,25 +194,33 @@ def _exchange(
     body: bytes | None,
     max_bytes: int,
     trace: _Trace,
-) -> "Response | tuple[int, httpx.URL]":
-    """One request. A redirect gives its status and its target."""
+    address: str | None = None,
+) -> _Reply:
+    """One request. With an `address`, neither we nor a proxy look the name up again."""
     import httpx
 
-    sent = {"user-agent": _user_agent(), "accept-encoding": "gzip", **headers}
+    def trace_by_name(event: str, details: dict[str, Any]) -> None:
+        # The certificate must be the name's. httpx has `sni_hostname` for that, but ignores it inside a proxy's tunnel.
+        if event.endswith("start_tls.started") and details["server_hostname"] == address:
+            details["server_hostname"] = url.raw_host.decode()
+        trace(event, details)
+
+    sent = {"host": url.netloc.decode(), "user-agent": _user_agent(), "accept-encoding": "gzip", **headers}
     try:
         with (
-            _client() as client,
+            _client(_route(url) if address else {}) as client,
             client.stream(
                 method,
-                url,
+                url.copy_with(host=address) if address else url,
                 headers={name.encode(): value.encode() for name, value in sent.items()},
                 content=body,
-                extensions={"trace": trace},
+                extensions={"trace": trace_by_name},
             ) as reply,
         ):
             status = reply.status_code
             if reply.next_request:
-                return status, reply.next_request.url.copy_with(userinfo=b"")
+                moved = url.join(reply.headers["location"]) if address else reply.next_request.url
+                return status, moved.copy_with(userinfo=b"")
             if not reply.is_success and status != 304:
                 wait = _retry_after(reply.headers.get("retry-after", ""))
                 transient = status in (408, 429) or status >= 500
@@ -188,13 +230,22 @@ def _exchange(
         raise _in_plain_words(error) from None
 
 
-def _client() -> "httpx.Client":
+def _route(url: "httpx.URL") -> dict[str, Any]:
+    """The proxy for the host's name. Left to itself, httpx would match NO_PROXY against the address."""
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies = {} if proxy_bypass(url.netloc.decode()) else getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    return {"trust_env": False, "proxy": proxy and (proxy if "://" in proxy else f"http://{proxy}")}
+
+
+def _client(route: dict[str, Any]) -> "httpx.Client":
     import httpx
 
     for library in ("httpx", "httpcore"):
         logging.getLogger(library).setLevel(logging.WARNING)  # below that they log whole URLs
     try:
-        return httpx.Client(verify=_certificates(), timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS))
+        return httpx.Client(verify=_certificates(), timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), **route)
     except (ImportError, ValueError, httpx.InvalidURL):
         raise HttpError("the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used") from None
     except OSError:
