@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urljoin, urlsplit
 
+from runner.base.articles import clip, printable
 from runner.base.items import Item, canonical_url, make_item
 from runner.base.values import shorten
-from runner.sources.text import MAX_TEXT, MAX_TITLE, clip, printable
+from runner.sources.text import MAX_TEXT, MAX_TITLE
 
 _TITLE_FROM_TEXT = 100
 

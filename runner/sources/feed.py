@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from runner.base.articles import decode_text, printable
 from runner.base.reading import Reading
 from runner.base.values import plural, shorten
 from runner.kinds.sources import Feed
@@ -11,7 +12,6 @@ from runner.sources.entries import Channel, entry_item
 from runner.sources.feed_json import parse_json_feed
 from runner.sources.feed_xml import parse_xml_feed
 from runner.sources.places import Document, is_url, load
-from runner.sources.text import decode_text, printable
 
 _ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")

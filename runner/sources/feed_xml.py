@@ -6,10 +6,11 @@ from html.entities import html5
 from io import BytesIO
 from typing import Any
 
+from runner.base.articles import printable
 from runner.sources.context import Unreadable
 from runner.sources.dates import read_date
 from runner.sources.entries import Channel, Entry
-from runner.sources.text import from_html, from_unknown, printable
+from runner.sources.text import from_html, from_unknown
 
 _FAULT = re.compile(
     r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|(?P<comment><!--.*?(?:-->|\Z))"

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
+from runner.base.articles import printable
 from runner.base.files import is_inside, read_prose
 from runner.base.items import Item, make_item
 from runner.base.reading import Reading
@@ -15,7 +16,7 @@ from runner.base.values import shorten
 from runner.kinds.sources import Files
 from runner.sources.context import Context, Unreadable
 from runner.sources.places import in_repo, is_private, locate
-from runner.sources.text import MAX_TITLE, printable
+from runner.sources.text import MAX_TITLE
 
 MAX_FILES = 1_000
 MAX_FILE_BYTES = 1_000_000

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from runner.base.articles import clip, printable
 from runner.base.git import GitError, git
 from runner.base.items import Item, make_item
 from runner.base.reading import Reading
@@ -12,7 +13,7 @@ from runner.kinds.sources import Git
 from runner.sources.context import Context, Unreadable
 from runner.sources.git_remote import TIMEOUT_SECONDS, Remote, fetch, parse_remote
 from runner.sources.places import in_repo, is_url, locate
-from runner.sources.text import MAX_TEXT, MAX_TITLE, clip, printable
+from runner.sources.text import MAX_TEXT, MAX_TITLE
 
 MAX_COMMITS = 1_000
 _FIELDS = ("%H", "%ct", "%aN", "%s", "%b")

@@ -2,7 +2,6 @@
 
 import html
 import re
-from contextlib import suppress
 from html.entities import html5
 from html.parser import HTMLParser
 
@@ -21,34 +20,6 @@ _INLINE = re.compile(
 _UNSEEN = frozenset({"head", "script", "style", "svg", "template"})
 _SURELY_MARKUP = re.compile(r"</[A-Za-z]\w*>|<br ?/>|\S<br>|<(?:a|img) \w+=")
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{1,32});")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Without what would steer a terminal or be refused by a database."""
-    return _UNPRINTABLE.sub("", text)
-
-
-def clip(text: str, limit: int) -> str:
-    text = printable(text).strip()
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
-def decode_text(data: bytes, *declared: str | None) -> str:
-    """Declarations are often wrong, and other encodings are rarely valid UTF-8, so that is tried first."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    seven_bit = [name for name in declared if name and "2022" in name]
-    for encoding in filter(None, (*seven_bit, "utf-8-sig", *declared)):
-        if not encoding.lower().startswith("utf-16"):  # it would accept any bytes, and has a byte order mark
-            with suppress(LookupError, ValueError):
-                return data.decode(encoding)
-    # UTF-8 with Windows-1252 pasted in, or all of it Windows-1252.
-    return re.sub(
-        "[\udc80-\udcff]+",
-        lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"),
-        data.decode("utf-8-sig", "surrogateescape"),
-    )
 
 
 def from_unknown(text: str) -> str:

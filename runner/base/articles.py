@@ -1,0 +1,149 @@
+"""The main text of a web page. Nothing here uses the network."""
+
+import logging
+import re
+import threading
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from runner.base.errors import RunError
+from runner.base.times import now
+from runner.base.values import shorten
+
+MAX_BYTES = 5_000_000
+MAX_ELEMENTS = 30_000
+MAX_TEXT = 100_000
+MAX_TITLE = 300
+# An article may speak of these things, but a page that stands in for one says little else.
+_CHALLENGE_TEXT = 800
+_LOGIN_TEXT = 400
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DECLARED_ENCODING = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
+_FIRST_TAG = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+)?([\w:]+)[\s/>]", re.IGNORECASE | re.S)
+_DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_NOT_A_PAGE = re.compile(r"(?:\w+:)?(?:rss|feed|rdf|opml|svg|urlset|sitemapindex)", re.IGNORECASE)
+_CHALLENGE = re.compile(
+    r"^(?:just a moment|one moment, please|attention required|access denied|robot check|security check)\W*(?:$|\|)"
+    r"|checking (?:your browser|if the site connection)|enable javascript and cookies|unusual traffic from your"
+    r"|(?:verif\w+|confirm|prove|sure) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)"
+    r"|are you a (?:robot|human)|(?:complete|solve) the captcha|pardon our interruption|you have been blocked",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LOGIN = re.compile(
+    r"^(?:sign|log)[ -]?in\W*(?:$|[|·–—-]|to |required)"
+    r"|please (?:sign|log)[ -]?in|(?:sign|log)[ -]?in to (?:cont|read)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NEEDS_SCRIPTS = re.compile(r"(?:enable|turn on|requires?) javascript|javascript is (?:required|disabled)", re.I)
+_importing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    """Empty if the page has none."""
+    text: str
+    published: datetime | None
+
+
+def extract(body: bytes, url: str, charset: str | None) -> Article:
+    """Plain text passes through. Raises a RunError whose message is a lower-case clause, without the URL."""
+    if len(body) > MAX_BYTES:
+        raise _unreadable(f"the page is larger than {MAX_BYTES / 1e6:g} MB")
+    if body.startswith(b"%PDF-"):
+        raise _unreadable("it is a PDF, not a web page")
+    declared = _DECLARED_ENCODING.search(body[:4000])
+    decoded = decode_text(body, charset, declared[1].decode() if declared else None)
+    if len(_UNPRINTABLE.findall(start := decoded[:2000])) > max(2, len(start) // 50):
+        raise _unreadable("it is not a web page or plain text")
+    text = printable(decoded).replace("\r\n", "\n").strip()
+    if not text:
+        raise _unreadable("it is empty")
+    first = _FIRST_TAG.match(text[:20_000])
+    if first and _NOT_A_PAGE.fullmatch(first[1]):
+        raise _unreadable("it is a feed or other XML, not a web page")
+    if re.match(r'\{\s*"|\[\s*[{"]', text):
+        raise _unreadable("it is JSON, not a web page")
+    if first or (_DOCUMENT.search(text[:300]) and "</html>" in text[-300:].lower()):
+        return _from_html(text, url)
+    return Article("", clip(text, MAX_TEXT), None)
+
+
+def _from_html(markup: str, url: str) -> Article:
+    library = _trafilatura()
+    tree = library.load_html(markup if _DOCUMENT.search(markup[:20_000]) else f"<html><body>{markup}</body></html>")
+    tree = tree if tree is not None else library.load_html(f"<html>{markup}")
+    if tree is None:
+        raise _unreadable("the page has no main text")
+    if tree.xpath("count(//*)") > MAX_ELEMENTS:
+        raise _unreadable(f"the page has more than {MAX_ELEMENTS:,} elements")
+    tab = tree.findtext(".//title") or ""
+    # Only a date that the page declares: a wider search takes any year that it mentions.
+    dates = {"extensive_search": False, "outputformat": "%Y-%m-%dT%H:%M:%S%z", "max_date": now() + timedelta(days=1)}
+    found = library.bare_extraction(
+        tree, url=url or None, include_comments=False, with_metadata=True, date_extraction_params=dates
+    )
+    text = clip(found.text or "", MAX_TEXT) if found else ""
+    said = f"{tab.strip()}\n{text}"
+    if len(text) < _CHALLENGE_TEXT and _CHALLENGE.search(said):
+        raise _unreadable("it is a challenge page that keeps programs out")
+    if len(text) < _LOGIN_TEXT and not tree.xpath("//article[not(.//input)]//p"):
+        if _LOGIN.search(said) or tree.xpath("//input[translate(@type, 'PASWORD', 'pasword') = 'password']"):
+            raise _unreadable("it is a login page")
+        if _NEEDS_SCRIPTS.search(text):
+            raise _unreadable("the page shows its text only with JavaScript")
+    if not text:
+        raise _unreadable("the page has no main text")
+    return Article(shorten(printable(found.title or tab), MAX_TITLE), text, _moment(found.date))
+
+
+def _trafilatura() -> Any:
+    for name in ("trafilatura", "htmldate", "courlan"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # they log URLs
+    with _importing, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # its downloader, which is not used, misses a SOCKS library
+        import trafilatura
+    return trafilatura
+
+
+def _moment(written: str | None) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(written or "")
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+
+
+def _unreadable(reason: str) -> RunError:
+    return RunError("source", reason)
+
+
+def printable(text: str) -> str:
+    """Without what would steer a terminal or be refused by a database."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def clip(text: str, limit: int) -> str:
+    text = printable(text).strip()
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def decode_text(data: bytes, *declared: str | None) -> str:
+    """Declarations are often wrong, and other encodings are rarely valid UTF-8, so that is tried first."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", "replace")
+    seven_bit = [name for name in declared if name and "2022" in name]
+    for encoding in filter(None, (*seven_bit, "utf-8-sig", *declared)):
+        if not encoding.lower().startswith("utf-16"):  # it would accept any bytes, and has a byte order mark
+            with suppress(LookupError, ValueError):
+                return data.decode(encoding)
+    # UTF-8 with Windows-1252 pasted in, or all of it Windows-1252.
+    return re.sub(
+        "[\udc80-\udcff]+",
+        lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"),
+        data.decode("utf-8-sig", "surrogateescape"),
+    )
