@@ -9,6 +9,8 @@ Status = Literal["queued", "running", "waiting", "succeeded", "degraded", "empty
 ACTIVE: tuple[Status, ...] = ("queued", "running", "waiting")
 ANSWERED: tuple[Status, ...] = ("succeeded", "degraded")
 GOOD: tuple[Status, ...] = (*ANSWERED, "empty")
+TRIALS = ("eval", "replay")
+"""The triggers of runs that count as spend, and are no part of any other run's past."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,15 @@ class Remembrance(TypedDict):
     """If absent, the run's answer is stored as the reply."""
 
 
+class Fetched(TypedDict):
+    """How a `fetch` came by its items."""
+
+    sources: list[str]
+    unread: list[str]
+    """Each source that failed, with why."""
+    limit: int
+
+
 class Recalled(NamedTuple):
     at: datetime
     run_id: str
@@ -61,6 +70,11 @@ class Outcome:
     """A planner's steps, each with its status."""
     dropped: list[str] = field(default_factory=list)
     """Items that go no further and must not count as seen, by `item_handle`."""
+    merged: list[list[str]] = field(default_factory=list)
+    """The items of each story that went on as one item. If that one is dropped, they all are."""
+    passed_over: list[str] = field(default_factory=list)
+    """Items that a `rank` left out. They count as seen even if the run ends empty."""
+    fetched: Fetched | None = None
     trouble: tuple[ErrorKind, str] | None = None
     """The kind and message of a failure that only ended this branch."""
 

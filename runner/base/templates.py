@@ -9,9 +9,9 @@ from jinja2 import StrictUndefined, TemplateError, Undefined, pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from runner.base import secrets
+from runner.base import markdown, secrets
 from runner.base.errors import RunError
-from runner.base.values import Value, as_text, shorten
+from runner.base.values import Value, as_text, dollars, shorten
 
 _ONE_EXPRESSION = re.compile(r"\s*\{\{-?((?:(?!\}\}\s*[^\s}]|\{\{|\{%).)*?)-?\}\}\s*", re.DOTALL)
 _PRINTER = "<printer>"  # not a name that a template can spell
@@ -65,9 +65,34 @@ def _print(context: Context, value: Any) -> str:
     return printer(_plain(value))
 
 
+def _escaped(value: Any) -> str:
+    """One line of Markdown that shows exactly this text."""
+    data = _plain(value)
+    return "" if data is None else markdown.escape(as_text(data))
+
+
+def _link(value: Any, *url: Any) -> str:
+    """`item | link`, or `title | link(url)`."""
+    data = _plain(value)
+    if not url and isinstance(data, dict) and "title" in data:
+        data, url = data["title"], (data.get("url"),)
+    if isinstance(data, dict | list) or len(url) > 1 or not (url or isinstance(value, NotRun)):
+        raise TemplateError("write `item | link` or `title | link(url)`")
+    address = _plain(url[0]) if url else None
+    return markdown.link("" if data is None else as_text(data), address if isinstance(address, str) else None)
+
+
+def _dollars(value: Any) -> str:
+    amount = _plain(value)
+    if amount is not None and (isinstance(amount, bool) or not isinstance(amount, int | float)):
+        raise TemplateError(f"`dollars` needs a number or null, and got {shorten(repr(amount), 40)}")
+    return f"-{dollars(-amount)}" if amount and amount < 0 else dollars(amount)
+
+
 ENVIRONMENT = _Environment(
     undefined=StrictUndefined, finalize=_print, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
 )
+ENVIRONMENT.filters.update(link=_link, plain=_escaped, dollars=_dollars)
 _template = functools.lru_cache(4096)(ENVIRONMENT.from_string)
 _expression = functools.lru_cache(4096)(ENVIRONMENT.compile_expression)
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from runner.engine.tools import Operation
 
 # The parts of a step whose shape is ours, and whose strings may quote a run's data.
-_QUOTING = ("kept", "note", "verdict", "asked", "remember", "memory", "planned", "trouble", "warnings")
+_QUOTING = ("kept", "note", "verdict", "asked", "remember", "memory", "planned", "fetched", "trouble", "warnings")
 
 
 class Stopped(Exception):

@@ -12,6 +12,7 @@ from runner.base.progress import Progress
 from runner.base.reading import Reading
 from runner.base.records import Call, ToolCall
 from runner.base.steps import Answer, Recalled, Remembrance, Step
+from runner.base.stories import Past, Sighting
 from runner.base.values import Value
 from runner.kinds.sources import Source
 
@@ -64,6 +65,13 @@ class Seen(Protocol):
         """From each source's (identity, handle) pairs take the first `limit` that are new, and give their handles."""
 
 
+class Stories(Protocol):
+    def past(self, node: str) -> Past: ...
+
+    def record(self, node: str, key: str, sightings: Sequence[Sighting], past: Past) -> bool:
+        """Refuses if another run has recorded its stories since `past` was read."""
+
+
 class Approvals(Protocol):
     def answer(self, key: str) -> Answer | None: ...
 
@@ -93,6 +101,7 @@ class Services:
     journal: Journal
     meter: Meter
     seen: Seen
+    stories: Stories
     approvals: Approvals
     memory: Memory
     sources: Sources

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from runner.base.records import (
     ACTIVE,
+    TRIALS,
     Approval,
     Call,
     Delivery,
@@ -41,6 +42,7 @@ def find(
     statuses: Collection[str] = (),
     since: datetime | None = None,
     scheduled_only: bool = False,
+    no_trials: bool = False,
 ) -> list[runs.RunRow]:
     """Newest first."""
     table = tables.runs
@@ -50,6 +52,7 @@ def find(
         table.c.status.in_(statuses) if statuses else None,
         table.c.finished >= since if since else None,
         table.c.schedule.is_not(None) if scheduled_only else None,
+        table.c.trigger.not_in(TRIALS) if no_trials else None,
     ]
     query = table.select().where(*(condition for condition in conditions if condition is not None))
     return list(connection.execute(query.order_by(table.c.created.desc()).limit(limit)))

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.base.errors import CronographError, Refused
-from runner.base.records import GOOD, Status
+from runner.base.records import GOOD, TRIALS, Status
 from runner.base.times import now
 from runner.ledger.tables import calls, checkpoints, outbox, runs
 
@@ -104,7 +104,7 @@ def same_series(run: RunRow) -> sa.ColumnElement[bool]:
     """A schedule's runs are one series, and so are a workflow's runs by hand."""
     if run.schedule:
         return runs.c.schedule == str(run.schedule)
-    return sa.and_(runs.c.workflow == run.workflow, runs.c.schedule.is_(None))
+    return sa.and_(runs.c.workflow == run.workflow, runs.c.schedule.is_(None), runs.c.trigger.not_in(TRIALS))
 
 
 def last_good_slot(connection: sa.Connection, run: RunRow) -> datetime | None:

@@ -49,3 +49,12 @@ def give_back(connection: sa.Connection, run_id: str, handles: Collection[str] |
     ours = seen.delete().where(seen.c.run_id == run_id)
     for statement in [ours] if handles is None else [ours.where(seen.c.handle.in_(b)) for b in _batches(handles)]:
         connection.execute(statement)
+
+
+def claimed_by(connection: sa.Connection, run_id: str) -> set[str]:
+    """The handles of the items that a run holds, or has delivered."""
+    return set(connection.scalars(sa.select(seen.c.handle).where(seen.c.run_id == run_id)))
+
+
+def keep_only(connection: sa.Connection, run_id: str, handles: Collection[str]) -> None:
+    give_back(connection, run_id, claimed_by(connection, run_id).difference(handles))

@@ -220,3 +220,15 @@ deployment = sa.Table(
     sa.Column("tried", Instant),
     sa.Column("rejection", Prose),  # why the commit last tried is not the one applied
 )
+
+stories = sa.Table(
+    "stories",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),  # of the rank's step
+    _required("node", sa.Text),
+    _required("kept", Json),  # the sightings that made the cut
+    _required("others", Json),
+    sa.UniqueConstraint("run_id", "key", name="stories_one_per_key"),
+)

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from runner.base import events
 from runner.base.errors import RunError
 from runner.base.records import ANSWERED
+from runner.base.steps import Step
 from runner.base.times import iso, now
 from runner.base.values import as_text
 from runner.ledger import attempts, journal, records, runs, seen
@@ -75,7 +76,18 @@ def _finish(
         if schedule.deliver:
             delivered = post_answer(connection, state, repo, run, facts)
     if delivered and result["status"] in ANSWERED:
-        seen.give_back(connection, run.id, {handle for step in steps for handle in step.dropped})
+        seen.give_back(connection, run.id, _with_their_stories(steps, [step.dropped for step in steps]))
+    elif result["status"] == "empty":
+        seen.keep_only(connection, run.id, _with_their_stories(steps, [step.passed_over for step in steps]))
     else:
         seen.give_back(connection, run.id)
     stopping.log_finished(connection, run.id)
+
+
+def _with_their_stories(steps: list[Step], items: list[list[str]]) -> set[str]:
+    """The handles of these items, and of all that were merged into them."""
+    handles = {handle for some in items for handle in some}
+    for story in (story for step in reversed(steps) for story in step.merged):
+        if not handles.isdisjoint(story):
+            handles.update(story)
+    return handles

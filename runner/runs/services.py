@@ -17,6 +17,7 @@ from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
+from runner.ledger.stories import StoryBook
 from runner.runs.pin import Pin
 from runner.runs.state import State
 from runner.sources.context import Surroundings
@@ -36,6 +37,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
                 statuses=wanted.status or (*GOOD, "failed", "cancelled"),
                 since=since,
                 scheduled_only=wanted.workflow is None,
+                no_trials=True,
             )
         return [records.summary(row) for row in rows]
 
@@ -53,6 +55,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         journal=StepJournal(database, run),
         meter=CallMeter(database, run),
         seen=SeenSet(database, run),
+        stories=StoryBook(database, run),
         approvals=ApprovalBook(database, run),
         memory=MemoryStore(database, run),
         sources=sources,

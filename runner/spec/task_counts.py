@@ -11,6 +11,7 @@ from runner.kinds.nodes.agent import Agent
 from runner.kinds.nodes.approval import Approval
 from runner.kinds.nodes.fetch import Fetch
 from runner.kinds.nodes.map import Map
+from runner.kinds.nodes.rank import Rank
 from runner.kinds.nodes.supervisor import Supervisor
 from runner.kinds.sources import SOURCES
 from runner.spec.workflow import Workflow
@@ -30,6 +31,8 @@ def most_tasks(workflow: Workflow, name: str, inputs: Mapping[str, Value]) -> in
         elif isinstance(node, Agent) and (node.output_schema or {}).get("type") == "array":
             most = min(most, (node.output_schema or {}).get("maxItems", math.inf))
         before = None if isinstance(node, Approval) else graph.passed_on(edge)  # an approver's edit can add to a list
+        if isinstance(node, Rank):
+            most, before = min(most, _highest(workflow, node.top, inputs)), graph.feeds(edge.source)[0]
         if before and isinstance(earlier := workflow.nodes[before.target], Map):
             if graph.carries(before) != "items":
                 break  # the join wrote Markdown, whose lines nothing limits
@@ -38,31 +41,35 @@ def most_tasks(workflow: Workflow, name: str, inputs: Mapping[str, Value]) -> in
     return int(most)
 
 
-def _most_items(workflow: Workflow, fetch: Fetch, inputs: Mapping[str, Value]) -> float:
-    def given(template: Any) -> tuple[Value, dict[str, Any]]:
-        """The input that a field is exactly, if its value is known, and its schema."""
-        name = match[1] if (match := _ONE_INPUT.fullmatch(template)) else ""
-        return inputs.get(name), workflow.inputs.get(name, {})
+def _given(workflow: Workflow, template: str, inputs: Mapping[str, Value]) -> tuple[Value, dict[str, Any]]:
+    """The input that a field is exactly, if its value is known, and its schema."""
+    name = match[1] if (match := _ONE_INPUT.fullmatch(template)) else ""
+    return inputs.get(name), workflow.inputs.get(name, {})
 
+
+def _highest(workflow: Workflow, count: int | str | None, inputs: Mapping[str, Value]) -> float:
+    if not isinstance(count, str):
+        return count or math.inf
+    value, schema = _given(workflow, count, inputs)
+    return float(max(1, value if isinstance(value, int) else schema.get("maximum", math.inf)))
+
+
+def _most_items(workflow: Workflow, fetch: Fetch, inputs: Mapping[str, Value]) -> float:
     def addresses(written: Any) -> float:
         if not is_template(written) or not written.strip().startswith("{{") or not written.strip().endswith("}}"):
             return 1
-        value, schema = given(written)
+        value, schema = _given(workflow, written, inputs)
         if value is not None:
             return len(value) if isinstance(value, list) else 1
         return 1 if schema.get("type") == "string" else schema.get("maxItems", math.inf)
 
-    limit: Any = fetch.limit
-    if isinstance(limit, str):
-        value, schema = given(limit)
-        limit = value if isinstance(value, int) else schema.get("maximum", math.inf)
     if isinstance(fetch.sources, str):
-        known = given(fetch.sources)[0]
+        known = _given(workflow, fetch.sources, inputs)[0]
         plain = isinstance(known, list) and all(isinstance(one, dict) and _is_single(one) for one in known)
         count = len(known) if plain else math.inf
     else:
         count = sum(math.inf if source.many else addresses(getattr(source, source.key)) for source in fetch.sources)
-    return float(max(1, limit) * count) if count else 0
+    return _highest(workflow, fetch.limit, inputs) * count if count else 0
 
 
 def _is_single(source: dict[str, Any]) -> bool:

@@ -1,8 +1,9 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from runner.base.items import Item, item_handle
-from runner.base.steps import Outcome
+from runner.base.steps import Fetched, Outcome
 from runner.base.times import parse_duration
 from runner.engine.fetching import fill_in, identities, newest_first, select
 from runner.engine.run import Visit
@@ -34,10 +35,16 @@ def run(node: Fetch, visit: Visit) -> Outcome:
         visit.warn(f"Could not read {failure}.")
     if plan.new_only:
         offers = _new(offers, [reading.items for reading in readings], plan.limit, visit)
-    if items := newest_first([offer[: plan.limit] for offer in offers]):
+    fetched = Fetched(sources=[entry.label for entry in plan.sources], unread=failures, limit=plan.limit)
+    return replace(outcome(newest_first([offer[: plan.limit] for offer in offers]), fetched, visit), fetched=fetched)
+
+
+def outcome(items: list[Item], fetched: Fetched, visit: Visit) -> Outcome:
+    failures = fetched["unread"]
+    if items:
         return Outcome(value=items)
     # A day on which nothing could be read must not pass for a quiet one.
-    if len(failures) == len(plan.sources):
+    if len(failures) == len(fetched["sources"]):
         return Outcome(port=None, trouble=("source", f"No source could be read: {'; '.join(failures)}."))
     if visit.is_wired("empty"):
         return Outcome(port="empty", value="Nothing new.", decisions=["empty"])

@@ -13,6 +13,7 @@ from runner.kinds.nodes.memory import Memory
 from runner.kinds.nodes.output import Output
 from runner.kinds.nodes.planner import Planner
 from runner.kinds.nodes.python import Python
+from runner.kinds.nodes.rank import Rank
 from runner.kinds.nodes.router import Router
 from runner.kinds.nodes.supervisor import Supervisor
 from runner.kinds.nodes.switch import Switch
@@ -21,6 +22,7 @@ from runner.kinds.nodes.workflow import Mount
 _ALL: tuple[type[Node], ...] = (
     Input,
     Fetch,
+    Rank,
     Agent,
     Router,
     Switch,

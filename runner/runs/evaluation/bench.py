@@ -8,6 +8,7 @@ from runner.base.processes import this_process
 from runner.base.progress import Progress
 from runner.base.records import ACTIVE, RunRecord
 from runner.base.steps import Recalled, Remembrance
+from runner.base.stories import Past, Sighting
 from runner.base.times import now
 from runner.base.values import Value
 from runner.engine.models.script import Script
@@ -23,7 +24,7 @@ from runner.spec.repo import Repo
 
 
 class _NoPast:
-    """Stands in for both the memory and the seen set."""
+    """Stands in for the memory, the seen set and earlier stories."""
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
         return []
@@ -36,6 +37,12 @@ class _NoPast:
 
     def claim(self, offers: Sequence[Sequence[tuple[str, str]]], limit: int) -> set[str]:
         return {handle for offer in offers for _, handle in offer[:limit]}
+
+    def past(self, node: str) -> Past:
+        return Past()
+
+    def record(self, node: str, key: str, sightings: Sequence[Sighting], past: Past) -> bool:
+        return True
 
 
 @dataclass(frozen=True)
@@ -74,4 +81,5 @@ class Bench:
         return record
 
     def _stand_in(self, run: Run) -> Run:
-        return replace(run, script=self.script, services=replace(run.services, memory=_NoPast(), seen=_NoPast()))
+        services = replace(run.services, memory=_NoPast(), seen=_NoPast(), stories=_NoPast())
+        return replace(run, script=self.script, services=services)
