@@ -61,6 +61,8 @@ def _origin_of_clone(clone: Path, commit: str) -> Origin | None:
 def named_origin(source: str) -> Origin:
     """From `URL[@REV]`. Errors do not repeat what was given, which may hold a password."""
     source = source.strip().removeprefix("git+")
+    if "://" in source:
+        source = re.split("[?#]", source)[0]
     url, rev = match.group("url", "rev") if (match := _WITH_REV.fullmatch(source)) else (source, None)
     if address := _address(url):
         installed = installed_origin()

@@ -9,4 +9,4 @@
     git init --quiet .cronograph/action
     git -C .cronograph/action fetch --quiet --depth=1 -- "${CRONOGRAPH_SOURCE%@*}" "${CRONOGRAPH_SOURCE##*@}"
     git -C .cronograph/action checkout --quiet FETCH_HEAD
-- uses: ./.cronograph/action
+- uses: ./.cronograph/action # zizmor: ignore[self-repository] it was fetched, not committed

@@ -1,0 +1,114 @@
+name: Cronograph
+description: Lints and tests a repo's workflows, and shows what a pull request changes and the most that it can cost.
+
+inputs:
+  root:
+    description: The folder that holds cronograph.yaml or workflows/, from the top of the checkout.
+    default: .
+  strict:
+    description: Whether lint fails on warnings too.
+    default: "true"
+  comment:
+    description: Whether to keep the plan in a comment on the pull request.
+    default: "true"
+  requirements:
+    description: A pip requirements file, from the top of the checkout, for what the repo's own Python imports.
+    default: ""
+  token:
+    description: Fetches the base commit and writes the comment.
+    default: ${{ github.token }}
+
+outputs:
+  junit:
+    description: The path of the tests' JUnit XML.
+    value: ${{ steps.test.outputs.junit }}
+
+# A step that fails does not stop the later ones, and still fails the job.
+# The tests come last because they run the pull request's Python, which could change what a later step does.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: install
+      name: Install Cronograph
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        ROOT: ${{ inputs.root }}
+        STRICT: ${{ inputs.strict }}
+        COMMENT: ${{ inputs.comment }}
+      # -I keeps a venv.py or pip.py in the pull request from being imported.
+      run: |
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/scripts/action/check_usage.py"
+        work=$(mktemp -d "$RUNNER_TEMP/cronograph.XXXXXX")
+        "$PYTHON" -I -m venv "$work"
+        "$work/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        echo "work=$work" >> "$GITHUB_OUTPUT"
+
+    - id: lint
+      name: Lint
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
+        STRICT: ${{ inputs.strict }}
+      run: |
+        options=(--format github)
+        if [ "$STRICT" = true ]; then options+=(--strict); fi
+        "$WORK/bin/cronograph" -C "$ROOT" lint "${options[@]}"
+
+    - id: base
+      name: Fetch the base
+      if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
+        TOKEN: ${{ inputs.token }}
+      run: |
+        "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/fetch_base.py"
+
+    - id: plan
+      name: Plan
+      if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
+        BASE: ${{ steps.base.outputs.commit }}
+        BASE_OUTCOME: ${{ steps.base.outcome }}
+      run: |
+        "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/write_plan.py"
+
+    - id: comment
+      name: Comment
+      if: ${{ !cancelled() && steps.install.outcome == 'success' && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
+        TOKEN: ${{ inputs.token }}
+        UNCHANGED: ${{ steps.plan.outputs.unchanged }}
+      run: |
+        "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/keep_comment.py"
+
+    - id: test
+      name: Test
+      if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
+        REQUIREMENTS: ${{ inputs.requirements }}
+      run: |
+        if [ -n "$REQUIREMENTS" ]; then
+          "$WORK/bin/python" -I -m pip install --quiet --disable-pip-version-check --requirement "$REQUIREMENTS"
+        fi
+        echo "junit=$WORK/junit.xml" >> "$GITHUB_OUTPUT"
+        "$WORK/bin/cronograph" -C "$ROOT" test --junit "$WORK/junit.xml"
