@@ -5,7 +5,9 @@ import hypothesis
 import pytest
 
 from runner.base import secrets
+from runner.ledger.database import Database
 from tests.support.models import serve_model
+from tests.support.postgres import postgres_server, postgres_url  # noqa: F401 - fixtures
 from tests.support.project import Project
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -37,6 +39,24 @@ def project(tmp_path):
     os.environ["CRONOGRAPH_HOME"] = str(made.home)
     yield made
     made.stop_processes()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request):
+    """Runs a test twice: on the state folder's own ledger, and on an empty PostgreSQL database."""
+    if request.param == "postgres":
+        os.environ["CRONOGRAPH_DATABASE_URL"] = request.getfixturevalue("postgres_url")
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def closed_ledgers(monkeypatch):
+    """A command leaves its connections to the end of its process, which here is the end of all the tests."""
+    opened, open_one = [], Database.__init__
+    monkeypatch.setattr(Database, "__init__", lambda self, url: (open_one(self, url), opened.append(self))[0])
+    yield
+    for database in opened:
+        database.close()
 
 
 @pytest.fixture

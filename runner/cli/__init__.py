@@ -24,6 +24,7 @@ COMMANDS = {
     "schedules": "List, preview, trigger, pause and backfill schedules.",
     "daemon": "Run the committed schedules.",
     "doctor": "Check keys, models, sources, targets and the database.",
+    "copy-state": "Copy the SQLite ledger into PostgreSQL.",
     "schema": "Print a JSON Schema.",
 }
 
@@ -35,7 +36,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name.replace('-', '_')}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

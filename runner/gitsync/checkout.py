@@ -23,12 +23,14 @@ def building(destination: Path) -> Iterator[Path]:
                 raise
 
 
-def check_out(repository: Path, commit: str, prefix: str, destination: Path) -> Path:
+def check_out(repository: Path, commit: str, prefix: str, destination: Path, *, offline: bool = False) -> Path:
+    """`offline` keeps Git LFS and a partial clone from fetching what is missing."""
     if not destination.is_dir():
         with building(destination) as draft:
             # An index of its own leaves the user's alone. `git archive` would drop files marked export-ignore.
-            index = str(draft.with_name("index"))
+            env = {"GIT_INDEX_FILE": str(draft.with_name("index"))}
+            env |= {"GIT_LFS_SKIP_SMUDGE": "1", "GIT_NO_LAZY_FETCH": "1"} if offline else {}
             own = ("-c", "core.sparseCheckout=false", "-c", "core.autocrlf=false", f"--work-tree={draft}")
-            git(repository, *own, "read-tree", f"{commit}:{prefix}", GIT_INDEX_FILE=index)
-            git(repository, *own, "checkout-index", "--all", GIT_INDEX_FILE=index)
+            git(repository, *own, "read-tree", f"{commit}:{prefix}", timeout=600, **env)
+            git(repository, *own, "checkout-index", "--all", timeout=600, **env)
     return destination

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from runner.base.errors import CronographError
+from runner.base.secrets import redact
+from runner.ledger import postgres
 from runner.ledger.migrate import migrate
 
 T = TypeVar("T")
@@ -28,17 +30,21 @@ class Database:
 
     def __init__(self, url: sa.URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.place = url.database if self.is_sqlite else url.render_as_string(hide_password=True)
-        self.engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1)
+        self.place = url.database if self.is_sqlite else postgres.place_of(url)
+        pool = {"max_overflow": -1} if self.is_sqlite else postgres.POOL
+        self.engine = sa.create_engine(url, hide_parameters=True, **pool)
         # SQLite's own wait for a lock sleeps in steps, so threads of one process queue here instead.
         self._writer = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
-        if self.is_sqlite:
-            sa.event.listen(self.engine, "connect", _configure_sqlite)
+        # As on SQLite, a read of several tables sees them all at one moment.
+        self._reader = (
+            self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="REPEATABLE READ")
+        )
+        sa.event.listen(self.engine, "connect", _configure_sqlite if self.is_sqlite else postgres.configure)
         migrate(self)
 
     @contextlib.contextmanager
     def read(self) -> Iterator[sa.Connection]:
-        with self._explained(), self.engine.begin() as connection:
+        with self._explained(), self._reader.begin() as connection:
             if self.is_sqlite:
                 _driver(connection).execute("BEGIN")
             yield connection
@@ -71,12 +77,14 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
-            raise  # our mistake, not the database's trouble
-        except (sa.exc.DBAPIError, sqlite3.DatabaseError) as error:
-            reason = " ".join(str(getattr(error, "orig", error)).split())
-            damaged = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF in _DAMAGED
-            hint = "Restore it from a backup, or move it away to start an empty one." if damaged else ""
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.DatabaseError) as error:
+            cause = getattr(error, "orig", error)
+            reason = redact(" ".join(str(cause).split("\nLINE ")[0].split())).rstrip(".")
+            hint = "" if self.is_sqlite else postgres.hint_for(reason)
+            if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError) and not hint:
+                raise  # our mistake, not the database's trouble
+            if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+                hint = "Restore it from a backup, or move it away to start an empty one."
             raise LedgerError(f"The ledger at {self.place} cannot be used: {reason}.", hint) from error
 
 

@@ -25,6 +25,8 @@ def migrate(database: "Database") -> None:
     from runner.ledger.database import lock
 
     with database.write() as connection:
+        if not database.is_sqlite:  # loading the migrations can outlast the limit on a silent transaction
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
         lock(connection, "migrate")
         if (version := _version(connection) or "") > HEAD:
             raise CronographError(

@@ -46,6 +46,7 @@ runs = sa.Table(
     _required("warnings", Json, list),
     _required("known_cost_usd", sa.Double, 0.0),
     _required("unpriced_calls", sa.Integer, 0),
+    _required("unanswered_calls", sa.Integer, 0),
     _required("input_tokens", sa.BigInteger, 0),
     _required("output_tokens", sa.BigInteger, 0),
     _required("epoch", sa.Integer, 0),  # counts claims; only the holder of the latest may write
@@ -219,6 +220,17 @@ deployment = sa.Table(
     sa.Column("tried_commit", sa.Text),
     sa.Column("tried", Instant),
     sa.Column("rejection", Prose),  # why the commit last tried is not the one applied
+    sa.Column("alive", Instant),  # when a daemon last wrote
+)
+
+workers = sa.Table(
+    "workers",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("process", sa.Text),
+    _required("started", Instant),
+    _required("heartbeat", Instant),  # on the database's clock, since the machines' own may differ
+    _required("timeout", sa.Integer),  # seconds without a heartbeat after which it counts as dead
 )
 
 stories = sa.Table(

@@ -40,7 +40,7 @@ def checked_out(root: Path, ref: str) -> Iterator[Base]:
     with tempfile.TemporaryDirectory(prefix="cronograph-plan-") as scratch:
         files = Path(scratch).resolve() / "base"
         if _has_folder(worktree, commit):
-            check_out(worktree.repository, commit, worktree.prefix, files)
+            check_out(worktree.repository, commit, worktree.prefix, files, offline=True)
         yield Base(ref, commit, files, touched, ahead)
 
 

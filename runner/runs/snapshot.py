@@ -1,4 +1,4 @@
-"""The working tree's files that a run uses, packed so that it can resume after they have changed."""
+"""The files that a run uses, packed so that it can resume after they have changed, or on another machine."""
 
 import io
 import os
@@ -15,23 +15,44 @@ from runner.spec.repo import SUFFIXES, Repo
 from runner.spec.workflow import Workflow
 
 MAX_BYTES = 200_000_000
+_WHOLE_BYTES = 20_000_000
 _NEVER = ("__pycache__", "node_modules")
 
 
 def pack(repo: Repo, workflow: Workflow, schedule: str | None, inputs: Mapping[str, Value]) -> bytes:
-    """The same files give the same bytes."""
     wanted = {*repo.settings_paths, *([repo.schedule_path(schedule)] if schedule else [])}
     for member in family(repo, workflow):
         wanted.update(_used_by(repo, member, inputs))
+    return _archive(repo, wanted, f"A run that can wait keeps a copy of its files, and those of {workflow.name!r} are")
+
+
+def pack_commit(repo: Repo) -> bytes:
+    """A small checkout whole. Of a large one, only what its schedules are seen to use."""
+    wanted = set(repo.root.rglob("*"))
+    if sum(path.lstat().st_size for path in wanted) > _WHOLE_BYTES:
+        wanted = set(repo.settings_paths)
+    schedules = [repo.schedule(name) for name in repo.schedule_paths]
+    wanted.update(schedule.document.path for schedule in schedules)
+    for schedule in {(one.workflow, repr(one.inputs)): one for one in schedules}.values():
+        for member in family(repo, repo.workflow(schedule.workflow)):
+            wanted.update(_used_by(repo, member, schedule.inputs))
+    return _archive(
+        repo, wanted, "Daemons share a commit's files through the ledger, and those that its schedules use are"
+    )
+
+
+def _archive(repo: Repo, wanted: set[Path], subject: str) -> bytes:
+    """The same files give the same bytes."""
     paths = sorted({Path(os.path.normpath(path)) for path in wanted if is_inside(path, repo.root)})
     if sum(path.stat().st_size for path in paths if path.is_file()) > MAX_BYTES:
-        message = f"A run that can wait keeps a copy of its files, and those of {workflow.name!r} are over 200 MB."
-        raise Refused(message, "Move large data out of the repo, such as into a database server.")
+        raise Refused(f"{subject} over 200 MB.", "Move large data out of the repo, such as into a database server.")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in paths:
             if path.is_file():
-                archive.writestr(zipfile.ZipInfo(repo.relative(path)), path.read_bytes(), zipfile.ZIP_DEFLATED)
+                entry = zipfile.ZipInfo(repo.relative(path))
+                entry.external_attr = (0o755 if path.stat().st_mode & 0o100 else 0o644) << 16
+                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
             elif path.is_dir() and path != repo.root:
                 archive.mkdir(repo.relative(path))
     return packed.getvalue()
@@ -39,7 +60,10 @@ def pack(repo: Repo, workflow: Workflow, schedule: str | None, inputs: Mapping[s
 
 def unpack(archive: bytes, folder: Path) -> None:
     with zipfile.ZipFile(io.BytesIO(archive)) as files:
-        files.extractall(folder)
+        for entry in files.infolist():
+            path = Path(files.extract(entry, folder))
+            if entry.external_attr >> 16 & 0o100:
+                path.chmod(0o755)
 
 
 def _used_by(repo: Repo, workflow: Workflow, inputs: Mapping[str, Value]) -> Iterator[Path]:

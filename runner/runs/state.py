@@ -1,13 +1,16 @@
 """The state folder and its ledger."""
 
+import contextlib
 import functools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError
+from runner.base.errors import CronographError, Refused
 from runner.base.secrets import load_environment
+from runner.ledger import postgres
 from runner.ledger.database import Database
 
 
@@ -17,22 +20,50 @@ class State:
         load_environment(root)
         self.root = root
         self.home = (home or Path(os.environ.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
+        self.ledger_file = self.home / "ledger.db"
         self.out = self.home / "out"
         self.mirror = self.home / "mirror.git"
         self.cache = self.home / "cache"
         self.checkouts = self.home / "checkouts"
 
+    @property
+    def shared(self) -> bool:
+        """Whether the ledger is on PostgreSQL, where other machines may use it too."""
+        return bool(os.environ.get(postgres.VARIABLE, "").strip())
+
     @functools.cached_property
     def database(self) -> Database:
+        if not self.shared:
+            return self.open_file()
+        url = postgres.parse_url(os.environ[postgres.VARIABLE])
         self.prepare()
-        return Database(sa.URL.create("sqlite", database=str(self.home / "ledger.db")))
+        return Database(url)
 
-    def prepare(self) -> None:
+    def open_file(self) -> Database:
+        self.prepare(with_ledger=True)
+        return Database(sa.URL.create("sqlite", database=str(self.ledger_file)))
+
+    @contextlib.contextmanager
+    def sole_daemon(self) -> Iterator[None]:
+        """Holds the folder's lock, which the system frees however the process ends."""
+        import filelock
+
+        self.prepare()
+        try:
+            held = filelock.FileLock(self.home / "daemon.lock").acquire(blocking=False)
+        except filelock.Timeout:
+            hint = "Stop it first. Several daemons need PostgreSQL, and a state folder each."
+            raise Refused(f"Another daemon is already running on {self.home}.", hint) from None
+        with held:
+            yield
+
+    def prepare(self, *, with_ledger: bool = False) -> None:
         """Make the folder private to the user and invisible to git."""
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (self.home / "ledger.db").exists():
-                (self.home / "ledger.db").touch(0o600)
+            if not self.ledger_file.exists():
+                if with_ledger:
+                    self.ledger_file.touch(0o600)
                 if not (self.home / ".gitignore").exists():
                     (self.home / ".gitignore").write_text("*\n")
         except OSError as error:

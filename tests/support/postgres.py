@@ -1,4 +1,4 @@
-"""A real PostgreSQL server. Import both fixtures into a conftest.py, and ask for `postgres_url`."""
+"""A real PostgreSQL server. Ask for the fixture `postgres_url`."""
 
 import contextlib
 import os

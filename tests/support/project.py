@@ -15,6 +15,8 @@ import yaml
 from click.testing import CliRunner
 
 from runner.cli import cronograph
+from runner.ledger.tables import metadata
+from runner.runs.state import State
 
 COMMAND = str(Path(sys.executable).with_name("cronograph"))
 
@@ -96,8 +98,13 @@ class Project:
         return [(finding["path"], finding["line"], finding["rule"]) for finding in json.loads(found.stdout)]
 
     def stored(self):
-        """Every byte in the state folder."""
-        return b"".join(file.read_bytes() for file in self.home.rglob("*") if file.is_file())
+        """Every byte in the state folder, and every value in the ledger if that is on PostgreSQL."""
+        files = b"".join(file.read_bytes() for file in self.home.rglob("*") if file.is_file())
+        if not (state := State(self.root)).shared:
+            return files
+        with state.database.read() as connection:
+            rows = [tuple(row) for table in metadata.sorted_tables for row in connection.execute(table.select())]
+        return files + repr(rows).encode()
 
     def start(self, line, *more):
         """A real process, such as the daemon. `.log()` gives what it wrote, and `.events()` that as JSON."""

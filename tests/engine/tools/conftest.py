@@ -1,7 +1,5 @@
 import pytest
 
-from tests.support.postgres import postgres_server, postgres_url  # noqa: F401 - fixtures
-
 
 class Agent:
     """A workflow of one agent that has one tool, named `t`."""

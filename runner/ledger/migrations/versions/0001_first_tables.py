@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("tried_commit", sa.Text()),
         sa.Column("tried", sa.BigInteger()),
         sa.Column("rejection", sa.Text()),
+        sa.Column("alive", sa.BigInteger()),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -47,6 +48,7 @@ def upgrade() -> None:
         sa.Column("warnings", sa.Text(), nullable=False),
         sa.Column("known_cost_usd", sa.Double(), nullable=False),
         sa.Column("unpriced_calls", sa.Integer(), nullable=False),
+        sa.Column("unanswered_calls", sa.Integer(), nullable=False),
         sa.Column("input_tokens", sa.BigInteger(), nullable=False),
         sa.Column("output_tokens", sa.BigInteger(), nullable=False),
         sa.Column("epoch", sa.Integer(), nullable=False),
@@ -82,6 +84,15 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("archive", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("process", sa.Text(), nullable=False),
+        sa.Column("started", sa.BigInteger(), nullable=False),
+        sa.Column("heartbeat", sa.BigInteger(), nullable=False),
+        sa.Column("timeout", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "approvals",

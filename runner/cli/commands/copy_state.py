@@ -1,0 +1,20 @@
+import click
+
+from runner.cli import options
+from runner.cli.output import say, say_json, table, tell
+from runner.runs.moving import copy_state
+
+
+@click.command("copy-state")
+@options.json_option
+def command(as_json: bool) -> None:
+    """Copy the state folder's SQLite ledger into the empty PostgreSQL database at CRONOGRAPH_DATABASE_URL.
+
+    Stop the daemon first. Waiting runs, memory, seen items and pending deliveries all come along.
+    """
+    state = options.open_state()
+    counts = copy_state(state)
+    if as_json:
+        return say_json(counts)
+    say(table(("TABLE", "ROWS"), [(name, f"{count:,}") for name, count in counts.items()], right=["ROWS"]))
+    tell(f"\nCopied to {state.database.place}. The counts and the total spend match.")

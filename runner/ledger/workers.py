@@ -1,0 +1,44 @@
+"""The daemons that share this ledger, and which of them are alive."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base.processes import this_process
+from runner.base.times import now
+from runner.ledger.tables import workers
+
+
+def _clock(connection: sa.Connection) -> datetime:
+    if connection.dialect.name == "sqlite":
+        return now()
+    moment: datetime = connection.execute(sa.select(sa.func.clock_timestamp())).scalar_one()
+    return moment
+
+
+def beat(connection: sa.Connection, name: str, timeout: int) -> None:
+    """A worker that was taken for dead is simply back."""
+    moment = _clock(connection)
+    columns = {"heartbeat": moment, "timeout": timeout, "process": this_process()}
+    if not connection.execute(workers.update().where(workers.c.name == name).values(columns)).rowcount:
+        connection.execute(workers.insert().values(name=name, started=moment, **columns))
+
+
+def alive(connection: sa.Connection) -> list[sa.Row[Any]]:
+    moment = _clock(connection)
+    every = connection.execute(workers.select().order_by(workers.c.started))
+    return [worker for worker in every if moment - worker.heartbeat <= timedelta(seconds=worker.timeout)]
+
+
+def longest_timeout(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(workers.c.timeout))) or 0
+
+
+def remove(connection: sa.Connection, name: str) -> None:
+    connection.execute(workers.delete().where(workers.c.name == name))
+
+
+def remove_dead(connection: sa.Connection) -> None:
+    silent_since = _clock(connection) - timedelta(seconds=longest_timeout(connection))
+    connection.execute(workers.delete().where(workers.c.heartbeat < silent_since))
