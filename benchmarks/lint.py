@@ -5,9 +5,12 @@ own in the cache folder. Both programs start from compiled bytecode and take tur
 Exits 1 if a target is missed.
 """
 
+import functools
 import itertools
 import json
+import math
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -49,15 +52,18 @@ def peer():
     return [program, "--schemafile", ROOT / "schemas/workflow.json"]
 
 
-def measure(scratch, *commands, rounds=1, code=0):
+def measure(scratch, *commands, rounds=1, code=0, give_up=600):
     """CPU seconds and peak MB of each command, which is a folder and the arguments to run in it."""
     environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    limit = functools.partial(resource.setrlimit, resource.RLIMIT_CPU, (give_up, give_up))
     samples = [[] for _ in commands]
     for _, (place, (folder, arguments)) in itertools.product(range(rounds), enumerate(commands)):
         with (scratch / "log").open("w") as log:
-            process = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=log, stderr=log)
+            process = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=log, stderr=log, preexec_fn=limit)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode < 0:
+            return [(math.inf, math.inf)] * len(commands)
         if process.returncode != code:
             sys.exit(f"{arguments[0]} exited {process.returncode}:\n{(scratch / 'log').read_text()[:2000]}")
         megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
@@ -154,8 +160,6 @@ def figures(scratch):
     measure(scratch, *pair, (repo(scratch / "priced", {"w": GENERATED.format(n=1)}, POLICY), LINT))  # compiles
     (ours, _), (theirs, _) = measure(scratch, *pair, rounds=15)
     yield f"This repo, {ours:.3f} s, over one workflow's {theirs:.3f} s", ours / theirs, 0.8
-    if "--startup" in sys.argv:
-        return
     small, large = (
         repo(scratch / str(count), {f"w{n}": GENERATED.format(n=n) for n in range(1, count + 1)})
         for count in (1000, 10_000)
@@ -173,7 +177,11 @@ def figures(scratch):
 def limits(scratch):
     for name, files, code in hard_cases():
         settings = POLICY | {"policy": {"budget": {"run": 1e308}}}
-        yield f"{name}, s", measure(scratch, (repo(scratch / name, files, settings), LINT), code=code)[0][0], 5
+        yield (
+            f"{name}, s",
+            measure(scratch, (repo(scratch / name, files, settings), LINT), code=code, give_up=15)[0][0],
+            5,
+        )
     for name, text in oversized():
         yield f"Refusing {name}, s", measure(scratch, (repo(scratch / name, {"w": text}), LINT), code=1)[0][0], 1
 

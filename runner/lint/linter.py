@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from runner.base.findings import Finding
 from runner.kinds.nodes.workflow import Mount
-from runner.lint.applying import MOST_PER_RULE, breaches, first_broken, without_cascade
+from runner.lint.applying import breaches, first_broken, without_cascade
 from runner.lint.copies import Copies
 from runner.lint.credentials import masked_finding
 from runner.lint.locating import Breach, located
@@ -148,7 +148,7 @@ class Linter:
     def _form_findings(self, kind: type[File], document: Document) -> list[Finding]:
         faults = [
             masked_finding(Finding(self.repo.relative(document.path), *f.position, f.rule, f.message, f.hint), document)
-            for f in document.faults[:MOST_PER_RULE]
+            for f in document.faults
         ]
         if faults and document.data is None:
             return faults

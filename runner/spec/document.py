@@ -13,6 +13,8 @@ from runner.kinds.fields import KeyPath
 from runner.spec.yaml_tree import Branch, Fault, Position, TreeBuilder, too_deep
 
 MAX_BYTES = 1_000_000
+_MOST_FAULTS = 50
+_RARE_BREAKS = "\x85\u2028\u2029"
 _SLOW_TO_PARSE = 10_000  # values: the positions of such a file are kept
 
 
@@ -40,10 +42,27 @@ class Document:
         branch = self._tree
         position = branch.position
         for step in at:
+            if step == 0 and isinstance(branch.value, str):
+                break  # one element is short for a list of it
             if step not in branch.children:
-                return position
+                return _in_editor(self.text, position)
             position, branch = branch.children[step]
-        return branch.position if not key and branch.position[0] == position[0] else position
+        return _in_editor(self.text, branch.position if not key and branch.position[0] == position[0] else position)
+
+
+def _in_editor(text: str, position: Position) -> Position:
+    """The YAML reader also ends a line at three characters that pasted text brings, and editors and git do not."""
+    if not any(character in text for character in _RARE_BREAKS):
+        return position
+    line, column = position
+    index = len("\n".join([*re.split(f"[\n{_RARE_BREAKS}]", text)[: line - 1], ""])) + column - 1
+    return text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
+
+
+def _placed(text: str, faults: list[Fault]) -> tuple[Fault, ...]:
+    for fault in faults[:_MOST_FAULTS] if text else ():
+        fault.position = _in_editor(text, fault.position)
+    return tuple(faults[:_MOST_FAULTS])
 
 
 def read_document(path: Path) -> Document:
@@ -52,12 +71,12 @@ def read_document(path: Path) -> Document:
         text = _read(path)
         builder = TreeBuilder(text)
         tree = builder.document()
-        document = Document(path, text, tree.value, tuple(builder.duplicates))
+        document = Document(path, text, tree.value, _placed(text, builder.duplicates))
         if tree.size > _SLOW_TO_PARSE:
             vars(document)["_tree"] = tree
         return document
     except Fault as fault:
-        return Document(path, text, None, (fault,))
+        return Document(path, text, None, _placed(text, [fault]))
     except yaml.YAMLError as error:
         return Document(path, text, None, (_explain(error, text),))
 
@@ -104,7 +123,8 @@ def _explain(error: yaml.YAMLError, text: str) -> Fault:
     # An unclosed quote or bracket, or a key with no colon, is only noticed later than where it starts.
     if error.context_mark and mark and (mark.line >= len(lines) or "simple key" in (error.context or "")):
         mark = error.context_mark
-    line, column = (min(mark.line + 1, len(lines)), mark.column + 1) if mark else (1, 1)
+    line, column = _in_editor(text, (mark.line + 1, mark.column + 1)) if mark else (1, 1)
+    line = min(line, len(lines))
     if "nesting depth" in (error.problem or ""):  # the scanner looks ahead, and can reach its own limit before ours
         return too_deep((line, column))
     # A fence or a non-breaking space makes its line plain text, and the fault is noticed on a later one.

@@ -9,6 +9,7 @@ from typing import Any
 
 import jsonschema
 from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import UnknownType
 from jsonschema.protocols import Validator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
@@ -58,6 +59,8 @@ def _schema_faults(text: str) -> list[tuple[KeyPath, str]]:
     except jsonschema.SchemaError as error:
         deepest = jsonschema.exceptions.best_match(error.context) if error.context else error
         return [(tuple(error.absolute_path), f"is not valid JSON Schema: {deepest.message}")]
+    except (OverflowError, RecursionError) as error:
+        return [((), f"has a pattern that does not compile: {error}")]
     if re.search(r'"\$(dynamicR|r)ef": "(?!#)', text):
         return [((), "may only refer to parts of itself, with a $ref that starts with #")]
     return []
@@ -94,9 +97,13 @@ def check_declared(declared: type[Declared], data: Any) -> list[Problem]:
 def check_value(schema: Schema, value: Any, subject: str) -> list[Problem]:
     """Against a user's schema. The empty registry keeps `$ref` off the network."""
     try:
-        return _explain_all(Draft202012Validator(schema, registry=Registry()).iter_errors(value), subject)
+        errors = list(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
     except (Unresolvable, RecursionError):
         return [Problem((), f"{subject} cannot be checked: a $ref in its schema leads nowhere.")]
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, re.error, UnknownType) as error:
+        # A $ref can lead to a part that is no schema, and no metaschema sees that.
+        return [Problem((), f"{subject} cannot be checked, as its schema is unusable: {shorten(str(error), 100)}.")]
+    return _explain_all(iter(errors), subject)
 
 
 def _explain_all(errors: Iterator[ValidationError], subject: str) -> list[Problem]:

@@ -13,6 +13,7 @@ _NEEDED = {
     "grader": {"criteria": "Good."},
     "guard": {"rules": {"email": "redact"}},
     "fetch": {"sources": [{"feed": "https://example.com/feed"}]},
+    "python": {"call": "code.py:f"},
     "workflow": {"uses": "child"},
 }
 

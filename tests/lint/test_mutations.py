@@ -30,14 +30,17 @@ ODD = [
 ]
 BYTES = [*(bytes([byte]) for byte in b"\0\t\r\n \"'#&*!|>-:,?[]{}%@`\\\xff"), b"<<: ", b"&a ", b"*a ", b"\n---\n"]
 BYTES += [character.encode() for character in "\ufeff\u2028\x85\u00a0“🫐"]
+QUICK = {"model": "openai:a", "api_key": "${A}", "price": {"input": 1, "output": 2}}
+INPUTS = {"text": {"type": "string"}, "n": {"type": "integer", "default": 1}}
+HOOK = {"webhook": "https://example.com", "headers": {"A": "b"}}
 EXTRA = {
     "cronograph.yaml": lines(
         timezone="Europe/Oslo",
-        models={"default": "quick", "quick": {"model": "openai:a", "api_key": "${A}", "price": {"input": 1, "output": 2}}},
+        models={"default": "quick", "quick": QUICK},
         policy={"budget": {"run": 1e6, "month": 1e9}, "models": ["*"], "hosts": ["*"]},
         alert=[{"notify": "${B}"}],
     ),
-    "inner": one_agent({"inputs": {"text": {"type": "string"}, "n": {"type": "integer", "default": 1}}}, prompt="{{ inputs }}"),
+    "inner": one_agent({"inputs": INPUTS}, prompt="{{ inputs }}"),
     "middle": mounting("inner", **{"with": {"text": "{{ value }}", "n": 2}}),
     "outer": mounting("middle", {"budget": 1}, overrides={"workflow": {"overrides": {"agent": {"max_tokens": 5}}}}),
     "schedules/s.yaml": lines(
@@ -45,9 +48,9 @@ EXTRA = {
         cron=["0 7 * * mon-fri"],
         inputs={"text": "a"},
         budget={"day": 1},
-        deliver=[{"file": "{{ run.date }}", "output": "output"}, {"webhook": "https://example.com", "headers": {"A": "b"}}],
+        deliver=[{"file": "{{ run.date }}", "output": "output"}, HOOK],
     ),
-}  # fmt: skip
+}
 
 
 def places(value):
@@ -91,8 +94,8 @@ def test_no_mutation_crashes_the_linter(project, mutate):
     for folder in ("workflows", "schedules", "docs"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     write(project, EXTRA | {name: graphs.as_yaml(workflow) for name, workflow in graphs.drawable(1).items()})
-    assert project.findings() == []
     repo, rules = Repo(project.root), set()
+    assert Linter(repo).check(["inner", "middle", "outer", "w"], ["s"]) == []
     names = [*repo.workflow_paths, *["inner", "middle", "outer"] * 3]
     for seed in range(*map(int, os.environ.get("MUTATION_SEEDS", "0:250").split(":"))):
         rng = random.Random(seed)

@@ -18,6 +18,9 @@ JUDGED = "join -> grader; grader.pass -> output"
         f"{FORK}; {JUDGED}; grader.revise -> router.feedback",
         "input -> grader; grader.pass -> output; grader.revise -> agent -> output2",
         "input -> guard; guard.allowed -> output",
+        "fetch -> rank1 -> map -> agent -> join -> rank2 -> output",
+        "fetch -> switch; switch.hit -> rank -> output; switch.else -> output2",
+        "input -> python -> switch; switch.hit -> rank -> output; switch.else -> output2",
         "input -> map -> agent -> join -> output; input -> join",
         "input -> map1 -> agent1 -> join -> output; input -> map2 -> agent2 -> join",
         f"input -> supervisor -> agent1 -> join; supervisor -> agent2 -> join; {JUDGED};"
@@ -27,7 +30,7 @@ JUDGED = "join -> grader; grader.pass -> output"
     ],
 )
 def test_a_drawable_graph_is_clean(project, edges):
-    assert found(project, {"w": wired(edges)}) == []
+    assert found(project, {"w": wired(edges), "workflows/code.py": "def f(value): ..."}) == []
 
 
 @pytest.mark.parametrize(
@@ -48,6 +51,12 @@ def test_a_drawable_graph_is_clean(project, edges):
         ("input -> agent -> grader; grader.pass -> output; grader.revise -> join; join -> agent.feedback", {}, [
             "port-type join -> agent.feedback"]),
         (f"{LOOP}; grader.exhausted -> agent.feedback", {}, ["port-type grader.exhausted -> agent.feedback"]),
+        ("input -> rank; rank -> output", {}, ["port-type input -> rank"]),
+        ("fetch -> output; fetch.empty -> rank; rank -> output2", {}, ["port-type fetch.empty -> rank"]),
+        ("fetch1 -> join; fetch2 -> join; join -> rank; rank -> output", {}, ["port-type join -> rank"]),
+        ("input -> map -> agent -> join; join -> rank; rank -> output", {}, ["port-type join -> rank"]),
+        ("fetch -> map -> agent -> join; join -> rank; rank -> output", {"join": {"title": "All"}}, [
+            "port-type join -> rank"]),
         ("input -> map; map -> join; join -> output", {}, ["port-type map -> join"]),
         ("input -> supervisor; supervisor -> output", {}, ["port-type supervisor -> output"]),
         ("input -> join -> output; input.out -> join.in", {}, ["duplicate-edge input.out -> join.in"]),

@@ -76,6 +76,9 @@ def ceiling(project, files, inputs=None):
         ("fetch -> approval; approval.rejected -> output2; approval.approved -> map -> agent -> join -> output", {},
          50, 50),
         ("fetch -> map1 -> agent1 -> join1 -> map2 -> agent2 -> join2 -> output", {"map1": {"max_tasks": 5}}, 10, 10),
+        ("fetch -> rank -> map -> agent -> join -> output", {}, 20, 20),
+        ("fetch -> map1 -> agent1 -> join1 -> rank -> map2 -> agent2 -> join2 -> output",
+         {"rank": {"top": 5}, "agent2": DEAR}, 20 + 5, 20 + 50),
         # These joins write Markdown, and nothing limits its lines.
         ("input -> map1 -> agent1 -> join1 -> map2 -> agent2 -> join2 -> output", {"map1": {"max_tasks": 5}}, 55, 55),
         ("fetch1 -> join1; fetch2 -> join1 -> map -> agent -> join -> output", {}, 50, 50),
