@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import socket
@@ -22,7 +23,7 @@ def http(tmp_path):
         url, fd = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp", listener.fileno()
         server = subprocess.Popen([*SERVER, str(fd)], pass_fds=[fd], cwd=tmp_path, start_new_session=True)
     yield {"type": "mcp", "url": url, "headers": {"Authorization": "Bearer ${MCP_TOKEN}"}}
-    if server.poll() is None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):  # a server that crashed may have left children
         os.killpg(server.pid, signal.SIGKILL)
     server.wait()
 
