@@ -109,7 +109,7 @@ def test_a_second_brief_repeats_no_story_and_reports_the_first_ones_spend(projec
     first, second = trigger(project), trigger(project)
     assert sections(second) == sections(first) | {
         "News": "Nothing new since the last brief.",
-        "Runs in the last 7 days": "- **morning-brief**: 1 succeeded, 7,500 tokens, $0.01750",
+        "Runs in the last 7 days": "- **morning-brief**: 1 succeeded, 7,500 tokens, $0.0175",
     }
     assert "Ferry times change" in saved(first)
 

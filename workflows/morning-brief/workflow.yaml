@@ -81,14 +81,9 @@ nodes:
   brief:
     type: output
     text: |
-      {# An item prints as its escaped, linked title. So this keeps outside text from becoming markup. #}
-      {% macro show(text, url=none) %}
-      {{ dict(id='', title=text, url=url, source='', published=none, text='') }}
-      {%- endmacro %}
       {% macro spend(runs) %}
       {% set known = runs | map(attribute='cost_usd') | reject('none') | list %}
-      {{ '{:,}'.format(runs | sum(attribute='tokens')) }} tokens,
-      {{- (' $%.5f' if 0 < known | sum < 1 else ' $%.2f') % known | sum if known else ' cost unknown' }}
+      {{ '{:,}'.format(runs | sum(attribute='tokens')) }} tokens, {{ known | sum | dollars if known else 'cost unknown' }}
       {{- ' and some of unknown cost' if 0 < known | length < runs | length }}
       {%- endmacro %}
       # Morning brief, {{ run.date }}
@@ -97,10 +92,10 @@ nodes:
 
       {% for story in nodes.stories %}
       {% set summary = story.text if story.text | length < 160 else story.result %}
-      - **{{ show(story.title, story.url) }}** ({{ show(story.source) }}{{ ', ' ~ story.published[:10] if story.published }})
+      - **{{ story | link }}** ({{ story.source | plain }}{{ ', ' ~ story.published[:10] if story.published }})
       {% if summary and summary != story.title %}
 
-        {{ show(summary) }}
+        {{ summary | plain }}
       {% endif %}
 
       {% else %}
@@ -116,18 +111,18 @@ nodes:
       {% if nodes.commits %}
       ## Latest commits
 
-      {{ show(nodes.changes) }}
+      {{ nodes.changes | plain }}
 
       {% for commit in nodes.commits %}
-      - {{ show(commit.title, commit.url) }} (`{{ commit.short_sha }}`{{ ', ' ~ commit.published[:10] if commit.published }})
+      - {{ commit | link }} (`{{ commit.short_sha }}`{{ ', ' ~ commit.published[:10] if commit.published }})
       {% endfor %}
 
       {% endif %}
       {% if nodes.handbook %}
       {% set page = nodes.handbook[run.date[-2:] | int % nodes.handbook | length] %}
-      ## From the handbook: {{ show(page.title) }}
+      ## From the handbook: {{ page.title | plain }}
 
-      {{ show(nodes.reminder) }} ({{ show(page.path) }})
+      {{ nodes.reminder | plain }} ({{ page.path | plain }})
 
       {% endif %}
       ## Runs in the last 7 days
@@ -136,9 +131,9 @@ nodes:
       No schedule has finished a run.
       {% else %}
       {% for schedule, runs in nodes.runs | groupby('schedule', case_sensitive=true) %}
-      - **{{ show(schedule) }}**: {% for status, same in runs | groupby('status') %}{{ same | length }} {{ status }}, {% endfor %}{{ spend(runs) }}
+      - **{{ schedule | plain }}**: {% for status, same in runs | groupby('status') %}{{ same | length }} {{ status }}, {% endfor %}{{ spend(runs) }}
       {% for failure in (runs | selectattr('status', 'eq', 'failed') | list)[:1] %}
-        - Last failure, {{ failure.published[:10] }}: {{ show(failure.title.partition(': ')[2]) }}
+        - Last failure, {{ failure.published[:10] }}: {{ failure.title.partition(': ')[2] | plain }}
       {% endfor %}
       {% endfor %}
       {% if nodes.runs | length == 1000 %}
