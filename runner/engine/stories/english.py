@@ -48,7 +48,7 @@ ALIKE = _groups(
 ALIKE |= {word: str(number) for number, word in enumerate("two three four five six seven eight nine ten".split(), 2)}  # noqa: SIM905
 
 # One of these in only one of two titles makes them two stories, whatever else they share.
-DECISIVE = _words("not deny cancel delay fail reject overturn alpha beta rc part")
+DECISIVE = _words("not deny cancel delay fail reject overturn alpha beta rc preview part mini pro max plus ultra lite")
 
 # A title of only these and numbers could head anyone's page.
 GENERIC = _words(

@@ -6,15 +6,17 @@ from runner.engine.stories.words import Word, is_korean, words_of
 
 _LEAST_SHARED_WORDS = 3
 _LEAST_LIKENESS = 0.6
+_LEAST_LIKENESS_IF_SHORT = 0.7
 _LONGEST_ENDING = 3
 
 
 class Title:
-    __slots__ = ("keys", "numbers", "weight", "words")
+    __slots__ = ("asks", "keys", "numbers", "weight", "words")
 
     def __init__(self, text: str, publisher: str = "") -> None:
         words = words_of(text, publisher)
         self.words = [] if all(word.generic for word in words) else words
+        self.asks = text.rstrip().endswith(("?", "？", "؟"))
         self.keys = frozenset(word.key for word in self.words)
         self.numbers = frozenset(word.stem for word in words if word.number)
         self.weight = sum(word.weight for word in self.words)
@@ -38,7 +40,9 @@ def likeness(one: Title, other: Title) -> float:
     score = 2 * shared / (one.weight + other.weight)
     if shared < _LEAST_SHARED_WORDS or score < _LEAST_LIKENESS:
         return 0
-    if any(word.decisive for word in only_ours + only_theirs):
+    if only_ours and only_theirs and shared < _LEAST_SHARED_WORDS + 1 and score < _LEAST_LIKENESS_IF_SHORT:
+        return 0
+    if one.asks != other.asks or any(word.decisive for word in only_ours + only_theirs):
         return 0
     if any(word.name for word in only_ours) and any(word.name for word in only_theirs):
         return 0

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _POSSESSIVE, _INITIALS = re.compile(r"['’]s\b|(?<=n)['’](?=t\b)"), re.compile(r"\b(?:[A-Z]\.){2,}")
+_IS_OUT = re.compile(r"(?i)\b(?:is|now) (?:out|here)\b(?! of)")
 _LABEL = re.compile(r"^(?:\[[^\]\d]{1,12}\]\s*|Show HN:\s*)|\s*\[(?:pdf|video)\]$")
 _BYLINE = re.compile(r"(.+)\s([|–—-])\s(.+)")
 _NEGATIONS = dict.fromkeys(
@@ -45,6 +46,7 @@ def words_of(title: str, publisher: str = "") -> list[Word]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), _POSSESSIVE.sub("", text))
+    text = _IS_OUT.sub("released", text)
     return list({word.stem: word for word in _words(text)}.values())
 
 
@@ -93,7 +95,7 @@ def _word(written: str) -> Word | None:
         stem,
         stem[: 2 if is_korean(stem) else 4],
         name=written != written.lower() and not common,
-        decisive=word in english.DECISIVE,
+        decisive=word in english.DECISIVE or (len(written) == 1 and written.isascii() and written.isupper()),
         generic=word in english.GENERIC,
     )
 
