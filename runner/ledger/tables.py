@@ -61,7 +61,7 @@ runs = sa.Table(
     sa.Index("runs_by_schedule", "schedule", "created"),
     sa.Index("runs_by_workflow", "workflow", "created"),
     sa.Index("runs_by_status", "status", "created"),
-    sa.Index("runs_by_schedule_and_status", "schedule", "status"),
+    sa.Index("runs_by_schedule_and_status", "schedule", "status", "created"),
     sa.Index("runs_to_prune", "pruned", "finished"),
     sa.Index("runs_by_snapshot", "snapshot"),
 )

@@ -63,7 +63,7 @@ def upgrade() -> None:
     )
     op.create_index("runs_by_created", "runs", ["created"])
     op.create_index("runs_by_schedule", "runs", ["schedule", "created"])
-    op.create_index("runs_by_schedule_and_status", "runs", ["schedule", "status"])
+    op.create_index("runs_by_schedule_and_status", "runs", ["schedule", "status", "created"])
     op.create_index("runs_by_snapshot", "runs", ["snapshot"])
     op.create_index("runs_by_status", "runs", ["status", "created"])
     op.create_index("runs_by_workflow", "runs", ["workflow", "created"])

@@ -1,0 +1,88 @@
+"""Reads for the dashboard and the metrics. Apart from the counts, none takes longer as the ledger grows."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from runner.ledger.runs import RunRow
+from runner.ledger.tables import approvals, calls, outbox, runs, tool_calls
+
+_SLOTS_SEARCHED = 200
+
+
+class Page(NamedTuple):
+    rows: list[RunRow]
+    more: bool
+
+
+def page(
+    connection: sa.Connection,
+    limit: int,
+    *,
+    schedule: str = "",
+    workflow: str = "",
+    statuses: Collection[str] = (),
+    before: RunRow | None = None,
+) -> Page:
+    """Newest first. Runs that are added meanwhile do not shift the pages."""
+    query = runs.select().order_by(runs.c.created.desc(), runs.c.id.desc()).limit(limit + 1)
+    if schedule:
+        query = query.where(runs.c.schedule == schedule)
+    if workflow:
+        query = query.where(runs.c.workflow == workflow)
+    if before:
+        query = query.where(
+            runs.c.created <= before.created, (runs.c.created < before.created) | (runs.c.id < before.id)
+        )
+    # An index gives each status in order, but not several together.
+    queries = [query.where(runs.c.status == status) for status in statuses] or [query]
+    rows = [row for one in queries for row in connection.execute(one)]
+    rows.sort(key=lambda row: (row.created, row.id), reverse=True)
+    return Page(rows[:limit], len(rows) > limit)
+
+
+def has_run(connection: sa.Connection, column: str, name: str) -> bool:
+    query = sa.select(runs.c.id).where(runs.c[column] == name).limit(1)
+    return "\0" not in name and connection.scalar(query) is not None  # PostgreSQL refuses to compare a NUL
+
+
+def questions(connection: sa.Connection, limit: int) -> list[sa.Row[Any]]:
+    """The approvals that wait, with their runs' names. The first expires first."""
+    waiting = sa.select(runs.c.id).where(runs.c.status == "waiting")
+    query = sa.select(approvals, runs.c.schedule, runs.c.workflow).select_from(approvals.join(runs))
+    query = query.where(approvals.c.run_id.in_(waiting), approvals.c.decision.is_(None))
+    return list(connection.execute(query.order_by(approvals.c.expires).limit(limit)))
+
+
+def calls_of(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
+    columns = (column for column in calls.c if column.name != "reply")
+    return list(connection.execute(sa.select(*columns).where(calls.c.run_id == run_id).order_by(calls.c.id)))
+
+
+def tool_calls_of(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
+    return list(connection.execute(tool_calls.select().where(tool_calls.c.run_id == run_id).order_by(tool_calls.c.id)))
+
+
+def lateness(connection: sa.Connection, schedule: str) -> float | None:
+    """Seconds from the latest slot that the clock started to its start."""
+    slots = sa.select(runs.c.due, runs.c.started, runs.c.trigger).where(
+        runs.c.schedule == schedule, runs.c.due.is_not(None)
+    )
+    latest = slots.order_by(runs.c.due.desc()).limit(_SLOTS_SEARCHED).subquery()
+    query = sa.select(latest).where(latest.c.started.is_not(None), latest.c.trigger == "schedule")
+    run = connection.execute(query.order_by(latest.c.due.desc()).limit(1)).first()
+    return (run.started - run.due).total_seconds() if run else None
+
+
+def run_counts(connection: sa.Connection) -> dict[tuple[str, str], int]:
+    query = sa.select(runs.c.schedule, runs.c.status, sa.func.count()).group_by(runs.c.schedule, runs.c.status)
+    return {(schedule or "", status): count for schedule, status, count in connection.execute(query)}
+
+
+def unsent(connection: sa.Connection) -> dict[str, tuple[int, datetime]]:
+    """For `pending` and `failed`: how many messages, and when the oldest was made."""
+    query = sa.select(outbox.c.status, sa.func.count(), sa.func.min(outbox.c.created))
+    query = query.where(outbox.c.status.in_(("pending", "failed"))).group_by(outbox.c.status)
+    return {status: (count, oldest) for status, count, oldest in connection.execute(query)}

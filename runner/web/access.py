@@ -1,0 +1,70 @@
+"""The token, and the two lesser credentials that come from it: a browser's cookie and a feed's key."""
+
+import hashlib
+import hmac
+import os
+import secrets
+from pathlib import Path
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+
+from runner.base import events
+from runner.base.errors import CronographError
+from runner.base.files import read_prose
+from runner.base.secrets import hide
+from runner.runs.state import State
+
+VARIABLE = "CRONOGRAPH_TOKEN"
+SESSION_SECONDS = 30 * 86400
+
+
+class Access:
+    def __init__(self, token: str) -> None:
+        self._token = os.fsencode(token)
+        # Slow on purpose: a feed's key must not be a cheap way to test guesses at the token.
+        self._key = hashlib.scrypt(self._token, salt=b"cronograph", n=2**14, r=8, p=1)
+        self._sessions = URLSafeTimedSerializer(self._key, "session", signer_kwargs={"digest_method": hashlib.sha256})
+        self.cookie = f"cronograph-{self._sign('cookie')[:8]}"  # ports share cookies, and may hold two daemons
+
+    def is_token(self, given: bytes) -> bool:
+        return hmac.compare_digest(given.strip(), self._token)
+
+    def session_for(self, name: str) -> str:
+        return self._sessions.dumps(name)
+
+    def name_in(self, session: str) -> str | None:
+        try:
+            return str(self._sessions.loads(session, max_age=SESSION_SECONDS))
+        except BadData:
+            return None
+
+    def feed_key(self, schedule: str) -> str:
+        return self._sign(f"feed {schedule}")[:32]
+
+    def opens_feed(self, schedule: str, key: str) -> bool:
+        return hmac.compare_digest(key.encode(errors="replace"), self.feed_key(schedule).encode())
+
+    def _sign(self, text: str) -> str:
+        return hmac.new(self._key, text.encode(errors="replace"), "sha256").hexdigest()
+
+
+def find_token(state: State) -> str:
+    """The environment's, or else the one kept in the state folder, which is made if need be."""
+    if not (token := os.environ.get(VARIABLE, "").strip()):
+        state.prepare()
+        token = _kept_in(state.home / "token")
+        events.info("web.token_file", path=str(state.home / "token"))
+    hide(VARIABLE, token)
+    return token
+
+
+def _kept_in(file: Path) -> str:
+    try:
+        file.touch(0o600)
+        file.chmod(0o600)
+        if not (token := read_prose(file).strip()):
+            token = secrets.token_urlsafe(32)
+            file.write_text(f"{token}\n")
+    except OSError as error:
+        raise CronographError(f"The token cannot be kept in {file}: {error.strerror}.", f"Set {VARIABLE}.") from error
+    return token

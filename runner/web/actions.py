@@ -1,0 +1,126 @@
+"""What a person or a program can do. None of it runs anything: a run is left in the queue for the daemon."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.base import events
+from runner.base.errors import Refused
+from runner.base.records import ACTIVE
+from runner.base.times import now
+from runner.ledger import approvals, runs, schedules
+from runner.ledger.database import lock
+from runner.runs import retrying, stopping
+from runner.runs.admission import MOST_QUEUED
+from runner.runs.answers import give_answer
+from runner.runs.logged import logged_write
+from runner.runs.pin import Pin
+from runner.web.problems import Conflict
+from runner.web.site import Site, find_run, require_schedule
+
+
+def question_mark(approval: sa.Row[Any]) -> str:
+    """A form carries this, so that it answers the question that it showed and no later one."""
+    return hashlib.sha256(ascii((approval.id, approval.asked, approval.question)).encode()).hexdigest()[:20]
+
+
+def answer(
+    site: Site,
+    run_id: str,
+    *,
+    approved: bool,
+    note: str = "",
+    edit: str | None = None,
+    node: str | None = None,
+    by: str | None = None,
+    question: str | None = None,
+) -> str:
+    given, by = now(), site.user or by or "api"
+    if edit is not None and not approved:
+        raise Refused("A rejection takes a note, and no edit.", "To send your own text on, approve with the edit.")
+    with _acting(site) as connection:
+        run_id = find_run(connection, run_id).id
+        lock(connection, run_id)
+        if question is not None and runs.get(connection, run_id).status == "waiting":
+            first = next((one for one in approvals.unanswered(connection, run_id) if one.node == node), None)
+            if not first or question_mark(first) != question:
+                raise Conflict("That question has been answered, and the run now waits with another.")
+        give_answer(
+            connection, run_id, approved=approved, by=by, given=given, owner=None, node=node, note=note, edit=edit
+        )
+        runs.update(connection, run_id, job=None)
+        events.info("web.action", action="approve" if approved else "reject", id=run_id, by=by)
+    return run_id
+
+
+def cancel(site: Site, run_id: str) -> str:
+    with _acting(site) as connection:
+        run_id = find_run(connection, run_id).id
+        with _as_conflict():
+            stopping.cancel(connection, run_id)
+        _log(site, "cancel", id=run_id)
+    return run_id
+
+
+def can_retry(run: runs.RunRow) -> bool:
+    return run.status in ("failed", "cancelled") and run.trigger != "eval" and _has_files(run)
+
+
+def retry(site: Site, run_id: str) -> str:
+    with _acting(site) as connection:
+        run = find_run(connection, run_id)
+        with _as_conflict():
+            retrying.require_retryable(run)
+            if not _has_files(run):
+                hint = f"Retry it where it ran, with: cronograph runs retry {run.id}"
+                raise Refused(f"The run {run.id} ran a working tree, and kept no copy of it.", hint)
+            retrying.reopen(connection, run.id)
+        _log(site, "retry", id=run.id)
+    return str(run.id)
+
+
+def trigger(site: Site, name: str) -> str:
+    require_schedule(site, None, name)
+    assert site.live
+    columns = site.live.columns(name)
+    with _acting(site) as connection:
+        schedules.locked(connection, name)
+        if len(runs.with_status(connection, ACTIVE, name)) >= MOST_QUEUED:
+            raise Conflict(f"{name} already has {MOST_QUEUED} runs that have not ended.", "Wait, or cancel some.")
+        run_id = runs.add(connection, trigger="manual", status="queued", **columns)
+        _log(site, "trigger", id=run_id, schedule=name)
+    return run_id
+
+
+def set_paused(site: Site, name: str, *, paused: bool) -> None:
+    require_schedule(site, None, name)
+    with _acting(site) as connection:
+        schedules.set_paused(connection, name, paused=paused)
+        _log(site, "pause" if paused else "resume", schedule=name)
+
+
+def _has_files(run: runs.RunRow) -> bool:
+    pin = Pin.of_run(run)
+    return bool(pin.committed or pin.snapshot)
+
+
+def _log(site: Site, action: str, **fields: str) -> None:
+    events.info("web.action", action=action, **fields, by=site.user or "api")
+
+
+@contextlib.contextmanager
+def _acting(site: Site) -> Iterator[sa.Connection]:
+    with logged_write(site.database) as connection:
+        yield connection
+    site.backend.wake()
+
+
+@contextlib.contextmanager
+def _as_conflict() -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        raise Conflict(error.message, error.hint) from None

@@ -1,0 +1,140 @@
+"""The HTTP API. It gives what the commands print with `--json`."""
+
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from runner.base.records import RunRecord
+from runner.base.times import iso
+from runner.ledger import costs, deployment, records, workers
+from runner.runs.overview import overview
+from runner.web import actions, bills
+from runner.web.problems import Problem
+from runner.web.signing_in import LONGEST_NAME
+from runner.web.site import RunFilter, Site, find_run, find_runs, next_address
+
+LONGEST_NOTE = 10_000
+
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the document; the gate has checked it
+    responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+class Decision(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    note: str | None = Field(None, max_length=LONGEST_NOTE, description="With a rejection, the redraft gets it.")
+    edit: str | None = Field(None, description="Replaces the candidate. For structured data, it is JSON text.")
+    node: str | None = Field(None, max_length=1000, description="The approval to answer. Default: the first.")
+    by: str | None = Field(None, max_length=LONGEST_NAME, description="Who decided. Default: `api`.")
+
+
+class CostFilter(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    by: Literal["schedule", "workflow", "model", "node", "commit", "day"] = "schedule"
+    days: int = Field(30, ge=1, le=bills.MOST_DAYS, description="Today and the days before it, in UTC.")
+
+
+def _record(site: Site, run_id: str, status: int = 200) -> Response:
+    with site.database.read() as connection:
+        return JSONResponse(records.assemble(connection, [find_run(connection, run_id)])[0].as_json(), status)
+
+
+@router.get("/runs", response_model=list[RunRecord])
+def list_runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
+    """Newest first. If there are more, the `Link` header has the next page."""
+    with site.database.read() as connection:
+        found = find_runs(site, connection, wanted)
+        listed = [record.as_json() for record in records.assemble(connection, found.rows)]
+    older = next_address(request, found)
+    return JSONResponse(listed, headers={"link": f'</api/runs{older}>; rel="next"'} if older else {})
+
+
+@router.get("/runs/{run_id}", response_model=RunRecord)
+def get_run(site: Site, run_id: str) -> Response:
+    """The start of its id is enough."""
+    return _record(site, run_id)
+
+
+@router.post("/runs/{run_id}/approve", response_model=RunRecord)
+def approve(site: Site, run_id: str, decision: Decision | None = None) -> Response:
+    """409 if the run is not waiting."""
+    return _record(site, actions.answer(site, run_id, approved=True, **_given(decision)))
+
+
+@router.post("/runs/{run_id}/reject", response_model=RunRecord)
+def reject(site: Site, run_id: str, decision: Decision | None = None) -> Response:
+    """409 if the run is not waiting."""
+    return _record(site, actions.answer(site, run_id, approved=False, **_given(decision)))
+
+
+def _given(decision: Decision | None) -> dict[str, Any]:
+    return decision.model_dump(exclude_none=True) if decision else {}
+
+
+@router.post("/runs/{run_id}/cancel", response_model=RunRecord)
+def cancel(site: Site, run_id: str) -> Response:
+    """409 if the run has ended."""
+    return _record(site, actions.cancel(site, run_id))
+
+
+@router.post("/runs/{run_id}/retry", response_model=RunRecord)
+def retry(site: Site, run_id: str) -> Response:
+    """Queues another attempt, with the run's own files. 409 unless it failed or was cancelled."""
+    return _record(site, actions.retry(site, run_id))
+
+
+@router.get("/schedules")
+def list_schedules(site: Site) -> list[dict[str, Any]]:
+    """Those of the applied commit, as `cronograph schedules list --json` prints them."""
+    return [standing.as_json() for standing in overview(site.backend.state, site.live.repo)] if site.live else []
+
+
+@router.post("/schedules/{name}/trigger", response_model=RunRecord, status_code=202)
+def trigger(site: Site, name: str) -> Response:
+    """Queues a run of the applied commit, with the schedule's budget and deliveries."""
+    return _record(site, actions.trigger(site, name), 202)
+
+
+@router.post("/schedules/{name}/pause", status_code=204)
+def pause(site: Site, name: str) -> None:
+    """A run under way goes on."""
+    actions.set_paused(site, name, paused=True)
+
+
+@router.post("/schedules/{name}/resume", status_code=204)
+def resume(site: Site, name: str) -> None:
+    """It fires again from its next slot."""
+    actions.set_paused(site, name, paused=False)
+
+
+@router.get("/cost")
+def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> list[dict[str, Any]]:
+    """As `cronograph cost --json` prints it."""
+    with site.database.read() as connection:
+        rows = costs.spend(connection, wanted.by, bills.start_of(wanted.days))
+    return [{wanted.by if key == "name" else key: value for key, value in asdict(row).items()} for row in rows]
+
+
+@router.get("/status")
+def get_status(site: Site) -> dict[str, Any]:
+    """The applied commit, the last one if it was rejected, the live workers, and what is wrong with the scheduler."""
+    with site.database.read() as connection:
+        known, alive = deployment.get(connection), workers.alive(connection)
+    rejected = None
+    if known and known.rejection:
+        rejected = {"commit": known.tried_commit, "at": iso(known.tried), "reason": known.rejection}
+    return {
+        "applied": {"commit": known.commit, "at": iso(known.applied)} if known and known.commit else None,
+        "rejected": rejected,
+        "workers": [{"name": one.name, "started": iso(one.started), "heartbeat": iso(one.heartbeat)} for one in alive],
+        "faults": site.faults(),
+    }

@@ -1,0 +1,36 @@
+"""Puts the routes behind the gate."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from runner.base.errors import CronographError
+from runner.ledger.spending import SpendCache
+from runner.web import api, monitoring, signing_in
+from runner.web.access import Access, find_token
+from runner.web.backend import Backend
+from runner.web.gate import Gate
+from runner.web.problems import explain
+
+
+def create_app(backend: Backend) -> FastAPI:
+    app = FastAPI(
+        title="Cronograph",
+        version=version("cronograph"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # both load scripts from another host
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
+    for routes in (api, monitoring, signing_in):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (CronographError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, explain)
+    app.add_middleware(Gate, access=app.state.access)
+    return app

@@ -1,0 +1,116 @@
+"""`/healthz` and `/metrics`. Both read the ledger, so every daemon on it gives the same figures."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import get_args
+
+import sqlalchemy as sa
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse, PlainTextResponse
+from prometheus_client import generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from runner.base.records import GOOD, Status
+from runner.base.times import now
+from runner.ledger import deployment, listing, schedules, workers
+from runner.ledger.database import LedgerError
+from runner.web.site import Site
+
+router = APIRouter(generate_unique_id_function=lambda route: route.name)
+
+
+@router.get("/healthz", responses={503: {"description": "The scheduler or the database is failing."}})
+@router.head("/healthz", include_in_schema=False)
+def get_health(site: Site, request: Request) -> Response:
+    """Needs no token. With one, it also says why it fails."""
+    faults = {"scheduler": site.faults(), "database": []}
+    try:
+        with site.database.read() as connection:
+            deployment.get(connection)
+    except LedgerError as error:
+        faults["database"] = [str(error)]
+    body: dict[str, object] = {part: "failing" if found else "ok" for part, found in faults.items()}
+    every = [fault for found in faults.values() for fault in found]
+    if every and request.state.trusted:
+        body["faults"] = every
+    return JSONResponse(body, 503 if every else 200)
+
+
+@dataclass(frozen=True)
+class _Collected:
+    metrics: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.metrics
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def get_metrics(site: Site) -> Response:
+    """In the Prometheus text format."""
+    with site.database.read() as connection:
+        parts = (_runs, _schedules, _spend, _daemon)
+        collected = _Collected([metric for part in parts for metric in part(site, connection)])
+    return Response(generate_latest(collected), media_type="text/plain; version=0.0.4; charset=utf-8")
+
+
+def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"cronograph_{name}", meaning, labels=labels)
+
+
+def _single(name: str, meaning: str, value: float) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"cronograph_{name}", meaning, value=value)
+
+
+def _runs(site: Site, connection: sa.Connection) -> Iterator[Metric]:
+    # Not a counter, since a run moves from one status to another.
+    metric = _gauge("runs", "Runs in the ledger. A run by hand has no schedule.", "schedule", "status")
+    counts = {(name, status): 0 for name in site.schedules for status in get_args(Status)}
+    for labels, count in sorted((counts | listing.run_counts(connection)).items()):
+        metric.add_metric(labels, count)
+    yield metric
+
+
+def _schedules(site: Site, connection: sa.Connection) -> Iterator[Metric]:
+    success = _gauge("last_success_timestamp_seconds", "When a run last ended well, or 0.", "schedule")
+    lateness = _gauge("lateness_seconds", "From the latest slot to its start, jitter included.", "schedule")
+    paused = _gauge("schedule_paused", "1 if the schedule is paused.", "schedule")
+    known = schedules.every(connection)
+    for name in site.schedules:
+        good = listing.page(connection, 1, schedule=name, statuses=GOOD).rows
+        success.add_metric([name], good[0].finished.timestamp() if good else 0)
+        paused.add_metric([name], name in known and known[name].paused)
+        if (seconds := listing.lateness(connection, name)) is not None:
+            lateness.add_metric([name], seconds)
+    yield from (success, lateness, paused)
+
+
+def _spend(site: Site, connection: sa.Connection) -> Iterator[Metric]:
+    lines = site.spending.since(connection, datetime.fromtimestamp(0, UTC))
+    for name, field, meaning in (
+        ("cost_usd", "usd", "What the calls with a known price cost."),
+        ("unpriced_calls", "unpriced", "Model calls with no known price."),
+        ("input_tokens", "input_tokens", "Tokens sent to models."),
+        ("output_tokens", "output_tokens", "Tokens that models wrote."),
+    ):
+        metric = CounterMetricFamily(f"cronograph_{name}", meaning, labels=("schedule", "model"))
+        sums: Counter[tuple[str, str]] = Counter()
+        for line in lines:
+            sums[line.schedule or "", line.model] += getattr(line, field)
+        for labels, total in sorted(sums.items()):
+            metric.add_metric(labels, round(total, 9))  # or a sum in another order could look like a reset
+        yield metric
+
+
+def _daemon(site: Site, connection: sa.Connection) -> Iterator[Metric]:
+    unsent, known = listing.unsent(connection), deployment.get(connection)
+    outbox = _gauge("outbox_messages", "Deliveries and alerts that have not been sent.", "status")
+    for status in ("pending", "failed"):
+        outbox.add_metric([status], unsent[status][0] if status in unsent else 0)
+    yield outbox
+    age = (now() - unsent["pending"][1]).total_seconds() if "pending" in unsent else 0
+    yield _single("outbox_oldest_pending_seconds", "How long the oldest pending message has waited.", age)
+    yield _single("workers", "Daemons that are alive.", len(workers.alive(connection)))
+    yield _single("commit_rejected", "1 if the latest commit was rejected.", bool(known and known.rejection))
+    yield _single("scheduler_healthy", "1 if this daemon's scheduler has no fault.", not site.faults())

@@ -1,0 +1,67 @@
+"""A request that cannot be served: JSON for a program, and a page for a person."""
+
+from dataclasses import asdict, dataclass
+from http import HTTPStatus
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from runner.base import events
+from runner.base.errors import CronographError, Refused
+from runner.base.secrets import redact
+from runner.base.values import printable, shorten
+from runner.runs.answers import NotWaiting
+from runner.web.rendering import page
+
+
+class NotFound(Refused):
+    pass
+
+
+class Conflict(Refused):
+    """The request is sound, and what it names is in no state for it."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    error: str
+    hint: str
+
+
+def is_for_programs(request: Request) -> bool:
+    return str(request.scope["path"]).startswith(("/api/", "/metrics", "/healthz"))
+
+
+def refusal(request: Request, status: int, message: str, hint: str = "") -> Response:
+    problem = Problem(*(shorten(printable(redact(text)), 1000) for text in (message, hint)))
+    if is_for_programs(request):
+        return JSONResponse(asdict(problem), status)
+    return page(request, "problem.html", status, problem=problem, heading=HTTPStatus(status).phrase)
+
+
+def explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        return refusal(request, 400, *_invalid(error))
+    if isinstance(error, HTTPException):
+        message = "There is nothing at this address" if error.status_code == 404 else error.detail.rstrip(".")
+        response = refusal(request, error.status_code, f"{message}.")
+        response.headers.update(error.headers or {})
+        return response
+    assert isinstance(error, CronographError)
+    statuses = ((NotFound, 404), (Conflict, 409), (NotWaiting, 409), (Refused, 400))
+    status = next((status for kind, status in statuses if isinstance(error, kind)), 503)
+    if status == 503:
+        events.warning("web.unavailable", error=str(error))
+    return refusal(request, status, error.message, error.hint)
+
+
+def _invalid(error: RequestValidationError) -> tuple[str, str]:
+    first = error.errors()[0]
+    place, *path = first["loc"]
+    if first["type"] == "json_invalid":
+        return "The body is not JSON.", f"{first['ctx']['error']}, at character {path[0]}."
+    if first["type"] == "extra_forbidden":
+        return f"The {place} has an unknown field, {path[0]!r}.", "/api/openapi.json lists the fields."
+    return f"`{path[0]}` in the {place} is not valid." if path else f"The {place} is not valid.", f"{first['msg']}."

@@ -1,0 +1,84 @@
+"""The templates, and how values read in them."""
+
+import json
+from datetime import UTC, datetime, tzinfo
+from typing import Any
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+import jinja2
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from runner.base import html
+from runner.base.markdown import demote_headings
+from runner.base.times import iso, now, parse_time, spell_duration
+from runner.base.values import Value, dollars, plural, shorten
+
+_UNITS = (("day", 86400, 2), ("hour", 3600, 1.5), ("minute", 60, 1.5), ("second", 1, 0))
+
+
+def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
+    return HTMLResponse(render(request, template, **values), status)
+
+
+def render(request: Request, template: str, /, **values: Any) -> str:
+    live = request.app.state.backend.live()
+    shared = {
+        "path": request.scope["path"],
+        "user": request.state.name,
+        "trusted": request.state.trusted,
+        "zone": ZoneInfo(live.repo.settings.timezone) if live and live.repo.settings.timezone else UTC,
+    }
+    return html.printable(_templates.get_template(template).render(shared | values))
+
+
+def relative(moment: datetime | str) -> str:
+    seconds = (_instant(moment) - now()).total_seconds()
+    unit, size = next((unit, size) for unit, size, least in _UNITS if abs(seconds) >= size * least)
+    span = plural(round(abs(seconds) / size), unit)
+    return f"in {span}" if seconds > 0 else "just now" if seconds > -5 else f"{span} ago"
+
+
+def clock(moment: datetime | str, zone: tzinfo) -> str:
+    local, today = _instant(moment).astimezone(zone), now().astimezone(zone).date()
+    near = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}.get((local.date() - today).days)
+    day = f"{local:%a} {local.day} {local:%b}" + (f" {local.year}" if local.year != today.year else "")
+    return f"{near or day}, {local:%H:%M}"
+
+
+def _instant(moment: datetime | str) -> datetime:
+    return parse_time(moment) if isinstance(moment, str) else moment
+
+
+def _money(amount: float | None) -> str:
+    """Cents are enough, until they would hide a small cost."""
+    return f"${amount:,.2f}" if amount and amount >= 0.1 else dollars(amount and float(f"{amount:.2g}"))
+
+
+def _plain(value: Value) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("runner.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(
+    markdown=lambda text: Markup(html.to_html(demote_headings(text, 1))),  # a page has its own first heading
+    money=_money,
+    plain=_plain,
+    plural=plural,
+    shorten=shorten,
+    relative=relative,
+    clock=clock,
+    iso=lambda moment: iso(_instant(moment)),
+    number="{:,}".format,
+    seconds=lambda seconds: f"{seconds:.1f}s" if seconds < 60 else spell_duration(seconds),
+    segment=lambda name: quote(name, safe=""),
+)

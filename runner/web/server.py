@@ -1,0 +1,81 @@
+"""Serves the app from a thread of its own."""
+
+import asyncio
+import contextlib
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+
+import anyio.to_thread
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from runner.base.errors import CronographError
+from runner.web.app import create_app
+from runner.web.backend import Backend
+
+# Runs share this process, so clients get only a few of its files, threads and database connections.
+MOST_CONNECTIONS = 200
+_THREADS = 4
+_GRACE_SECONDS = 1
+
+
+@contextlib.contextmanager
+def serving(backend: Backend, host: str, port: int) -> Iterator[str]:
+    """Gives the base URL. Port 0 takes any free one."""
+    with _bind(host, port) as listener:
+        config = uvicorn.Config(
+            create_app(backend),
+            http=_Connection,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            backlog=MOST_CONNECTIONS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        config.load()
+        server, url = _Server(config), _url(host, listener.getsockname())
+        thread = threading.Thread(target=lambda: asyncio.run(server.serve([listener])), name="web", daemon=True)
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join(_GRACE_SECONDS + 1)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+        return socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "The host is not known"
+        raise CronographError(f"Cannot listen on {host}:{port}. {reason}.", "Give --listen another address.") from None
+
+
+def _url(host: str, bound: tuple[str, int]) -> str:
+    name = socket.gethostname() if bound[0] in ("0.0.0.0", "::") else host.strip("[]")
+    return f"http://[{name}]:{bound[1]}" if ":" in name else f"http://{name}:{bound[1]}"
+
+
+class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
+        await super().startup(sockets)
+
+
+class _Connection(H11Protocol):
+    """Uvicorn waits for ever for a request that never ends. Here the oldest connection makes room for a new one."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self.opened = time.monotonic()
+        super().connection_made(transport)
+        others = [one for one in self.connections if isinstance(one, _Connection) and not one.transport.is_closing()]
+        if len(others) > MOST_CONNECTIONS:
+            min(others, key=lambda one: one.opened).transport.abort()

@@ -1,0 +1,100 @@
+"""What a route is given, and how it finds what its address names."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import sqlalchemy as sa
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from runner.base.errors import Refused, suggest
+from runner.base.records import Status
+from runner.base.secrets import redact
+from runner.base.values import shorten
+from runner.ledger import listing, runs
+from runner.ledger.database import Database
+from runner.ledger.spending import SpendCache
+from runner.runs.admission import Live
+from runner.web.access import Access
+from runner.web.backend import Backend
+from runner.web.problems import NotFound
+
+_RUN_ID = re.compile(r"[0-9a-f]{4,32}")
+
+
+@dataclass(frozen=True)
+class _Site:
+    backend: Backend
+    access: Access
+    spending: SpendCache
+    database: Database
+    live: Live | None
+    """Read once, so that one request sees one commit."""
+    user: str | None
+    """The name that a browser signed in with."""
+
+    @property
+    def schedules(self) -> list[str]:
+        return list(self.live.repo.schedule_paths) if self.live else []
+
+    def faults(self) -> list[str]:
+        return redact(self.backend.faults())
+
+
+async def _site(request: Request) -> _Site:
+    shared, backend = request.app.state, request.app.state.backend
+    return _Site(backend, shared.access, shared.spending, backend.state.database, backend.live(), request.state.name)
+
+
+Site = Annotated[_Site, Depends(_site)]
+
+
+class RunFilter(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    schedule: str = Field("", max_length=255)
+    workflow: str = Field("", max_length=255)
+    status: list[Status | Literal[""]] = Field([], max_length=20, description="Any of these. It may be repeated.")
+    limit: int = Field(50, ge=1, le=1000)
+    before: str = Field("", description="A run's id. Only older runs are listed.")
+
+
+def find_run(connection: sa.Connection, run_id: str) -> runs.RunRow:
+    missing = NotFound(f"There is no run {shorten(run_id, 40)!r}.", "The list of runs has the ids.")
+    if not _RUN_ID.fullmatch(run_id):
+        raise missing
+    try:
+        return runs.get(connection, run_id)
+    except Refused:
+        raise missing from None
+
+
+def find_runs(site: Site, connection: sa.Connection, wanted: RunFilter) -> listing.Page:
+    """A filter that names nothing is a mistake, and must not read as a quiet day."""
+    workflows = list(site.live.repo.workflow_paths) if site.live else []
+    for what, name, known in (("schedule", wanted.schedule, site.schedules), ("workflow", wanted.workflow, workflows)):
+        if name and name not in known and not listing.has_run(connection, what, name):
+            raise Refused(f"There is no {what} {name!r}.", suggest(name, known, f"{what}s"))
+    try:
+        before = find_run(connection, wanted.before) if wanted.before else None
+    except NotFound as error:
+        raise Refused(f"`before` must be a run's id. {error.message}") from None
+    statuses = set(filter(None, wanted.status))
+    return listing.page(
+        connection, wanted.limit, schedule=wanted.schedule, workflow=wanted.workflow, statuses=statuses, before=before
+    )
+
+
+def require_schedule(site: Site, connection: sa.Connection | None, name: str) -> None:
+    """With a connection, a schedule that is gone still counts if it has left runs."""
+    if name not in site.schedules and not (connection and listing.has_run(connection, "schedule", name)):
+        raise NotFound(f"There is no schedule {shorten(name, 80)!r}.", suggest(name[:80], site.schedules, "schedules"))
+
+
+def next_address(request: Request, found: listing.Page) -> str | None:
+    """With no host, which a proxy in front may have changed."""
+    if not found.more:
+        return None
+    address = request.url.include_query_params(before=found.rows[-1].id)
+    return f"?{address.query}"
