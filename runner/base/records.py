@@ -127,6 +127,8 @@ class RunRecord:
     steps: list[PlannedStep] = field(default_factory=list)
     memory: list[MemoryWrite] = field(default_factory=list)
     approvals: list[Approval] = field(default_factory=list)
+    unanswered_calls: int = 0
+    """Calls to a paid model that have had no reply. They may be billed, and are in none of the totals."""
     cost_usd: float | None = 0.0
     input_tokens: int = 0
     output_tokens: int = 0

@@ -21,7 +21,10 @@ def headline(record: RunRecord) -> str:
     time = f" in {took(record)}" if took(record) else ""
     tokens = f"{record.input_tokens:,} tokens in and {record.output_tokens:,} out"
     calls = plural(len(record.calls), "model call")
-    return f"Run {record.id} {status}{why}{time}: {calls}, {tokens}, cost {dollars(record.cost_usd)}."
+    line = f"Run {record.id} {status}{why}{time}: {calls}, {tokens}, cost {dollars(record.cost_usd)}."
+    if record.unanswered_calls:
+        line += f" {plural(record.unanswered_calls, 'more call')} had no reply, and may be billed."
+    return line
 
 
 def notes(record: RunRecord) -> Iterator[tuple[str, str | None]]:

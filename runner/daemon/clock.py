@@ -21,7 +21,7 @@ class SlotTrigger(BaseTrigger):  # type: ignore[misc]
 
 class Clock:
     def __init__(self, fire: Callable[[str], None]) -> None:
-        """`fire` is given a schedule's name. It is not told the slot, and finds that in the ledger."""
+        """`fire` is given a schedule's name, and must not wait. The slots that are due follow from the ledger."""
         self._fire = fire
         self._timings: dict[str, Timing] = {}
         self._scheduler = BackgroundScheduler(

@@ -32,7 +32,7 @@ class Current:
                 row = deployment.get(connection)
             if row is None or row.commit is None:
                 return
-            pin = Pin(row.commit, snapshot=row.snapshot, **row.pin)
+            pin = Pin.of_deployment(row)
             if self.live and self.live.pin == pin:
                 return
             offered, self._offered = self._offered, None

@@ -1,8 +1,8 @@
 """Follows a ref: checks each new commit out beside the live one, gates it, and makes it the one that is applied."""
 
 import threading
-import time
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from runner.base import events
@@ -15,11 +15,12 @@ from runner.gitsync.upstream import Upstream, signature_fault
 from runner.ledger import deployment, schedules
 from runner.runs.alerts import Alert, raise_alert
 from runner.runs.by_hand import chosen_model
+from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
 from runner.runs.state import State
 from runner.spec.repo import Repo
 
-_UNREACHABLE_SECONDS = 900
+_LONGEST_OUT_OF_REACH = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class Follower:
     ) -> None:
         self._state, self._upstream, self._signing, self._current, self._stop = state, upstream, signing, current, stop
         self._judged: str | None = None
-        self._unreachable: tuple[float, str] | None = None
+        self._unreachable: datetime | None = None
         self.problem: CronographError | None = None
         """Why the ref's commit is not the one applied."""
+        self.deployed: datetime | None = None
+        """When it last applied a new commit."""
 
     def poll(self, timeout: float = 120) -> None:
         try:
@@ -52,7 +55,13 @@ class Follower:
             self._apply(head)
             self.problem = None
         except gate.Rejected as rejection:
+            if self._stop.is_set():  # a service manager signals the tests too
+                return None
             self._reject(head, rejection)
+        except CronographError:
+            if self._stop.is_set():
+                return None
+            raise
         self._judged = head
 
     def _apply(self, commit: str) -> None:
@@ -90,8 +99,10 @@ class Follower:
         timings = {schedule.name: schedule.timing(repo.settings).fingerprint for schedule in enabled}
         columns = {key: value for key, value in pin.columns().items() if key != "dirty"}
         with self._state.database.write() as connection:
-            deployment.put(connection, applied=now(), tried_commit=pin.commit, tried=now(), rejection=None, **columns)
-            schedules.retime(connection, timings, now())
+            moment = now()
+            deployment.put(connection, applied=moment, tried_commit=pin.commit, tried=moment, rejection=None, **columns)
+            schedules.retime(connection, timings, moment)
+        self.deployed = moment
         self._current.offer(pin, repo)
 
     def _reject(self, commit: str, rejection: gate.Rejected) -> None:
@@ -105,17 +116,17 @@ class Follower:
             title=f"The commit {commit} was rejected",
             lines=(still, *str(rejection).splitlines()[:40]),
         )
-        with self._state.database.write() as connection:
+        with logged_write(self._state.database) as connection:
             deployment.put(connection, tried_commit=commit, tried=now(), rejection=str(rejection))
             raise_alert(connection, alert, self._current.alert_addresses())
 
     def _cannot_reach(self, error: CronographError) -> None:
         self.problem = error
         if not self._unreachable:
-            self._unreachable = (time.monotonic(), iso(now()))
+            self._unreachable = now()
             events.error("upstream.unreachable", ref=self._upstream.ref, error=str(error))
-        elif time.monotonic() - self._unreachable[0] > _UNREACHABLE_SECONDS:
-            since = self._unreachable[1]
+        elif now() - self._unreachable > _LONGEST_OUT_OF_REACH:
+            since = iso(self._unreachable)
             lines = (str(error), "The last good commit keeps running, but no merge is deployed.")
             alert = Alert(
                 kind="commit",

@@ -42,6 +42,7 @@ def log_as_json() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(formatter)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.raiseExceptions = False  # a log on a full disk must not be followed by tracebacks in plain text
     logging.captureWarnings(True)
     LOGGER.setLevel(logging.INFO)
     logging.getLogger("dbos").addHandler(logging.NullHandler())  # finding none, it would add one that writes plain text

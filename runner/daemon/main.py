@@ -16,7 +16,7 @@ from runner.daemon import upkeep
 from runner.daemon.current import Current
 from runner.daemon.follower import Follower, Signing
 from runner.daemon.postman import Postman
-from runner.daemon.queue import RunQueue
+from runner.daemon.queue import WORKER, RunQueue
 from runner.daemon.tasks import Task
 from runner.daemon.timekeeper import Timekeeper
 from runner.daemon.trouble import Trouble
@@ -58,6 +58,8 @@ def _upstream(state: State, config: Config) -> Upstream:
         url = str(Path(config.url).resolve()) if Path(config.url).exists() else config.url
         prefix = "".join(f"{part}/" for part in Path(config.path).parts if part != "/")
         return Upstream(state.mirror, prefix, config.ref, url)
+    if config.path:
+        raise Refused("--path needs --repo.", "For a folder of this repository, use -C.")
     tree = worktree_of(state.root)
     if tree is None or tree.commit is None:
         raise Refused("The daemon runs committed files, and there is no commit here.", "Commit them to git first.")
@@ -70,7 +72,7 @@ class Daemon:
         self.current = Current(state)
         self.trouble = Trouble(state, self.current.alert_addresses)
         self.follower = Follower(state, upstream, config.signing, self.current, stop)
-        self.worker = Worker(state, "local", self.current, self.trouble, stop)
+        self.worker = Worker(state, WORKER, self.current, self.trouble, stop)
         self.postman = Postman(state, self.trouble)
 
     def serve(self) -> None:
@@ -80,7 +82,7 @@ class Daemon:
         if self.stop.is_set():
             return events.info("daemon.stopped")
         queue = RunQueue(self.state.database, self.worker.work, self.config.concurrency)
-        timekeeper = Timekeeper(self.state, self.current, queue, self.trouble)
+        timekeeper = Timekeeper(self.state, self.current, queue, self.trouble, self.follower.deployed)
         tasks = [Task("keep time", 1, timekeeper.beat, self.trouble)]
         queue.start()
         timekeeper.follow()
@@ -105,8 +107,10 @@ class Daemon:
         with self.trouble.reported("follow the repository"):
             self.follower.poll(_FIRST_FETCH_SECONDS)
         # A remote may yet get a good commit, or come back. Whoever starts it on this folder is there to mend it.
-        if not self.current.live and not self.config.url and self.follower.problem:
-            raise self.follower.problem
+        if not self.current.live and not self.config.url and not self.stop.is_set():
+            if self.follower.problem:
+                raise self.follower.problem
+            self.current.refresh()
 
     def _start_tasks(self, timekeeper: Timekeeper, queue: RunQueue) -> list[Task]:
         def with_live(work: Callable[[Live], None]) -> Callable[[], None]:
@@ -117,6 +121,7 @@ class Daemon:
             timekeeper.catch_up()
 
         def sweep() -> None:
+            upkeep.note_alive(self.state)
             fail_overdue(self.state.database)
             timekeeper.requeue_lost()
 
@@ -136,12 +141,12 @@ class Daemon:
             admitting.wake()
             posting.wake()
 
-        self.worker.finished = after_a_run
+        self.worker.finished, timekeeper.fired = after_a_run, admitting.wake
         return [
             admitting,
             posting,
             Task("follow the repository", self.config.poll, self.follower.poll, self.trouble, at_once=False),
-            Task("settle overdue runs", 5, sweep, self.trouble),
+            Task("keep the ledger up to date", 5, sweep, self.trouble),
             Task("tidy up", 600, with_live(tidy), self.trouble),
             Task("send the heartbeat", 60, with_live(heartbeat), self.trouble),
         ]

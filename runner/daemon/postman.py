@@ -2,19 +2,21 @@
 
 import threading
 import time
+from collections import Counter
 
 from runner.daemon.trouble import Trouble
 from runner.ledger import outbox
 from runner.runs.post import send_one
 from runner.runs.state import State
 
-_AT_ONCE = 16
+_AT_ONCE = 64
+_AT_ONCE_TO_A_TARGET = 4
 
 
 class Postman:
     def __init__(self, state: State, trouble: Trouble) -> None:
         self._state, self._trouble = state, trouble
-        self._senders: dict[int, threading.Thread] = {}
+        self._senders: dict[outbox.Entry, threading.Thread] = {}
         self._started = False
         self._lock = threading.Lock()
 
@@ -27,9 +29,13 @@ class Postman:
             self._senders = {entry: sender for entry, sender in self._senders.items() if sender.is_alive()}
             with self._state.database.read() as connection:
                 due = [entry for entry in outbox.due(connection) if entry not in self._senders]
-            for entry in due[: max(0, _AT_ONCE - len(self._senders))]:
-                self._senders[entry] = threading.Thread(target=self._send, args=[entry], daemon=True)
-                self._senders[entry].start()
+            busy = Counter((entry.schedule, entry.target) for entry in self._senders)
+            for entry in due:
+                if len(self._senders) < _AT_ONCE and busy[entry.schedule, entry.target] < _AT_ONCE_TO_A_TARGET:
+                    busy[entry.schedule, entry.target] += 1
+                    sender = threading.Thread(target=self._send, args=[entry.id], daemon=True)
+                    sender.start()
+                    self._senders[entry] = sender
 
     def _send(self, entry: int) -> None:
         with self._trouble.reported("send from the outbox"):

@@ -11,9 +11,10 @@ _LATEST_ON_TIME = timedelta(seconds=60)
 
 
 class Pulse:
-    def __init__(self) -> None:
+    def __init__(self, awake_since: datetime | None = None) -> None:
         self._lock = threading.Lock()
-        self._last = self.awake_since = now()
+        self._last = now()
+        self.awake_since = awake_since or self._last
 
     def beat(self) -> datetime:
         """Call it every second or so. Gives the time from which a slot that is due counts as on time."""

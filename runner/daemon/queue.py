@@ -13,6 +13,7 @@ from runner.ledger.database import Database
 _NAME = "cronograph"
 _QUEUE = "runs"
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
+WORKER = "local"  # fixed, so that a restart recovers what the last daemon left
 _POLL_SECONDS = 0.2
 _UNFINISHED = ["ENQUEUED", "DELAYED", "PENDING"]
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
@@ -26,12 +27,15 @@ class RunQueue:
     def __init__(self, database: Database, work: Callable[[str, str], None], concurrency: int) -> None:
         """`work` is given the ids of a run and its job. After a crash it is given the same again."""
         self._concurrency = concurrency
+        self.working: set[str] = set()
+        """The jobs that this process has in hand."""
+        self._idle: set[str] = set()
         self._url = database.engine.url.render_as_string(hide_password=False)
         config: DBOSConfig = {
             "name": _NAME,
             "system_database_url": self._url,
             "application_version": _VERSION,
-            "executor_id": "local",  # fixed, so that a restart recovers what the last daemon left
+            "executor_id": WORKER,
             "serializer": DBOSPortableJSON,
             "log_level": "WARNING",
         }
@@ -39,7 +43,11 @@ class RunQueue:
 
         @DBOS.step(name="execute")
         def execute(run_id: str, job: str) -> None:
-            work(run_id, job)
+            self.working.add(job)
+            try:
+                work(run_id, job)
+            finally:
+                self.working.discard(job)
 
         @DBOS.workflow(name="run")
         def run(run_id: str, job: str) -> None:
@@ -69,8 +77,15 @@ class RunQueue:
         self._client.enqueue_in_transaction(connection, options, run_id, job)
         return job
 
-    def unfinished(self, jobs: list[str]) -> set[str]:
-        return {job.workflow_id for job in _jobs(workflow_ids=jobs, status=_UNFINISHED)} if jobs else set()
+    def lost(self, jobs: list[str]) -> set[str]:
+        """Those that have ended, and those that this worker took and, both now and when last asked, is not doing.
+
+        When the disk fills between taking a job and starting it, DBOS leaves it taken until a restart.
+        """
+        unfinished = _jobs(workflow_ids=jobs, status=_UNFINISHED) if jobs else []
+        taken = {job.workflow_id for job in unfinished if job.status == "PENDING" and job.executor_id == WORKER}
+        before, self._idle = self._idle, taken - self.working
+        return (set(jobs) - {job.workflow_id for job in unfinished}) | (before & self._idle)
 
     def forget_finished(self) -> None:
         """The ledger is the record, so the queue need keep none."""

@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -16,16 +17,21 @@ from runner.daemon.queue import RunQueue
 from runner.daemon.trouble import Trouble
 from runner.ledger import deployment, runs, schedules
 from runner.runs.admission import admit_due
+from runner.runs.logged import logged_write
 from runner.runs.state import State
 
 
 class Timekeeper:
-    def __init__(self, state: State, current: Current, queue: RunQueue, trouble: Trouble) -> None:
+    def __init__(
+        self, state: State, current: Current, queue: RunQueue, trouble: Trouble, awake_since: datetime | None = None
+    ) -> None:
         self._database, self._current, self._queue, self._trouble = state.database, current, queue, trouble
-        self._pulse = Pulse()
+        self._pulse = Pulse(awake_since)
         self._clock = Clock(self._fire)
         self._owed: set[str] = set()
-        """Schedules whose admission failed, or that may have missed slots."""
+        """Schedules that have fired, whose admission failed, or that may have missed slots."""
+        self.fired: Callable[[], None] = lambda: None
+        self._stopped = False
         self._lock = threading.Lock()
         self._followed_since = self._pulse.awake_since
         current.changed = self.follow
@@ -33,7 +39,7 @@ class Timekeeper:
     def follow(self, *, afresh: bool = False) -> None:
         """Set the clock to the applied commit's schedules."""
         with self._lock:
-            if not (live := self._current.live):
+            if self._stopped or not (live := self._current.live):
                 return
             enabled = [schedule for schedule in map(live.repo.schedule, live.repo.schedule_paths) if schedule.enabled]
             timings = {schedule.name: schedule.timing(live.repo.settings) for schedule in enabled}
@@ -54,20 +60,23 @@ class Timekeeper:
         if (awake_since := self._pulse.awake_since) != self._followed_since:
             self.follow(afresh=True)
             self._followed_since = awake_since
-        for name in list(self._owed):
-            self._fire(name)
+        for name in sorted(self._owed.copy()):
+            if self._stopped:
+                return
+            with self._trouble.reported("admit a slot"):
+                self._admit(name)
         self.dispatch_all()
 
     def _fire(self, name: str) -> None:
-        with self._trouble.reported("admit a slot"):
-            self._admit(name)
+        self._owed.add(name)
+        self.fired()
 
     def _admit(self, name: str) -> None:
         self._owed.discard(name)
         live, admitted = self._current.live, False
         assert live
         try:
-            with self._database.write() as connection:
+            with logged_write(self._database) as connection:
                 applied = deployment.get(connection)
                 if not applied or applied.commit != live.pin.commit:
                     return  # owed until the new commit is loaded
@@ -101,10 +110,10 @@ class Timekeeper:
         """A job can end with its run unfinished, as when the queue gave up on it. The run then gets another."""
         with self._database.read() as connection:
             jobs = {run.job: run.id for run in runs.with_status(connection, ("queued", "running")) if run.job}
-        for job in jobs.keys() - self._queue.unfinished(list(jobs)):
-            with self._database.write() as connection:
+        for job in self._queue.lost(list(jobs)):
+            with logged_write(self._database) as connection:
                 run = runs.locked(connection, jobs[job])
-                if run.job == job and run.status in ("queued", "running"):
+                if run.job == job and run.status in ("queued", "running") and job not in self._queue.working:
                     runs.update(connection, run.id, job=None, status="queued")
                     events.warning("run.requeued", id=run.id, schedule=run.schedule)
 
@@ -113,7 +122,9 @@ class Timekeeper:
         return self._clock.running
 
     def stop(self) -> None:
-        self._clock.stop()
+        with self._lock:
+            self._stopped = True
+            self._clock.stop()
 
 
 def _startable(active: Iterable[runs.RunRow]) -> list[runs.RunRow]:

@@ -12,7 +12,7 @@ from runner.base.times import iso, now
 from runner.delivery.letter import Letter
 from runner.delivery.send import send
 from runner.kinds.targets import TARGET
-from runner.runs.alerts import Address, Alert
+from runner.runs.alerts import Address, Alert, raise_alert
 from runner.runs.state import State
 
 _LOG_EVERY_SECONDS = 60
@@ -24,11 +24,12 @@ class Trouble:
     def __init__(self, state: State, addresses: Callable[[], list[Address]]) -> None:
         self._state, self._addresses = state, addresses
         self._last: dict[str, float] = {}
+        self._calm_at = 0.0
         self._lock = threading.Lock()
 
     @property
     def recent(self) -> bool:
-        return time.monotonic() - self._last.get("", -_CALM_AFTER_SECONDS) < _CALM_AFTER_SECONDS
+        return time.monotonic() < self._calm_at
 
     @contextlib.contextmanager
     def reported(self, doing: str) -> Iterator[None]:
@@ -40,7 +41,7 @@ class Trouble:
     def report(self, doing: str, error: Exception) -> None:
         foreseen = isinstance(error, CronographError | OSError)
         reason = str(error) if foreseen else f"{type(error).__name__}: {error}"
-        self._last[""] = time.monotonic()
+        self._calm_at = time.monotonic() + _CALM_AFTER_SECONDS
         if self._is_due(f"log {doing}", _LOG_EVERY_SECONDS):
             events.error("daemon.trouble", doing=doing, error=reason, traceback=not foreseen)
         if self._addresses() and self._is_due("alert", _ALERT_EVERY_SECONDS):
@@ -56,7 +57,8 @@ class Trouble:
             return due
 
     def _send(self, alert: Alert) -> None:
-        """Past the outbox, which is likely to be what is broken."""
+        """Past the outbox, which is likely to be what is broken. What cannot be sent goes there once it works."""
+        unsent = []
         for address in self._addresses():
             try:
                 send(
@@ -64,6 +66,9 @@ class Trouble:
                     Letter(key=alert.key(address), out=self._state.out, **redact(alert.message())),
                 )
             except CronographError as error:
-                events.error("alert.failed", kind=alert.kind, error=str(error))
+                events.warning("alert.pending", kind=alert.kind, title=alert.title, error=str(error))
+                unsent.append(address)
             else:
                 events.info("alert.sent", kind=alert.kind, title=alert.title)
+        if unsent:
+            self._state.database.insist(lambda connection: raise_alert(connection, alert, unsent))

@@ -9,7 +9,7 @@ from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.records import ACTIVE
 from runner.base.times import now
-from runner.ledger import pruning, runs
+from runner.ledger import deployment, pruning, runs
 from runner.runs.admission import Live
 from runner.runs.pin import Pin
 from runner.runs.state import State
@@ -17,6 +17,12 @@ from runner.runs.state import State
 _BATCH = 200
 # A checkout this young may be one that is being gated, or that a command has only just made.
 _YOUNG_SECONDS = 900
+
+
+def note_alive(state: State) -> None:
+    """Being a write, it also finds a full disk or a locked ledger before the next slot does."""
+    with state.database.write(sync=False) as connection:
+        deployment.put(connection, alive=now())
 
 
 def prune(state: State, live: Live) -> None:
@@ -36,7 +42,7 @@ def remove_checkouts(state: State, live: Live) -> None:
     with state.database.read() as connection:
         pins = [live.pin, *map(Pin.of_run, runs.with_status(connection, ACTIVE))]
     needed = {name for pin in pins for name in (pin.checkout_name, pin.snapshot)}
-    for folder in list(state.checkouts.iterdir()) if state.checkouts.is_dir() else ():
+    for folder in sorted(state.checkouts.iterdir()) if state.checkouts.is_dir() else ():
         if folder.name not in needed and time.time() - folder.stat().st_mtime > _YOUNG_SECONDS:
             # Renamed first, so that a crash leaves no half of one under a name that is trusted.
             shutil.rmtree(folder if folder.name.startswith(".") else folder.rename(folder.with_name(f".{folder.name}")))

@@ -12,6 +12,7 @@ from runner.ledger import runs
 from runner.ledger.database import LedgerError
 from runner.runs import stopping
 from runner.runs.execute import Options, execute
+from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
 from runner.runs.state import State
 
@@ -57,6 +58,6 @@ class Worker:
             raise
         except Exception as error:  # noqa: BLE001 - left as it is, it would be queued again for ever
             reason = str(error) if isinstance(error, CronographError) else f"{type(error).__name__}: {error}"
-            with self._state.database.write() as connection:
+            with logged_write(self._state.database) as connection:
                 if (run := runs.locked(connection, run_id)).status in ("queued", "running") and run.job == job:
                     stopping.fail(connection, run, RunError("internal", f"The run could not be carried on. {reason}"))

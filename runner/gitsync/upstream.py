@@ -6,6 +6,7 @@ from pathlib import Path
 
 from runner.base import secrets
 from runner.base.git import GitError, git
+from runner.gitsync.checkout import building
 from runner.gitsync.worktree import resolve
 
 _FETCH_SECONDS = 120
@@ -33,9 +34,9 @@ class Upstream:
         if credentials := re.match(r"https?://([^/@]+)@", url):
             for part in credentials[1].split(":"):
                 secrets.hide("REPO_CREDENTIAL", part)
-        if not (self.repository / "HEAD").exists():
-            self.repository.mkdir(parents=True, exist_ok=True)
-            git(self.repository, "init", "--quiet", "--bare")
+        if not self.repository.is_dir():
+            with building(self.repository) as draft:  # in half a mirror, git would use the repository above it
+                git(draft, "init", "--quiet", "--bare")
         if _SHA.fullmatch(self.ref) and (known := resolve(self.repository, self.ref)):
             return known
         for stale in self.repository.glob("refs/**/*.lock"):  # left by a fetch that was killed; only we write here

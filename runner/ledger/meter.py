@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.base.budgets import Limit, OverBudget
+from runner.base.prices import Model
 from runner.base.records import Call
 from runner.base.times import now
 from runner.base.values import Value
@@ -27,10 +28,17 @@ _ADD_TO_RUN = (
     .values(
         known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
         unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
+        unanswered_calls=runs.c.unanswered_calls + sa.bindparam("unanswered"),
         input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
         output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
     )
 )
+_NOTHING = {"usd": 0.0, "unpriced": 0, "unanswered": 0, "tokens_in": 0, "tokens_out": 0}
+
+
+def _is_paid(model: str) -> bool:
+    provider, _, name = model.partition(":")
+    return not Model(provider, name).free
 
 
 class CallMeter(Claimed):
@@ -69,7 +77,12 @@ class CallMeter(Claimed):
                 "reserved_usd": usd,
             }
             ticket: int = connection.execute(_RESERVE, row).scalar_one()
+            if _is_paid(model):  # counted until its reply comes, so that no crash can leave it out
+                self._add_to_run(connection, unanswered=1)
         return ticket
+
+    def _add_to_run(self, connection: sa.Connection, **amounts: float) -> None:
+        connection.execute(_ADD_TO_RUN, {"run": self.run.id, **_NOTHING, **amounts})
 
     def _has_room(self, connection: sa.Connection, limit: Limit, usd: float, moment: datetime) -> bool:
         under_way = sa.case((calls.c.expires > moment, calls.c.reserved_usd), else_=0.0)
@@ -90,22 +103,31 @@ class CallMeter(Claimed):
             "seconds": call.seconds,
             "reply": reply,
         }
-        totals = {"usd": call.cost_usd or 0.0, "unpriced": int(call.cost_usd is None)}
+        totals = {
+            "usd": call.cost_usd or 0.0,
+            "unpriced": int(call.cost_usd is None),
+            "unanswered": -_is_paid(call.model),
+        }
         totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
 
         def record(connection: sa.Connection) -> None:
             connection.execute(_HOLD_RUN, {"run": self.run.id})  # the run before its calls, as every writer locks them
             if connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens}).rowcount:
-                connection.execute(_ADD_TO_RUN, {"run": self.run.id, **totals})
+                self._add_to_run(connection, **totals)
 
         self.database.insist(record, sync=False)
 
     def release(self, ticket: int, *, maybe_billed: bool) -> None:
-        with self.database.write(sync=False) as connection:
+        def record(connection: sa.Connection) -> None:
+            connection.execute(_HOLD_RUN, {"run": self.run.id})
             if maybe_billed:
                 connection.execute(_SETTLE, {"ticket": ticket, "expires": None})
-            else:
-                connection.execute(calls.delete().where(calls.c.id == ticket))
+                return
+            model = connection.scalar(calls.delete().where(calls.c.id == ticket).returning(calls.c.model))
+            if model and _is_paid(model):
+                self._add_to_run(connection, unanswered=-1)
+
+        self.database.insist(record, sync=False)
 
 
 _RESERVE = calls.insert().returning(calls.c.id)

@@ -31,13 +31,13 @@ def alerts_since(connection: sa.Connection, kind: str, schedule: str | None, sin
     return max(connection.scalars(sa.select(sa.func.count()).where(*same).group_by(outbox.c.target)), default=0)
 
 
-def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[int]:
-    """All that are ready, or only a run's, with its schedule's alerts."""
-    query = sa.select(outbox.c.id).where(_ready()).order_by(outbox.c.id)
+def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[Entry]:
+    """The id, schedule and target of all that are ready, or only of a run's, with its schedule's alerts."""
+    query = sa.select(outbox.c.id, outbox.c.schedule, outbox.c.target).where(_ready()).order_by(outbox.c.id)
     if run_id:
         alerts = sa.and_(outbox.c.alert.is_not(None), outbox.c.schedule == (schedule or ""))
         query = query.where(sa.or_(outbox.c.run_id == run_id, alerts))
-    return list(connection.scalars(query))
+    return list(connection.execute(query))
 
 
 def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | None:

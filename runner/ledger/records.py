@@ -61,14 +61,15 @@ def find(
 def summary(row: runs.RunRow, **details: Any) -> RunRecord:
     """The record without what other tables hold, unless `details` gives that."""
     same = ["id", "workflow", "schedule", "trigger", "thread", "inputs", "attempt", "commit", "dirty", "status"]
-    same += ["reason", "answer", "output", "input_tokens", "output_tokens"]
+    same += ["reason", "answer", "output", "unanswered_calls", "input_tokens", "output_tokens"]
+    cost_unknown = row.unpriced_calls or (row.unanswered_calls and not row.known_cost_usd)
     times: dict[str, Any] = {
         name: iso(moment) if (moment := getattr(row, name)) else None for name in ("due", "started", "finished")
     }
     return RunRecord(
         **{name: getattr(row, name) for name in same},
         **times,
-        cost_usd=None if row.unpriced_calls else round(row.known_cost_usd, 12),
+        cost_usd=None if cost_unknown else round(row.known_cost_usd, 12),
         error=Failure(**row.error) if row.error else None,
         **details,
     )

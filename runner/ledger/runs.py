@@ -40,6 +40,10 @@ def update(connection: sa.Connection, run_id: str, **columns: Any) -> None:
     connection.execute(runs.update().where(runs.c.id == run_id).values(**columns))
 
 
+def remove_skipped(connection: sa.Connection, run_id: str) -> None:
+    connection.execute(runs.delete().where(runs.c.id == run_id, runs.c.status == "skipped"))
+
+
 def locked(connection: sa.Connection, run_id: str) -> RunRow:
     """As it stands, and as it will until this transaction ends."""
     return connection.execute(
@@ -112,5 +116,5 @@ def last_good_slot(connection: sa.Connection, run: RunRow) -> datetime | None:
     slot = sa.func.coalesce(runs.c.due, runs.c.started)
     undelivered = sa.exists().where(outbox.c.run_id == runs.c.id, outbox.c.status == "failed")
     earlier = slot <= sa.literal(run.due or run.started, runs.c.due.type)
-    query = sa.select(slot).where(same_series(run), runs.c.status.in_(GOOD), ~undelivered, earlier)
+    query = sa.select(slot).where(same_series(run), runs.c.id != run.id, runs.c.status.in_(GOOD), ~undelivered, earlier)
     return max(connection.scalars(query.order_by(runs.c.created.desc()).limit(100)), default=None)

@@ -54,7 +54,7 @@ def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime
     timing = schedule.timing(live.repo.settings)
     if known.timing != timing.fingerprint:  # a later commit has retimed or removed it
         return
-    # If the clock was set back, the cursor follows it. Slots that have a record still never get a second.
+    # If the clock was set back, the cursor follows it. A slot that has run still never runs again.
     schedules.put(connection, name, cursor=moment)
     if known.paused or (timing.after(known.cursor) or moment + _TICK) > moment:
         return
@@ -109,12 +109,14 @@ class _Admission:
         if recorded:
             window = spell_duration(self.schedule.catch_up)
             why = f"No daemon was running in time. Only the newest slot is caught up, and only within {window}."
-            self._alert(kind="missed", about=iso(recorded[-1]), title=f"{name} missed {span}", lines=(why,))
+            self._alert(kind="missed", about=f"{name}/{iso(recorded[-1])}", title=f"{name} missed {span}", lines=(why,))
 
     def admit(self, slot: datetime) -> None:
         schedule = self.schedule
-        if runs.of_slot(self.connection, schedule.name, slot):
-            return None
+        if earlier := runs.of_slot(self.connection, schedule.name, slot):
+            if earlier.reason != "missed" or earlier.finished <= self.moment:
+                return None
+            runs.remove_skipped(self.connection, earlier.id)  # given up by a clock that was ahead, and is right again
         if self._out_of_budget():
             return self._skip(slot, "budget")
         active = runs.with_status(self.connection, ACTIVE, schedule.name)

@@ -1,7 +1,8 @@
 """Alerts. Each has a key and is posted once, and no kind can flood a target."""
 
 import json
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -24,6 +25,9 @@ Address = dict[str, Any]
 """A target as its file spells it, with no secret filled in."""
 
 MOST_PER_HOUR = 5
+# Each approval needs its own answer, and a recovery only follows a failure that was sent.
+_NEVER_HELD_BACK = ("approval", "recovery")
+_LAST_FOR_NOW = f"This is alert {MOST_PER_HOUR} of its kind in an hour. Any more in that hour go only to the log."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +42,7 @@ class Alert:
     run: str | None = None
 
     def key(self, address: Address) -> str:
-        return f"alert-{digest(json.dumps([self.kind, self.schedule, self.about, address]))}"
+        return f"alert-{digest(json.dumps([self.kind, self.about, {**address, 'name': None}], sort_keys=True))}"
 
     def addressed(self, address: Address) -> Address:
         """A file's path may use `run`. An alert that concerns no run has an id of its own."""
@@ -47,7 +51,7 @@ class Alert:
         facts = {"id": self.run or self.key(address)[-12:], "date": f"{now():%Y-%m-%d}", "time": f"{now():%H:%M}"}
         variables = {"run": facts | {"schedule": self.schedule or "", "commit": ""}}
         try:
-            return {"file": render_text(address["file"], variables)}
+            return {"file": os.path.expanduser(render_text(address["file"], variables))}  # noqa: PTH111
         except RunError:  # it names what only a delivery has, and an alert must still land somewhere
             return {"file": f"alerts/{self.key(address)}.md"}
 
@@ -67,12 +71,15 @@ def addresses_of(schedule: Schedule, settings: Settings) -> list[Address]:
 
 def raise_alert(connection: sa.Connection, alert: Alert, addresses: list[Address] | None) -> bool:
     """False if it was held back, as too many of its kind have just been sent."""
-    # Each approval needs its own answer, and a recovery only follows a failure that was sent.
-    if alert.kind not in ("approval", "recovery") and (
-        outbox.alerts_since(connection, alert.kind, alert.schedule, now() - timedelta(hours=1)) >= MOST_PER_HOUR
-    ):
-        events.warning("alert.held_back", kind=alert.kind, schedule=alert.schedule, title=alert.title)
-        return False
+    if all(outbox.has(connection, alert.key(address)) for address in addresses or ()):
+        return True
+    if alert.kind not in _NEVER_HELD_BACK:
+        sent = outbox.alerts_since(connection, alert.kind, alert.schedule, now() - timedelta(hours=1))
+        if sent >= MOST_PER_HOUR:
+            events.warning("alert.held_back", kind=alert.kind, schedule=alert.schedule, title=alert.title)
+            return False
+        if sent == MOST_PER_HOUR - 1:
+            alert = replace(alert, lines=(*alert.lines, _LAST_FOR_NOW))
     for number, address in enumerate(addresses or (), 1):
         name = address.get("name") or f"alert-{number}"
         columns = {"alert": alert.kind, "schedule": alert.schedule, "target": name, "address": alert.addressed(address)}

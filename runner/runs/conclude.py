@@ -14,6 +14,7 @@ from runner.base.values import as_text
 from runner.ledger import attempts, journal, records, runs, seen
 from runner.runs import health, stopping
 from runner.runs.letters import post_answer
+from runner.runs.logged import logged_write
 from runner.runs.state import State
 from runner.spec.repo import Repo
 from runner.spec.schedule import Schedule
@@ -28,7 +29,7 @@ _NOT_RETRIED = ("budget", "policy")
 
 def conclude(state: State, repo: Repo, run: runs.RunRow, ending: "Ending", facts: dict[str, str]) -> None:
     schedule = repo.schedule(run.schedule) if run.schedule else None
-    with state.database.write() as connection:
+    with logged_write(state.database) as connection:
         runs.fence(connection, run)
         if ending.waiting:
             runs.update(connection, run.id, status="waiting", owner=None, job=None)

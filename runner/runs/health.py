@@ -45,13 +45,9 @@ def budget_spent(connection: sa.Connection, schedule: str, limit: Limit, address
     if limit.period != "run":
         schedules.put(connection, schedule, budget_stop=stop_mark(limit))
         outlook = f"Slots are skipped until the {limit.period} ends or the budget is raised."
-    alert = Alert(
-        kind="budget",
-        about=stop_mark(limit),
-        title=f"The {limit} is spent",
-        lines=(detail, outlook),
-        schedule=None if limit.owner == "policy" and limit.period != "run" else schedule,
-    )
+    # Schedules that share a day's or month's budget share its alert.
+    about = f"{schedule}/{stop_mark(limit)}" if limit.period == "run" else stop_mark(limit)
+    alert = Alert(kind="budget", about=about, title=f"The {limit} is spent", lines=(detail, outlook), schedule=schedule)
     raise_alert(connection, alert, addresses)
 
 
@@ -67,7 +63,7 @@ def ended_well(connection: sa.Connection, run: runs.RunRow, schedule: Schedule, 
     ):
         title = f"{run.schedule} has found nothing new for {spell_duration(schedule.alert_after_empty)}"
         hint = "Its sources answer, but may have stopped publishing, or its filters may be too narrow."
-        _raise(connection, run, kind="quiet", about=empty_since.isoformat(), title=title, lines=[hint])
+        _raise(connection, run, kind="quiet", about=f"{run.schedule}/{empty_since}", title=title, lines=[hint])
     if known.failure_alerted or known.empty_since != empty_since:
         schedules.put(connection, run.schedule, failure_alerted=None, empty_since=empty_since)
 

@@ -1,8 +1,12 @@
 """Which files a run runs, and how they are found again for a resume."""
 
+import contextlib
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+
+import sqlalchemy as sa
 
 from runner.base.errors import CronographError
 from runner.base.items import digest
@@ -37,6 +41,10 @@ class Pin:
     def of_run(cls, run: RunRow) -> "Pin":
         return cls(run.commit, run.dirty, snapshot=run.snapshot, **run.pin or {})
 
+    @classmethod
+    def of_deployment(cls, row: sa.Row[Any]) -> "Pin":
+        return cls(row.commit, snapshot=row.snapshot, **row.pin)
+
     def columns(self) -> dict[str, Any]:
         rest = asdict(self)
         return {"commit": rest.pop("commit"), "dirty": rest.pop("dirty"), "snapshot": rest.pop("snapshot"), "pin": rest}
@@ -59,6 +67,8 @@ class Pin:
     def files(self, state: State) -> Repo:
         if self.committed and self.commit:
             if (folder := state.checkouts / self.checkout_name).is_dir():
+                with contextlib.suppress(OSError):
+                    os.utime(folder)  # tidying up spares a checkout that was lately wanted
                 return Repo(folder)
             if repository := self._repository(state):
                 return Repo(check_out(repository, self.commit, self.prefix, folder))

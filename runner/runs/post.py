@@ -13,6 +13,7 @@ from runner.delivery.send import send
 from runner.kinds.targets import TARGET
 from runner.ledger import outbox, runs, seen
 from runner.runs.letters import alert_undelivered
+from runner.runs.logged import logged_write
 from runner.runs.state import State
 
 ATTEMPTS = 15
@@ -28,10 +29,8 @@ def send_for(state: State, run: runs.RunRow) -> None:
     tried: set[int] = set()
     while True:
         with state.database.read() as connection:
-            waiting = [
-                entry for entry in outbox.due(connection, run_id=run.id, schedule=run.schedule) if entry not in tried
-            ]
-        if not waiting:
+            due = outbox.due(connection, run_id=run.id, schedule=run.schedule)
+        if not (waiting := [entry.id for entry in due if entry.id not in tried]):
             return
         tried.add(waiting[0])
         send_one(state, waiting[0])
@@ -52,9 +51,9 @@ def send_one(state: State, entry_id: int) -> None:
         if not state.database.insist(note):
             raise Undelivered("Another sender has taken it over.")
 
-    load_environment(state.root)
     letter = Letter(key=entry.key, out=state.out, parts_sent=entry.parts_sent, part_sent=part_sent, **entry.message)
     try:
+        load_environment(state.root)
         detail = send(TARGET.convert(entry.address), letter)
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the attempt is counted and the reason kept
         failure = error if isinstance(error, CronographError) else Undelivered(f"{type(error).__name__}: {error}")
@@ -74,7 +73,7 @@ def _try_later(state: State, entry: outbox.Entry, error: CronographError) -> Non
         seconds=max(asked, min(_FIRST_WAIT_SECONDS * 2 ** min(entry.attempts - 1, 20), _LONGEST_WAIT_SECONDS))
     )
     outcome = {"status": "failed" if dead else "pending", "detail": str(error), "next_attempt": when}
-    with state.database.write() as connection:
+    with logged_write(state.database) as connection:
         if not outbox.update(connection, entry, leased_until=None, told_to_wait=bool(asked), **outcome):
             return
         if not dead:

@@ -13,6 +13,7 @@ from runner.base.times import iso, now
 from runner.ledger import approvals, meter, records, runs, seen
 from runner.ledger.database import Database
 from runner.runs import health
+from runner.runs.logged import logged_write
 
 _SILENT_FOR_GOOD = timedelta(minutes=10)
 
@@ -66,7 +67,7 @@ def fail_overdue(database: Database) -> None:
     with database.read() as connection:
         found = overdue(connection)
     for run, error in found:
-        with database.write() as connection:
+        with logged_write(database) as connection:
             current = runs.locked(connection, run.id)
             if (current.status, current.epoch) == (run.status, run.epoch):
                 meter.abandon_calls(connection, run.id)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from datetime import timedelta
 
+from runner.base.records import GOOD
 from runner.base.times import now
 from runner.ledger import runs
 from runner.ledger.database import Database, LedgerError
@@ -23,6 +24,8 @@ def watching(database: Database, run: runs.RunRow, lost: threading.Event) -> Ite
             with contextlib.suppress(LedgerError):  # the run's own next write reports it
                 with database.read() as connection:
                     current = runs.get(connection, run.id)
+                if current.epoch == run.epoch and current.status in GOOD:
+                    return  # it has just ended, and a backfill's next run shares `lost`
                 if (current.epoch, current.status) != (run.epoch, "running"):
                     lost.set()
                     return

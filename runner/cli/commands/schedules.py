@@ -1,7 +1,7 @@
 import itertools
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,8 +11,11 @@ from runner.base.times import iso, now
 from runner.base.values import dollars, plural
 from runner.cli import options
 from runner.cli.output import say, say_json, table, tell
-from runner.lint.gate import require_clean
+from runner.lint.gate import LintFailed, require_clean
 from runner.spec.repo import Repo
+
+if TYPE_CHECKING:
+    from runner.runs.state import State
 
 
 @click.group("schedules")
@@ -27,22 +30,39 @@ def list_schedules(as_json: bool) -> None:
     from runner.ledger import deployment
     from runner.runs.overview import overview
 
-    repo = options.open_repo()
-    require_clean(repo, schedules=repo.schedule_paths)
     state = options.open_state()
-    rows = overview(state, repo)
-    if as_json:
-        return say_json([row.as_json() for row in rows])
-    if not rows:
-        return tell("No schedules yet. Each is a file in schedules/.")
-    heads = ("SCHEDULE", "WORKFLOW", "WHEN", "NEXT", "LAST RESULT", "THIS MONTH")
-    say(table(heads, [_line(row) for row in rows], right=heads[-1:]))
     with state.database.read() as connection:
         known = deployment.get(connection)
+    rows = overview(state, _files_to_list(state, known))
+    if as_json:
+        return say_json([row.as_json() for row in rows])
+    if rows:
+        heads = ("SCHEDULE", "WORKFLOW", "WHEN", "NEXT", "LAST RESULT", "THIS MONTH")
+        say(table(heads, [_line(row) for row in rows], right=heads[-1:]))
+    else:
+        tell("No schedules yet. Each is a file in schedules/.")
     if known and known.commit:
         say(f"\nThe daemon applied {known.commit} at {iso(known.applied)}.")
+    if known and known.alive and now() - known.alive > timedelta(minutes=1):
+        say(f"No daemon has run since {iso(known.alive)}.")
     if known and known.rejection:
-        say(f"\nIt rejected {known.tried_commit} at {iso(known.tried)}. {known.rejection}")
+        say(f"\nThe daemon rejected {known.tried_commit} at {iso(known.tried)}. {known.rejection}")
+
+
+def _files_to_list(state: "State", known: Any) -> Repo:
+    """The working tree. Where there is none, or lint rejects it, the commit that the daemon runs."""
+    from runner.runs.pin import Pin
+
+    try:
+        repo = options.open_repo()
+        require_clean(repo, schedules=repo.schedule_paths)
+    except (Refused, LintFailed) as error:
+        if not known or not known.commit:
+            raise
+        if isinstance(error, LintFailed):
+            tell("Lint rejects the working tree, so these are the schedules that the daemon runs.", "yellow")
+        return Pin.of_deployment(known).files(state)
+    return repo
 
 
 def _line(row: Any) -> list[str]:
@@ -135,8 +155,10 @@ def backfill(
 
     repo, state = options.open_repo(), options.open_state()
     require_clean(repo, schedules=[name])
+    if start > (end := min(end or now(), now())):
+        raise Refused(f"--from is after {iso(end)}, where the span ends.", "Only past slots can be backfilled.")
     timing = repo.schedule(name).timing(repo.settings)
-    within = slots_between(timing, start - timedelta(microseconds=1), min(end or now(), now()))
+    within = slots_between(timing, start - timedelta(microseconds=1), end)
     wanted = list(itertools.islice(within, limit + 1))
     if len(wanted) > limit:
         raise Refused(f"That span holds over {limit} slots of {name}.", "Shorten it, or raise --limit.")
