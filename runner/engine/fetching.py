@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
 from runner.base.errors import RunError
-from runner.base.items import Item, canonical_url, digest
+from runner.base.items import Item, canonical_url, digest, item_handle
+from runner.base.reading import Reading
 from runner.base.secrets import REFERENCE
 from runner.base.templates import render, render_with_secrets
 from runner.base.times import iso
 from runner.kinds.nodes.fetch import Fetch
-from runner.kinds.sources import SOURCE, SOURCES, Source
+from runner.kinds.sources import SOURCE, SOURCES, Feed, Json, Link, Page, Readings, Source, WebSource
 from runner.spec.validation import check_declared
 
 # Scripts that put no spaces between words have no word boundaries to match at.
@@ -28,6 +29,10 @@ class Entry:
     """Safe to show: it holds no secret."""
     source: Source | None
     error: str = ""
+    address: str = ""
+    """As it was written, so that it is the same tomorrow whatever its templates and secrets give."""
+    listed: bool = False
+    """Whether an OPML file named it."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class FetchPlan:
     limit: int
     include: Sequence[str]
     exclude: Sequence[str]
+    full_text: bool
 
 
 def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any]) -> FetchPlan:
@@ -58,11 +64,12 @@ def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any]) -> FetchPl
         )
     node: Any = Fetch.build(data)
     if any(
-        isinstance(getattr(node, key), str) for key in ("sources", "new_only", "limit", "include", "exclude")
+        isinstance(getattr(node, key), str)
+        for key in ("sources", "new_only", "limit", "include", "exclude", "full_text")
     ) or "{" in (node.since or ""):
         raise RunError("input", "An input gave this fetch a template, and a run's data is never rendered.")
-    entries = [_entry(one, as_spelled, variables) for one, as_spelled in pairs]
-    return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude)
+    entries = [_entry(one, as_spelled, variables, node.limit) for one, as_spelled in pairs]
+    return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude, node.full_text)
 
 
 def _is_templated(key: str) -> bool:
@@ -82,7 +89,7 @@ def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
     return {key: value for key, value in written.items() if not isinstance(entry[key], list)}
 
 
-def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any]) -> Entry:
+def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any], limit: int) -> Entry:
     source = SOURCE.convert(data)
     label = source.name or _label(source.key, data[source.key])
     filled = dict(data)
@@ -92,7 +99,9 @@ def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str
                 filled[key] = _with_secrets(written, data[key], variables)
     except RunError as error:
         return Entry(label, None, error.message.rstrip("."))
-    return Entry(label, SOURCE.convert(filled))
+    source = SOURCE.convert(filled)
+    address = spelled.get(source.key, data[source.key]) if isinstance(source, WebSource) else ""
+    return Entry(label, replace(source, wanted=limit) if isinstance(source, Json) else source, address=address)
 
 
 def _with_secrets(written: Any, rendered: Any, variables: Mapping[str, Any]) -> Any:
@@ -109,6 +118,18 @@ def _label(key: str, address: object) -> str:
     except ValueError:
         return f"a {key} source"
     return url.netloc.rpartition("@")[2] + url.path.rstrip("/") if url.netloc else address
+
+
+def each_source(entries: Sequence[Entry], readings: Sequence[Reading]) -> Iterator[tuple[Entry, Reading]]:
+    """Given a reading for each entry that has a source. An OPML file is followed by its feeds."""
+    yield from ((entry, Reading(error=entry.error)) for entry in entries if not entry.source)
+    for entry, reading in zip([entry for entry in entries if entry.source], readings, strict=True):
+        yield entry, reading
+        for number, (feed, part) in enumerate(reading.parts if isinstance(reading, Readings) else (), 1):
+            # Nothing hides a key in such a feed's URL, so its host is all that is shown.
+            host = _label(feed.key, feed.feed).partition("/")[0]
+            name = feed.name or (f"feed {number} ({host})" if "//" in feed.feed else feed.feed)
+            yield Entry(f"{name} in {entry.label}", feed, address=feed.feed, listed=True), part
 
 
 def select(items: list[Item], since: datetime | None, include: Sequence[str], exclude: Sequence[str]) -> list[Item]:
@@ -137,23 +158,59 @@ def _any_word(words: Sequence[str]) -> re.Pattern[str] | None:
     return re.compile("|".join(whole(_folded(word).strip()) for word in words)) if words else None
 
 
-def identities(items: list[Item]) -> list[str]:
+def _own_urls(items: list[Item]) -> list[str | None]:
+    """None where there is no URL, or one that is shared: a changelog or a podcast may link every entry to one page."""
+    urls = [canonical_url(item["url"]) if item["url"] else None for item in items]
+    shared = _shared(urls, items)
+    return [None if url in shared else url for url in urls]
+
+
+def _shared(keys: Sequence[str | None], items: list[Item]) -> set[str | None]:
+    titles = defaultdict(set)
+    for key, item in zip(keys, items, strict=True):
+        titles[key].add(item["title"])
+    return {key for key in titles if len(titles[key]) > 1}
+
+
+def identities(items: list[Item], entry: Entry) -> list[str]:
     """What makes each of one source's items the same item tomorrow: its URL, else its id.
 
     Give it all that the source lists. Among the recent items alone, a shared URL could pass for an item's own.
     """
-    urls = [canonical_url(item["url"]) if item["url"] else None for item in items]
-    titles = defaultdict(set)
-    for url, item in zip(urls, items, strict=True):
-        titles[url].add(item["title"])
+    shared_ids = _shared([item["id"] for item in items], items)
 
-    def identity(url: str | None, item: Item) -> str:
-        if url is None:
-            return f"{item['source']}\n{item['id']}"
-        # A changelog or a podcast may link every entry to one page.
-        return url if len(titles[url]) == 1 else f"{url}\n{item['title']}"
+    def identity(own_url: str | None, item: Item) -> str:
+        if item["url"] and not isinstance(entry.source, Page):  # whose id changes with its text
+            return own_url or f"{canonical_url(item['url'])}\n{item['title']}"
+        return "\n".join([entry.address, item["source"], item["id"], item["title"] if item["id"] in shared_ids else ""])
 
-    return [digest(identity(url, item)) for url, item in zip(urls, items, strict=True)]
+    return [digest(identity(url, item)) for url, item in zip(_own_urls(items), items, strict=True)]
+
+
+def tell_apart(read: Sequence[tuple[Entry, Reading]]) -> None:
+    """In place: numbers feeds that happen to share a name, and then ids, until every item has a handle of its own."""
+    names: Counter[str] = Counter()
+    handles: Counter[str] = Counter()
+    for entry, reading in read:
+        own = {item["source"] for item in reading.items}
+        names.update(own)
+        by_chance = isinstance(entry.source, Feed) and (entry.listed or not entry.source.name)
+        for item in reading.items:
+            if by_chance and names[item["source"]] > 1:
+                item["source"] += f" ({names[item['source']]})"
+            while taken := handles[handle := item_handle(item)]:
+                handles[handle] += 1
+                item["id"] = f"{item['id']}#{taken + 1}"
+            handles[handle] = 1
+
+
+def links_of(entry: Entry, items: list[Item]) -> dict[str, Link]:
+    """By handle, the page of each item that has one to itself. Other kinds of source give their full text already."""
+    if not isinstance(entry.source, Feed | Json):
+        return {}
+    home = getattr(entry.source, entry.source.key)
+    pairs = zip(items, _own_urls(items), strict=True)
+    return {item_handle(item): Link(link=item["url"], home=home) for item, own_url in pairs if own_url}
 
 
 def newest_first(offers: Sequence[list[Item]]) -> list[Item]:

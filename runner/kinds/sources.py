@@ -1,8 +1,9 @@
 """The sources that a `fetch` reads. Each is named by its one required key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
+from runner.base.reading import Reading
 from runner.kinds.fields import (
     TEXT,
     WORDS,
@@ -43,6 +44,67 @@ class Feed(WebSource):
     example = "{name: LWN, feed: https://lwn.net/headlines/rss}"
 
     feed: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opml(WebSource):
+    """The feeds that a reader exported. Each is a source of its own, and none is sent the `headers`."""
+
+    key = "opml"
+    example = "{opml: https://example.com/feeds.opml}"
+    many = True
+
+    opml: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+
+@dataclass(frozen=True)
+class Readings(Reading):
+    """What a source that stands for many gives, in place of items."""
+
+    parts: list[tuple[Feed, Reading]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page(WebSource):
+    """A web page's main text, as one item. It is new again when that text changes."""
+
+    key = "page"
+    example = "{name: Status, page: https://status.example.com/}"
+
+    page: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link(Source):
+    """The page that an item links to. No file names one: `full_text` asks for it."""
+
+    key = "link"
+
+    link: str
+    home: str
+    """The address of the item's source."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Json(WebSource):
+    """An API. Its other fields stay on the item, and `Link: rel=next` is followed up to the `limit`."""
+
+    key = "json"
+    example = "{json: https://example.com/api/posts, items: data.posts, fields: {title: headline, url: links.0.href}}"
+
+    json: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+    items: str | None = declare(
+        WORDS, "The dotted path of the list. Default: the reply, or the list in it.", "template", default=None
+    )
+    fields_: dict[str, tuple[str, ...]] = declare(
+        mapping_of(one_or_more(WORDS)),
+        "The dotted path in each element of `id`, `title`, `url`, `published`, `text` or a field of your own. "
+        "Of several, the first with a value counts.",
+        "template",
+        default={},
+    )
+    wanted: int = 1
+    """Pages are read until they hold this many items. A run sets it to the fetch's `limit`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,5 +153,5 @@ class Runs(Source):
     )
 
 
-SOURCES: dict[str, type[Source]] = {source.key: source for source in (Feed, Git, Files, Runs)}
+SOURCES: dict[str, type[Source]] = {source.key: source for source in (Feed, Opml, Page, Json, Git, Files, Runs)}
 SOURCE = keyed_by_first_field(*SOURCES.values())

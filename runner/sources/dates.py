@@ -26,6 +26,13 @@ def read_date(written: object) -> datetime | None:
     return moment if moment.year > 1970 else None  # software writes year 1 or 1970 for "no date"
 
 
+def read_epoch(written: str) -> datetime | None:
+    """Seconds or milliseconds since 1970, told apart by their number of digits."""
+    if not (match := re.fullmatch(r"([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]*)?", written.strip())):
+        return None
+    return datetime.fromtimestamp(int(match[1]), UTC)
+
+
 def _parse(written: str) -> datetime:
     try:
         return datetime.fromisoformat(written)

@@ -7,7 +7,9 @@ from urllib.parse import urljoin, urlsplit
 
 from runner.base.articles import clip, printable
 from runner.base.items import Item, canonical_url, make_item
-from runner.base.values import shorten
+from runner.base.reading import Reading
+from runner.base.values import plural, shorten
+from runner.sources.context import Unreadable
 from runner.sources.text import MAX_TEXT, MAX_TITLE
 
 _TITLE_FROM_TEXT = 100
@@ -43,6 +45,15 @@ def entry_item(entry: Entry, source: str, base: str) -> Item | None:
     made_up = canonical_url(url) if url else hashlib.sha256(f"{title}\n{text}".encode()).hexdigest()[:16]
     id = printable(entry.id).strip() or made_up
     return make_item(id=id, title=title, source=source, url=url, published=entry.published, text=text)
+
+
+def reading_of(read: list[Item | None], warnings: list[str], fix: str = "") -> Reading:
+    items = [item for item in read if item]
+    if read and not items:
+        raise Unreadable(f"none of its items has a title, text or link{fix}")
+    lost = len(read) - len(items)
+    skipped = [f"skipped {plural(lost, 'item')} with no readable title, text or link"] if lost else []
+    return Reading(items, warnings=warnings + skipped)
 
 
 def web_address(link: str, base: str) -> str | None:

@@ -1,20 +1,18 @@
 """The `feed` source."""
 
-import re
 from urllib.parse import unquote, urlsplit
 
-from runner.base.articles import decode_text, printable
+from runner.base.articles import printable
 from runner.base.reading import Reading
-from runner.base.values import plural, shorten
+from runner.base.values import shorten
 from runner.kinds.sources import Feed
 from runner.sources.context import Context, Unreadable
-from runner.sources.entries import Channel, entry_item
+from runner.sources.entries import Channel, entry_item, reading_of
 from runner.sources.feed_json import parse_json_feed
 from runner.sources.feed_xml import parse_xml_feed
 from runner.sources.places import Document, is_url, load
 
 _ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 
 
 def read_feed(source: Feed, context: Context) -> Reading:
@@ -22,18 +20,11 @@ def read_feed(source: Feed, context: Context) -> Reading:
     channel = _parse(document)
     name = source.name or _title(channel, source) or document.label
     read = [entry_item(entry, name, document.base or channel.home) for entry in channel.entries]
-    items = [item for item in read if item]
-    if read and not items:
-        raise Unreadable("none of its items has a title, text or link")
-    lost = len(read) - len(items)
-    skipped = [f"skipped {plural(lost, 'item')} with no readable title, text or link"] if lost else []
-    return Reading(items, warnings=channel.warnings + skipped)
+    return reading_of(read, channel.warnings)
 
 
 def _parse(document: Document) -> Channel:
-    declared = _DECLARED_ENCODING.search(document.body[:1000])
-    text = decode_text(document.body, declared[1].decode() if declared else None, document.charset).strip()
-    if not text:
+    if not (text := document.text):
         raise Unreadable("it is empty")
     return parse_json_feed(text) if text.startswith(("{", "[")) else parse_xml_feed(text)
 

@@ -28,8 +28,7 @@ _WINDOWS_1252 = {code: bytes([code]).decode("cp1252", "ignore") for code in rang
 
 def parse_xml_feed(text: str) -> Channel:
     text = mend(text)
-    root = _ROOT.search(text)
-    kind = root[1].lower() if root else "html" if _PAGE.search(text) else None
+    kind, root = root_of(text)
     if kind == "html":
         raise Unreadable("it is a web page, not a feed")
     if kind == "opml":
@@ -54,6 +53,12 @@ def parse_xml_feed(text: str) -> Channel:
         entries=[_entry(dict(entry), atom) for entry in entries],
         warnings=warnings,
     )
+
+
+def root_of(text: str) -> tuple[str | None, re.Match[str] | None]:
+    """The kind of document, such as `rss` or `html`, and its first tag."""
+    root = _ROOT.search(text)
+    return root[1].lower() if root else "html" if _PAGE.search(text) else None, root
 
 
 def mend(text: str) -> str:

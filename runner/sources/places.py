@@ -6,14 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import urldefrag, urlsplit
 
 from runner.base import http
+from runner.base.articles import decode_text
 from runner.base.files import is_inside
+from runner.sources.cache import get_if_changed
 from runner.sources.context import Context, Surroundings, Unreadable
 
 _URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]*://")
 _PRIVATE_NAME = re.compile(r"\.(env(\..*|rc)?|git|venv|cronograph)", re.IGNORECASE)
+_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 _RETRY_SECONDS = 0.3
 _LONGEST_WAIT_SECONDS = 3
 
@@ -23,21 +27,40 @@ class Document:
     body: bytes
     label: str
     """The host or the file name."""
-    base: str = field(default="", repr=False)
-    """What links in it are relative to, with no credentials or query. Empty for a file."""
+    url: str = field(default="", repr=False)
+    """Where it was found. Empty for a file."""
     charset: str | None = None
+    links: str = field(default="", repr=False)
+    """The `Link` header."""
+
+    @property
+    def base(self) -> str:
+        """What links in it are relative to, without the query, which may hold a key."""
+        return self.url.partition("?")[0]
+
+    @property
+    def text(self) -> str:
+        declared = _DECLARED_ENCODING.search(self.body[:1000])
+        return decode_text(self.body, declared[1].decode() if declared else None, self.charset).strip()
 
 
 def is_url(address: str) -> bool:
     return bool(_URL.match(address))
 
 
+def origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url.strip())
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return parts.scheme, parts.netloc.rpartition("@")[2].lower().removesuffix(usual_port)
+
+
 def load(address: str, headers: Mapping[str, str], context: Context) -> Document:
     """What a URL or a path holds."""
     if is_url(address):
-        reply = download(address, headers, context)
-        url = urlsplit(reply.url)
-        return Document(reply.body, url.hostname or "", url._replace(query="", fragment="").geturl(), reply.charset)
+        get = partial(download, address, context=context)
+        reply = get_if_changed(get, address, headers, context.surroundings.cache)
+        host = urlsplit(reply.url).hostname or ""
+        return Document(reply.body, host, urldefrag(reply.url).url, reply.charset, reply.headers.get("link", ""))
     path = locate(address, context)
     if not path.is_file():
         raise Unreadable("it is a folder, not a file" if path.is_dir() else "the file was not found")
@@ -46,10 +69,10 @@ def load(address: str, headers: Mapping[str, str], context: Context) -> Document
     return Document(path.read_bytes(), path.name)
 
 
-def download(url: str, headers: Mapping[str, str], context: Context) -> http.Response:
+def download(url: str, headers: Mapping[str, str], context: Context, **options: Any) -> http.Response:
     """A GET, tried once more if that is quick and may help."""
     deadline, hosts = context.deadline, context.surroundings.allowed_hosts
-    get = partial(http.request, "GET", url, headers=headers, deadline=deadline, allowed_hosts=hosts)
+    get = partial(http.request, "GET", url, headers=headers, deadline=deadline, allowed_hosts=hosts, **options)
     try:
         return get()
     except http.HttpError as error:

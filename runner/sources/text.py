@@ -18,7 +18,7 @@ _INLINE = re.compile(
     "|strong|su[bp]|time|track|tt|u|wbr"
 )
 _UNSEEN = frozenset({"head", "script", "style", "svg", "template"})
-_SURELY_MARKUP = re.compile(r"</[A-Za-z]\w*>|<br ?/>|\S<br>|<(?:a|img) \w+=")
+_SURELY_MARKUP = re.compile(r"</[A-Za-z]\w*>|<br ?/>|\S<(?:br|p)>|<(?:a|img) \w+=")
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{1,32});")
 
 

@@ -41,3 +41,15 @@ def read_all(root):
 @pytest.fixture
 def read(read_all):
     return lambda source, **options: read_all([source], **options)[0]
+
+
+@pytest.fixture
+def fetch(project):
+    """Writes a workflow that gives the items of one fetch, `news`, runs it and gives the record."""
+
+    def fetch(*sources, code=0, **fields):
+        nodes = {"news": {"type": "fetch", "sources": list(sources), **fields}, "out": {"type": "output"}}
+        project.workflow({"nodes": nodes, "edges": ["news -> out"]})
+        return project.run(code=code)
+
+    return fetch

@@ -6,19 +6,7 @@ import pytest
 
 from runner.base.articles import MAX_BYTES, MAX_ELEMENTS, MAX_TEXT, Article, extract
 from runner.base.errors import RunError
-
-FIRST = "The harbour board voted on Tuesday to run the ferry all winter, for the first time since the pier was built."
-SECOND = "Crossings will leave every hour from seven in the morning, and fares stay as they are until the spring."
-THIRD = "The board will count the passengers in March, and then decide whether the timetable is to stay for good."
-STORY = f"{FIRST}\n{SECOND}\n{THIRD}"
-
-
-def page(body, head="<title>Winter ferry</title>"):
-    return f"<!DOCTYPE html><html><head>{head}</head><body>{body}</body></html>"
-
-
-def article(text=STORY):
-    return "<article>" + "".join(f"<p>{line}</p>" for line in text.split("\n")) + "</article>"
+from tests.sources.shapes import STORY, article, page
 
 
 def read(body, charset=None):

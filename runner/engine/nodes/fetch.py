@@ -1,42 +1,55 @@
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from runner.base.items import Item, item_handle
+from runner.base.reading import Reading
 from runner.base.steps import Fetched, Outcome
 from runner.base.times import parse_duration
-from runner.engine.fetching import fill_in, identities, newest_first, select
+from runner.base.values import plural
+from runner.engine.fetching import (
+    Entry,
+    FetchPlan,
+    each_source,
+    fill_in,
+    identities,
+    links_of,
+    newest_first,
+    select,
+    tell_apart,
+)
 from runner.engine.run import Visit
 from runner.kinds.nodes.fetch import Fetch
+from runner.kinds.sources import Link, Readings
 
+MAX_ARTICLES = 500
 _DEFAULT_SECONDS = 120
 
 
 def run(node: Fetch, visit: Visit) -> Outcome:
     plan = fill_in(visit.scope.workflow.data["nodes"][visit.name], visit.variables("", ""))
     since = _since(plan.since, visit)
-    readable = [entry for entry in plan.sources if entry.source]
-    readings = visit.run.services.sources(
-        visit.path,
-        [entry.source for entry in readable if entry.source],
-        folder=visit.scope.workflow.folder,
-        since=since,
-        deadline=visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch"),
-    )
-    failures = [f"{entry.label} ({entry.error})" for entry in plan.sources if not entry.source]
-    offers: list[list[Item]] = []
-    for entry, reading in zip(readable, readings, strict=True):
-        if reading.error:
-            failures.append(f"{entry.label} ({reading.error})")
+    deadline = visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch")
+    ask = partial(visit.run.services.sources, visit.path, folder=visit.scope.workflow.folder, since=since)
+    # One source that never ends must not leave the articles no time.
+    first = deadline.within(deadline.remaining * 2 / 3, "The fetch") if plan.full_text else deadline
+    readings = ask([entry.source for entry in plan.sources if entry.source], deadline=first)
+    read = list(each_source(plan.sources, readings))
+    for entry, reading in read:
         for warning in reading.warnings:
             visit.warn(f"{entry.label}: {warning}")
-        offers.append(select(reading.items, since, plan.include, plan.exclude))
+    read = [(entry, reading) for entry, reading in read if not isinstance(reading, Readings)]
+    failures = [f"{entry.label} ({reading.error})" for entry, reading in read if reading.error]
     for failure in failures:
         visit.warn(f"Could not read {failure}.")
-    if plan.new_only:
-        offers = _new(offers, [reading.items for reading in readings], plan.limit, visit)
-    fetched = Fetched(sources=[entry.label for entry in plan.sources], unread=failures, limit=plan.limit)
-    return replace(outcome(newest_first([offer[: plan.limit] for offer in offers]), fetched, visit), fetched=fetched)
+    items = _kept(read, plan, since, visit)
+    if plan.full_text:
+        links = {handle: link for entry, reading in read for handle, link in links_of(entry, reading.items).items()}
+        items = _with_articles(items, links, partial(ask, deadline=deadline), visit)
+    fetched = Fetched(sources=[entry.label for entry, _ in read], unread=failures, limit=plan.limit)
+    return replace(outcome(items, fetched, visit), fetched=fetched)
 
 
 def outcome(items: list[Item], fetched: Fetched, visit: Visit) -> Outcome:
@@ -59,10 +72,35 @@ def _since(since: str | None, visit: Visit) -> datetime | None:
     return visit.run.slot - timedelta(seconds=parse_duration(since)) if since else None
 
 
-def _new(offers: Sequence[list[Item]], listed: Sequence[list[Item]], limit: int, visit: Visit) -> list[list[Item]]:
-    pairs = []
-    for offer, items in zip(offers, listed, strict=True):
-        known_as = dict(zip(map(id, items), identities(items), strict=True))
-        pairs.append([(known_as[id(item)], item_handle(item)) for item in offer])
-    claimed = visit.run.services.seen.claim(pairs, limit)
-    return [[item for item in items if item_handle(item) in claimed] for items in offers]
+def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, since: datetime | None, visit: Visit) -> list[Item]:
+    known_as: dict[int, str] = {}
+    for entry, reading in read if plan.new_only else ():
+        known_as.update(zip(map(id, reading.items), identities(reading.items, entry), strict=True))
+    tell_apart(read)  # only now, since the numbers that it adds depend on which sources could be read
+    offers = [select(reading.items, since, plan.include, plan.exclude) for _, reading in read]
+    if plan.new_only:
+        pairs = [[(known_as[id(item)], item_handle(item)) for item in offer] for offer in offers]
+        claimed = visit.run.services.seen.claim(pairs, plan.limit)
+        offers = [[item for item in offer if item_handle(item) in claimed] for offer in offers]
+    return newest_first([offer[: plan.limit] for offer in offers])
+
+
+def _with_articles(
+    items: list[Item], links: Mapping[str, Link], ask: Callable[[list[Link]], list[Reading]], visit: Visit
+) -> list[Item]:
+    wanted = {handle: links[handle] for handle in map(item_handle, items) if handle in links}
+    asked = list(dict.fromkeys(wanted.values()))[:MAX_ARTICLES]
+    pages = dict(zip(asked, ask(asked), strict=True))
+    too_many = Reading(error=f"a fetch reads at most {MAX_ARTICLES}")
+    articles = {handle: pages.get(link, too_many) for handle, link in wanted.items()}
+    if failed := Counter(article.error for article in articles.values() if article.error):
+        why = [f"{reason} ({count})" for reason, count in failed.most_common(3)] + ["others"] * (len(failed) > 3)
+        share = f"{failed.total()} of {plural(len(wanted), 'article')}"
+        visit.warn(f"Could not read {share}, so the source's own text was kept: {'; '.join(why)}.")
+
+    def in_full(item: Item) -> Item:
+        """A page behind a paywall may say less than the feed did."""
+        found = articles.get(item_handle(item), Reading()).items
+        return item | {"text": max((one["text"] for one in (item, *found)), key=len)}
+
+    return list(map(in_full, items))

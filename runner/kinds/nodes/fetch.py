@@ -45,3 +45,6 @@ class Fetch(Node):
         _KEYWORDS, "Keep only items with one of these words in their title or text.", "template", default=[]
     )
     exclude: tuple[str, ...] | str = declare(_KEYWORDS, "Drop items with one of these words.", "template", default=[])
+    full_text: bool | str = declare(
+        or_template(FLAG), "Give each item that is kept the text of the page it links to.", "template", default=False
+    )

@@ -6,8 +6,9 @@ from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.times import now
 from runner.base.values import Value, plural
-from runner.engine.fetching import fill_in
+from runner.engine.fetching import each_source, fill_in
 from runner.kinds.nodes.fetch import Fetch
+from runner.kinds.sources import Readings
 from runner.runs.doctor.result import Result
 from runner.runs.pin import Pin
 from runner.runs.state import State
@@ -31,22 +32,19 @@ def check_sources(state: State, repo: Repo, workflow: Workflow, given: Mapping[s
             yield Result("warning" if only_in_a_run else "error", "source", f"{workflow.name}/{name}", message)
             continue
         history = Pin.of_working_tree(repo).history(state)
-        readings = iter(
-            read_sources(
-                [entry.source for entry in entries if entry.source],
-                folder=workflow.folder,
-                since=None,
-                deadline=Deadline().within(_SECONDS, "The check"),
-                surroundings=Surroundings(repo.root, state.cache, history, repo.settings.policy.hosts, lambda *_: []),
-            )
+        readings = read_sources(
+            [entry.source for entry in entries if entry.source],
+            folder=workflow.folder,
+            since=None,
+            deadline=Deadline().within(_SECONDS, "The check"),
+            surroundings=Surroundings(repo.root, state.cache, history, repo.settings.policy.hosts, lambda *_: []),
         )
-        for entry in entries:
-            reading = next(readings) if entry.source else None
-            if reading is None or reading.error:
-                yield Result(
-                    "error", "source", entry.label, f"It cannot be read: {reading.error if reading else entry.error}."
-                )
+        for entry, reading in each_source(entries, readings):
+            if reading.error:
+                yield Result("error", "source", entry.label, f"It cannot be read: {reading.error}.")
             elif reading.warnings:
                 yield Result("warning", "source", entry.label, f"It was read in part: {'; '.join(reading.warnings)}.")
+            elif isinstance(reading, Readings):
+                yield Result("ok", "source", entry.label, f"It has {plural(len(reading.parts), 'feed')}.")
             elif entry.source and entry.source.key != "runs":
                 yield Result("ok", "source", entry.label, f"It has {plural(len(reading.items), 'item')}.")

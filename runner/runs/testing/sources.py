@@ -11,12 +11,12 @@ from runner.base.items import Item, make_item
 from runner.base.reading import Reading
 from runner.base.times import parse_time
 from runner.engine.services import Sources
-from runner.kinds.sources import Feed, Files, Runs, Source
+from runner.kinds.sources import Feed, Files, Json, Link, Page, Runs, Source
 from runner.spec.stand_ins import Outage, names_of
 
 StandIn = Sequence[dict[str, Any]] | Outage
-# Any other kind needs a stand-in wherever it points. Commits, for one, change with every merge.
-_SAME_EVERYWHERE = (Feed, Files, Runs)
+# Any other kind needs a stand-in wherever it points. Commits change with every merge, and OPML lists URLs.
+_SAME_EVERYWHERE = (Feed, Files, Json, Page, Runs)
 _ELSEWHERE = re.compile(r"://|\$\{")
 
 
@@ -32,7 +32,9 @@ class SourceStandIns:
         ) -> list[Reading]:
             readings, shared = [], self._given.get(node)
             for source in sources:
-                if key := next((name for name in names_of(source) if name in self._given and name != node), None):
+                if isinstance(source, Link):
+                    readings.append(Reading())  # the item keeps the text that the case gave it
+                elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
                     readings.append(self._reading(key, self._given[key], source))
                 elif shared is not None:
                     readings.append(self._reading(node, shared, source))

@@ -1,0 +1,67 @@
+"""The `opml` source."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from html.parser import HTMLParser
+
+from runner.base.reading import Reading
+from runner.base.values import shorten
+from runner.kinds.sources import Feed, Opml, Readings
+from runner.sources.context import Context, Unreadable
+from runner.sources.entries import web_address
+from runner.sources.feed import read_feed
+from runner.sources.feed_xml import mend, root_of
+from runner.sources.places import is_url, load, locate
+from runner.sources.text import from_unknown
+from runner.sources.together import read_together, slightly_before
+
+MAX_FEEDS = 1_000
+_INSTEAD = {"html": "it is a web page, not OPML", None: "it is not OPML"}
+
+
+def read_opml(source: Opml, context: Context) -> Reading:
+    document = load(source.opml, source.headers, context)
+    if not (text := mend(document.text)):
+        raise Unreadable("it is empty")
+    kind, root = root_of(text)
+    if kind != "opml" or not root:
+        raise Unreadable(_INSTEAD.get(kind, "it is a feed, not OPML: write `feed` for `opml`"))
+    outlines = _Outlines()
+    outlines.feed(text[root.start() :])
+    if not outlines.names:
+        raise Unreadable("it lists no feeds: none of its outlines has an xmlUrl")
+    # Its paths are relative to it. A list from the web has none: there, every address is a URL.
+    folder = context.folder if document.base else locate(source.opml, context).parent
+    inner = replace(context, folder=folder, deadline=slightly_before(context.deadline))
+    feeds = [
+        Feed(name=name, feed=(document.base and web_address(address, document.base)) or address)
+        for address, name in outlines.names.items()
+    ]
+    readings = read_together([partial(_read, feed, bool(document.base), inner) for feed in feeds], inner.deadline)
+    cut_off = [] if re.search(r"(?i)</opml\s*>", text) else ["the list is cut off, so feeds may be missing"]
+    return Readings(warnings=cut_off, parts=list(zip(feeds, readings, strict=True)))
+
+
+def _read(feed: Feed, from_the_web: bool, context: Context) -> Reading:
+    if from_the_web and not is_url(feed.feed):
+        raise Unreadable("only http and https addresses can be read")
+    return read_feed(feed, context)
+
+
+class _Outlines(HTMLParser):
+    """Not an XML parser, since exports often are not XML, and differ in the case of `xmlUrl`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: dict[str, str] = {}
+        """By address: a feed may be filed in two folders."""
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {key: value.strip() for key, value in attrs if value}
+        if tag == "outline" and (address := given.get("xmlurl")):
+            # Some readers name a feed by its address, which may hold a key.
+            names = (given[key] for key in ("text", "title") if given.get(key) and "://" not in given[key])
+            self.names.setdefault(address, shorten(from_unknown(next(names, "")), 100))
+            if len(self.names) > MAX_FEEDS:
+                raise Unreadable(f"it lists more than {MAX_FEEDS:,} feeds")

@@ -1,0 +1,61 @@
+"""The `page` source, and the page that an item links to."""
+
+import glob
+import threading
+from urllib.parse import urlsplit
+
+from runner.base import articles
+from runner.base.items import digest, make_item
+from runner.base.reading import Reading
+from runner.base.secrets import redact
+from runner.base.values import shorten
+from runner.kinds.sources import Link, Page
+from runner.sources.context import Context
+from runner.sources.entries import web_address
+from runner.sources.places import download, is_url, load, origin
+
+MAX_TEXT = 20_000
+_ACCEPT = {"accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"}
+# Extraction is all computing, so more at once would only use more memory and finish none by the deadline.
+_extracting = threading.Semaphore(2)
+
+
+def read_page(source: Page, context: Context) -> Reading:
+    document = load(source.page, {**_ACCEPT, **source.headers}, context)
+    article = _extract(document.body, document.base, document.charset, context)
+    # No date: a page keeps its first one when it is edited, and `since` would hide every change.
+    item = make_item(
+        id=digest(article.text),
+        title=article.title or shorten(article.text.partition("\n")[0], 100),
+        source=source.name or document.label,
+        url=_shareable(source.page),
+        text=articles.clip(article.text, MAX_TEXT),
+    )
+    return Reading([item])
+
+
+def read_link(source: Link, context: Context) -> Reading:
+    # A stranger chose it. It may be private only where the source itself is.
+    at_home = is_url(source.home) and origin(source.link) == origin(source.home)
+    private_hosts = [glob.escape(urlsplit(source.link).hostname or "")] if at_home else []
+    reply = download(
+        source.link, _ACCEPT, context, public_only=True, private_hosts=private_hosts, max_bytes=articles.MAX_BYTES
+    )
+    article = _extract(reply.body, reply.url, reply.charset, context)
+    text = articles.clip(article.text, MAX_TEXT)
+    return Reading([make_item(id=source.link, title=article.title, source="", text=text)])
+
+
+def _extract(body: bytes, url: str, charset: str | None, context: Context) -> articles.Article:
+    with _extracting:
+        context.deadline.check()
+        return articles.extract(body, url, charset)
+
+
+def _shareable(address: str) -> str | None:
+    """The address as a link, unless a secret is part of it."""
+    if not (url := web_address(address, "")):
+        return None
+    parts = urlsplit(url)
+    url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return url if redact(url) == url else None
