@@ -10,7 +10,8 @@ from runner.base.times import now
 from runner.ledger.costs import GROUPINGS
 from runner.ledger.tables import calls, runs
 
-_MOST_KEPT = 16
+_MOST_KEPT = 64
+_SETTLED_AFTER = timedelta(minutes=10)
 
 
 class Line(NamedTuple):
@@ -32,23 +33,25 @@ class Line(NamedTuple):
 class SpendCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[tuple[datetime, datetime], list[Line]] = {}
+        self._hour: datetime | None = None
+        self._kept: dict[datetime, list[Line]] = {}
 
     def since(self, connection: sa.Connection, start: datetime) -> list[Line]:
-        """A call that took over an hour to answer may be left out until the next full hour."""
-        cut = max(start, now().replace(minute=0, second=0, microsecond=0) - timedelta(hours=1))
+        """A call that took over ten minutes to answer may be left out until the next full hour."""
+        hour = now().replace(minute=0, second=0, microsecond=0)
+        cut = max(start, hour - _SETTLED_AFTER)
         with self._lock:
-            if (start, cut) not in self._kept:
-                if len(self._kept) >= _MOST_KEPT:
-                    del self._kept[next(iter(self._kept))]
-                self._kept[start, cut] = _lines(connection, calls.c.at >= start, calls.c.at < cut)
-            old = self._kept[start, cut]
+            if hour != self._hour or len(self._kept) > _MOST_KEPT:
+                self._hour, self._kept = hour, {}
+            if start not in self._kept:
+                self._kept[start] = _lines(connection, calls.c.at >= start, calls.c.at < cut)
+            old = self._kept[start]
         # With two ends, SQLite expects few rows and takes the index of times.
         return old + _lines(connection, calls.c.at >= cut, calls.c.at < cut + timedelta(days=365))
 
 
 def _lines(connection: sa.Connection, *span: sa.ColumnElement[bool]) -> list[Line]:
-    return [Line(*row[:-3], float(row[-3] or 0), *map(int, row[-2:])) for row in connection.execute(_SUMS.where(*span))]
+    return list(map(Line._make, connection.execute(_SUMS.where(*span))))
 
 
 _OTHER = calls.alias()
@@ -62,9 +65,9 @@ _SUMS = (
         sa.func.count(),
         sa.func.count(sa.case((~_HAS_EARLIER, 1))),
         sa.func.count() - sa.func.count(calls.c.cost_usd),
-        sa.func.sum(calls.c.cost_usd),
-        sa.func.sum(calls.c.input_tokens),
-        sa.func.sum(calls.c.output_tokens),
+        sa.func.coalesce(sa.func.sum(calls.c.cost_usd), 0.0),
+        sa.cast(sa.func.sum(calls.c.input_tokens), sa.BigInteger),
+        sa.cast(sa.func.sum(calls.c.output_tokens), sa.BigInteger),
     )
     .select_from(calls.join(runs))
     .where(calls.c.answered)

@@ -21,6 +21,8 @@ from runner.runs.pin import Pin
 from runner.web.problems import Conflict
 from runner.web.site import Site, find_run, require_schedule
 
+LONGEST_NOTE = 10_000
+
 
 def question_mark(approval: sa.Row[Any]) -> str:
     """A form carries this, so that it answers the question that it showed and no later one."""

@@ -17,8 +17,6 @@ from runner.web.problems import Problem
 from runner.web.signing_in import LONGEST_NAME
 from runner.web.site import RunFilter, Site, find_run, find_runs, next_address
 
-LONGEST_NOTE = 10_000
-
 router = APIRouter(
     prefix="/api",
     dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the document; the gate has checked it
@@ -30,7 +28,7 @@ router = APIRouter(
 class Decision(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    note: str | None = Field(None, max_length=LONGEST_NOTE, description="With a rejection, the redraft gets it.")
+    note: str | None = Field(None, max_length=actions.LONGEST_NOTE, description="A rejection sends it to the redraft.")
     edit: str | None = Field(None, description="Replaces the candidate. For structured data, it is JSON text.")
     node: str | None = Field(None, max_length=1000, description="The approval to answer. Default: the first.")
     by: str | None = Field(None, max_length=LONGEST_NAME, description="Who decided. Default: `api`.")

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from runner.base.errors import CronographError
 from runner.ledger.spending import SpendCache
-from runner.web import api, monitoring, signing_in
+from runner.web import api, feed, forms, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
 from runner.web.backend import Backend
 from runner.web.gate import Gate
@@ -27,7 +27,7 @@ def create_app(backend: Backend) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
-    for routes in (api, monitoring, signing_in):
+    for routes in (api, feed, forms, monitoring, pages, signing_in):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (CronographError, HTTPException, RequestValidationError):

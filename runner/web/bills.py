@@ -103,3 +103,9 @@ def by_commit(lines: list[Line]) -> dict[str, list[Era]]:
         if per_run is not None:
             before[schedule] = per_run
     return found
+
+
+def rises(eras: dict[str, list[Era]]) -> list[Era]:
+    """The few commits that have added the most to a run's cost."""
+    steep = [era for of_schedule in eras.values() for era in of_schedule if era.steep]
+    return sorted(steep, key=lambda era: (era.before or 0) - (era.per_run or 0))[:3]

@@ -12,9 +12,10 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from runner.base import html
+from runner.base.items import is_items
 from runner.base.markdown import demote_headings
 from runner.base.times import iso, now, parse_time, spell_duration
-from runner.base.values import Value, dollars, plural, shorten
+from runner.base.values import Value, as_text, dollars, plural, shorten
 
 _UNITS = (("day", 86400, 2), ("hour", 3600, 1.5), ("minute", 60, 1.5), ("second", 1, 0))
 
@@ -48,6 +49,20 @@ def clock(moment: datetime | str, zone: tzinfo) -> str:
     return f"{near or day}, {local:%H:%M}"
 
 
+def title_of(answer: str) -> str:
+    return next(iter(_paragraphs(answer)), "Untitled")
+
+
+def opening(answer: str) -> str:
+    """What follows the title."""
+    return " · ".join(_paragraphs(answer)[1:])
+
+
+def _paragraphs(answer: str) -> list[str]:
+    texts = (html.words(token.children or []) or token.content for token in html.parse(answer[:1000]))
+    return [text for text in texts if text.strip()]
+
+
 def _instant(moment: datetime | str) -> datetime:
     return parse_time(moment) if isinstance(moment, str) else moment
 
@@ -57,7 +72,7 @@ def _money(amount: float | None) -> str:
     return f"${amount:,.2f}" if amount and amount >= 0.1 else dollars(amount and float(f"{amount:.2g}"))
 
 
-def _plain(value: Value) -> str:
+def plain(value: Value) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
 
 
@@ -69,10 +84,12 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.tests.update(items=is_items)
 _templates.filters.update(
     markdown=lambda text: Markup(html.to_html(demote_headings(text, 1))),  # a page has its own first heading
     money=_money,
-    plain=_plain,
+    plain=plain,
+    as_text=as_text,
     plural=plural,
     shorten=shorten,
     relative=relative,
@@ -80,5 +97,7 @@ _templates.filters.update(
     iso=lambda moment: iso(_instant(moment)),
     number="{:,}".format,
     seconds=lambda seconds: f"{seconds:.1f}s" if seconds < 60 else spell_duration(seconds),
+    title_of=title_of,
+    opening=opening,
     segment=lambda name: quote(name, safe=""),
 )

@@ -1,0 +1,50 @@
+"""A schedule as the pages show it."""
+
+import functools
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+import sqlalchemy as sa
+
+from runner.base.budgets import Limit
+from runner.base.times import now
+from runner.ledger import listing, schedules
+from runner.ledger.runs import RunRow
+from runner.spec.schedule import Schedule
+from runner.web import bills
+from runner.web.site import Site
+
+STRIP = 24
+
+
+@dataclass(frozen=True)
+class Card:
+    schedule: Schedule
+    when: str
+    zone: tzinfo
+    paused: bool
+    next: datetime | None
+    recent: list[RunRow]
+    """Newest first."""
+    month: bills.Total
+
+
+def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]:
+    """Those that are enabled come first."""
+    known, found = schedules.every(connection), []
+    spent_since = functools.cache(lambda start: site.spending.since(connection, start))
+    for name in names:
+        assert site.live
+        schedule, settings = site.live.repo.schedule(name), site.live.repo.settings
+        timing, zone = schedule.timing(settings), schedule.zone(settings)
+        paused = name in known and known[name].paused
+        lines = [line for line in spent_since(month_start(zone)) if line.schedule == name]
+        upcoming = timing.after(now()) if schedule.enabled and not paused else None
+        recent = listing.page(connection, STRIP, schedule=name).rows
+        found.append(Card(schedule, timing.describe(), zone, paused, upcoming, recent, bills.total(lines)))
+    return sorted(found, key=lambda card: not card.schedule.enabled)
+
+
+def month_start(zone: tzinfo) -> datetime:
+    """As budgets count it."""
+    return Limit("policy", "", "month", 0, zone).period_start(now())

@@ -1,0 +1,133 @@
+"""The pages. Each reads the ledger in one transaction, and renders once that has ended."""
+
+import functools
+from typing import Annotated, get_args
+from zoneinfo import ZoneInfo
+
+from fastapi import APIRouter, Query, Request, Response
+
+from runner.base.records import ANSWERED, Status
+from runner.ledger import approvals, deployment, journal, listing, records, workers
+from runner.web import actions, bills, picture
+from runner.web.cards import STRIP, cards, month_start
+from runner.web.commits import subject
+from runner.web.forms import text_mark
+from runner.web.problems import NotFound
+from runner.web.rendering import page
+from runner.web.site import RunFilter, Site, find_run, find_runs, next_address, require_schedule
+from runner.web.timeline import timeline
+
+MOST_QUESTIONS = 50
+_BRIEFS_A_PAGE = 20
+# A drawing styles itself, and must do nothing else even when it is opened alone.
+_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def overview(site: Site, request: Request) -> Response:
+    settings = site.live.repo.settings if site.live else None
+    with site.database.read() as connection:
+        month = site.spending.since(connection, month_start(ZoneInfo((settings and settings.timezone) or "UTC")))
+        values = {
+            "cards": cards(site, connection, site.schedules),
+            "questions": listing.questions(connection, MOST_QUESTIONS + 1),
+            "deployment": deployment.get(connection),
+            "workers": workers.alive(connection),
+            "unsent": listing.unsent(connection),
+            "latest": listing.page(connection, 6).rows,
+        }
+    return page(
+        request,
+        "overview.html",
+        **values,
+        month=bills.total(month),
+        budget=settings.policy.budget.month if settings else None,
+        faults=site.faults(),
+        subject=functools.partial(subject, site),
+        most_questions=MOST_QUESTIONS,
+        places=STRIP,
+    )
+
+
+@router.get("/runs")
+def runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
+    with site.database.read() as connection:
+        found = find_runs(site, connection, wanted)
+    choices = {"schedules": sorted({*site.schedules, wanted.schedule} - {""}), "statuses": get_args(Status)}
+    return page(request, "runs.html", rows=found.rows, older=next_address(request, found), wanted=wanted, **choices)
+
+
+@router.get("/runs/{run_id}")
+def run(site: Site, request: Request, run_id: str) -> Response:
+    with site.database.read() as connection:
+        row = find_run(connection, run_id)
+        record = records.assemble(connection, [row])[0]
+        entries = timeline(connection, row, journal.read_steps(connection, row.id))
+        questions = approvals.unanswered(connection, row.id) if row.status == "waiting" else []
+    return page(
+        request,
+        "run.html",
+        row=row,
+        run=record,
+        entries=entries,
+        questions=questions,
+        question_mark=actions.question_mark,
+        text_mark=text_mark,
+        can_retry=actions.can_retry(row),
+        has_graph=bool(picture.files_of(row)),
+        subject=subject(site, row.commit),
+    )
+
+
+@router.get("/runs/{run_id}/graph.svg")
+def graph(site: Site, run_id: str) -> Response:
+    with site.database.read() as connection:
+        row = find_run(connection, run_id)
+        steps = journal.read_steps(connection, row.id)
+        waiting = [one.node for one in approvals.unanswered(connection, row.id) if row.status == "waiting"]
+    if not (pin := picture.files_of(row)):
+        raise NotFound(f"The run {row.id} ran a working tree, and kept no copy of it.")
+    svg = picture.draw(site.backend.state, pin, row, steps, waiting)
+    return Response(svg, media_type="image/svg+xml", headers={"content-security-policy": _PICTURE_POLICY})
+
+
+@router.get("/schedules/{name}")
+def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
+    with site.database.read() as connection:
+        require_schedule(site, connection, name)
+        wanted = RunFilter(schedule=name, status=[*ANSWERED], limit=_BRIEFS_A_PAGE, before=before)
+        found = find_runs(site, connection, wanted)
+        card = cards(site, connection, [name])[0] if name in site.schedules else None
+    return page(
+        request,
+        "schedule.html",
+        name=name,
+        card=card,
+        briefs=found.rows,
+        first_page=not before,
+        older=next_address(request, found),
+        key=site.access.feed_key(name),
+        places=STRIP,
+    )
+
+
+@router.get("/cost")
+def cost(site: Site, request: Request, days: Annotated[int, Query(ge=1, le=bills.MOST_DAYS)] = 30) -> Response:
+    with site.database.read() as connection:
+        lines = site.spending.since(connection, bills.start_of(days))
+    by_schedule, by_commit = bills.dearest_first(lines, lambda line: line.schedule), bills.by_commit(lines)
+    return page(
+        request,
+        "cost.html",
+        days=days,
+        total=bills.total(lines),
+        by_day=bills.by_day(lines, days, by_schedule),
+        by_schedule=by_schedule,
+        by_model=bills.dearest_first(lines, lambda line: line.model),
+        by_commit={name: by_commit[name] for name in by_schedule if name in by_commit},
+        rises=bills.rises(by_commit),
+        colours=bills.COLOURS,
+        subject=functools.partial(subject, site),
+    )
