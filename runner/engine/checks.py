@@ -1,11 +1,15 @@
 """A grader's checks, which need no model."""
 
+import json
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from runner.base.items import canonical_url
 from runner.base.markdown import link
+from runner.base.records import ToolCall
 from runner.base.values import shorten
+from runner.engine.prompts import SOURCE
 from runner.engine.run import Run
 from runner.kinds.nodes.fetch import Fetch
 from runner.kinds.nodes.grader import Checks
@@ -45,7 +49,7 @@ def urls_in(text: str) -> Iterator[str]:
 
 def _comparable(url: str) -> str:
     as_linked = link("x", url if "://" in url else f"https://{url.lstrip('/')}")[4:-1]
-    return canonical_url(as_linked.replace("&amp;", "&").replace("\\", "")).rstrip("/")
+    return unquote(canonical_url(as_linked.replace("&amp;", "&").replace("\\", ""))).rstrip("/")
 
 
 def _real_urls(run: Run) -> Iterator[str]:
@@ -56,5 +60,15 @@ def _real_urls(run: Run) -> Iterator[str]:
                     yield from urls_in(text)
                 yield item["url"] or ""
     for call in [*run.services.journal.tool_calls(), *run.tool_calls.values()]:
-        if not call.failed:  # an error may only repeat what the model asked for
-            yield from urls_in(call.result.replace("\\n", " "))
+        if not call.failed:
+            yield from _given_by(call)
+
+
+def _given_by(call: ToolCall) -> Iterator[str]:
+    """A result may only repeat what the model asked for, unless the tool names that page as its source."""
+    for source in re.findall(rf"(?m)^{SOURCE}(\S+)$", call.result):
+        yield from (source, *urls_in(source))
+    asked = unquote(json.dumps(call.args, ensure_ascii=False)).lower()
+    for url in urls_in(call.result.replace("\\n", " ")):
+        if re.sub(r"^(https?:)?//(www\.)?|/?(#.*)?$", "", unquote(url).lower()) not in asked:
+            yield url

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+from runner.kinds.fields import FLAG, Type, declare, integer, list_of
+from runner.kinds.tool import Tool
+
+_HOST = Type({"type": "string", "pattern": r"^(?![^:]*:[0-9]+$)[^\s/]+$", "title": "a host, with no scheme or port"})
+_HOSTS = Type(
+    {"if": {"type": "array"}, "then": list_of(_HOST).schema, "else": FLAG.schema},
+    lambda value: ("*",) if value is True else tuple(value or ()),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WebFetch(Tool):
+    """Reads a web page's main text. The model calls `NAME` with a `url`."""
+
+    type = "web_fetch"
+    example = "{type: web_fetch, allow_private: [wiki.example.com]}"
+
+    allow_private: tuple[str, ...] = declare(
+        _HOSTS, "Globs of the hosts that may have a private or loopback address, or `true` for any.", "url", default=[]
+    )
+    max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=10_000)
+
+    @property
+    def outside(self) -> bool:
+        return True
