@@ -24,7 +24,10 @@ class Remembrance(TypedDict):
 class Fetched(TypedDict):
     """How a `fetch` came by its items."""
 
+    written: list[str]
+    """Its sources as the file lists them."""
     sources: list[str]
+    """Those that it tried, with the feeds of an OPML file in its place."""
     unread: list[str]
     """Each source that failed, with why."""
     limit: int

@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "Run a workflow from the working tree.",
     "test": "Run workflows' tests offline.",
     "eval": "Grade a workflow on a real model.",
+    "replay": "Put a past run through the working tree, and compare.",
     "approve": "Approve what a run waits with.",
     "reject": "Reject it, with a note.",
     "runs": "List, inspect, cancel and retry runs.",

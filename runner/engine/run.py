@@ -3,7 +3,7 @@
 import functools
 import itertools
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from runner.base.budgets import Limit
 from runner.base.deadline import Deadline
 from runner.base.records import ToolCall
-from runner.base.steps import Step
+from runner.base.steps import Outcome, Step
 from runner.base.templates import NotRun, render_text
 from runner.base.values import Value
 from runner.engine.personal_data import map_texts
@@ -54,6 +54,8 @@ class Run:
     script: "Script | None" = None
     tools: "Callable[[str, Tool, Visit], AbstractContextManager[list[Operation]]] | None" = None
     """Replaces `tools.offer`."""
+    behaviours: "Mapping[str, Callable[[Any, Visit], Outcome]]" = field(default_factory=dict)
+    """By kind, what replaces its own behaviour."""
     screen: Screen = field(default_factory=Screen)
     steps: dict[str, Step] = field(default_factory=dict)
     scoped: dict[str, list[Step]] = field(default_factory=dict)

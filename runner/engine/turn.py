@@ -100,7 +100,7 @@ def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Vis
         visit = new_visit(deadline=deadline)
         try:
             deadline.check()
-            return visit, behaviour(node)(node, visit), None
+            return visit, (scope.run.behaviours.get(node.type) or behaviour(node))(node, visit), None
         except RunError as raised:
             error = raised
         if not error.transient or attempt >= node.retries.count or not scope.deadline.remaining:

@@ -15,6 +15,8 @@ def require_retryable(run: runs.RunRow) -> runs.RunRow:
         )
     if run.trigger == "eval":
         raise Refused(f"The run {run.id} is part of an eval.", "Run the eval again.")
+    if run.trigger == "replay":
+        raise Refused(f"The run {run.id} is a replay.", "Replay the old run again.")
     return run
 
 

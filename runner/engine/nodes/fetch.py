@@ -48,7 +48,8 @@ def run(node: Fetch, visit: Visit) -> Outcome:
     if plan.full_text:
         links = {handle: link for entry, reading in read for handle, link in links_of(entry, reading.items).items()}
         items = _with_articles(items, links, partial(ask, deadline=deadline), visit)
-    fetched = Fetched(sources=[entry.label for entry, _ in read], unread=failures, limit=plan.limit)
+    written = [entry.label for entry in plan.sources]
+    fetched = Fetched(written=written, sources=[entry.label for entry, _ in read], unread=failures, limit=plan.limit)
     return replace(outcome(items, fetched, visit), fetched=fetched)
 
 

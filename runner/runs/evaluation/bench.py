@@ -4,22 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from runner.base.processes import this_process
 from runner.base.progress import Progress
-from runner.base.records import ACTIVE, RunRecord
+from runner.base.records import RunRecord
 from runner.base.steps import Recalled, Remembrance
 from runner.base.stories import Past, Sighting
-from runner.base.times import now
 from runner.base.values import Value
 from runner.engine.models.script import Script
 from runner.engine.run import Run
-from runner.engine.screen import Screen, blocking_guards
-from runner.ledger import records, runs
-from runner.runs.execute import Options, execute
+from runner.runs.aside import run_aside
+from runner.runs.execute import Options
 from runner.runs.pin import Pin
 from runner.runs.state import State
-from runner.runs.stopping import cancel
-from runner.spec.inputs import complete_inputs
 from runner.spec.repo import Repo
 
 
@@ -54,31 +49,8 @@ class Bench:
     progress: Progress
 
     def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord:
-        """The record as the run left it. One that would wait for a person is then cancelled."""
-        workflow = repo.workflow(name)
-        inputs = complete_inputs(workflow, given)
-        with self.state.database.write() as connection:
-            run_id = runs.add(
-                connection,
-                workflow=name,
-                trigger="eval",
-                inputs=Screen().clean(inputs, blocking_guards(repo, workflow)),
-                model=model,
-                status="queued",
-                owner=this_process(),
-                heartbeat=now(),
-                **self.pin.columns(),
-            )
-        options = Options(progress=self.progress, inputs=inputs, stand_in=self._stand_in)
-        try:
-            execute(self.state, repo, run_id, options)
-        finally:
-            options.cancelled.set()  # after Ctrl-C, its other branches must start nothing new
-            with self.state.database.write() as connection:
-                record = records.get(connection, run_id)
-                if record.status in ACTIVE:
-                    cancel(connection, run_id)
-        return record
+        options = Options(progress=self.progress, stand_in=self._stand_in)
+        return run_aside(self.state, repo, name, given, options, trigger="eval", model=model, **self.pin.columns())
 
     def _stand_in(self, run: Run) -> Run:
         services = replace(run.services, memory=_NoPast(), seen=_NoPast(), stories=_NoPast())

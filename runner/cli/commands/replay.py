@@ -1,0 +1,36 @@
+import shutil
+from pathlib import Path
+
+import click
+
+from runner.cli.options import json_option, model_option, open_repo, script_option
+from runner.cli.output import say, say_json
+from runner.cli.running import options_for_here
+from runner.runs.state import State
+
+_WIDTH_OF_A_PIPE = 160
+
+
+@click.command("replay")
+@click.argument("run_id", metavar="ID")
+@model_option
+@script_option
+@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@json_option
+def command(run_id: str, model: str | None, script: Path | None, form: str, as_json: bool) -> None:
+    """Run a past run's inputs and fetched items through the working tree, and show both results.
+
+    The calls are paid for. It delivers nothing, changes nothing that later runs know, and exits 0 whatever it shows.
+    """
+    from runner.runs.replay.formats import as_columns, as_markdown
+    from runner.runs.replay.replaying import replay
+
+    repo = open_repo()
+    with options_for_here(script, model) as options:
+        comparison = replay(State(repo.root), repo, run_id, options)
+    if as_json or form == "json":
+        say_json(comparison.as_json())
+    elif form == "markdown":
+        click.echo(as_markdown(comparison).encode())  # a comment is UTF-8, whatever the locale
+    else:
+        say(as_columns(comparison, shutil.get_terminal_size((_WIDTH_OF_A_PIPE, 24)).columns))
