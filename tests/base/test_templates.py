@@ -68,3 +68,30 @@ def test_neither_data_nor_a_secret_is_rendered(monkeypatch):
     monkeypatch.setenv("KEY", "{{ 1 }}${PLANTED}")
     assert render("{{ inputs.text }}", VARIABLES) == "{{ 7 * 7 }} ${PLANTED}"
     assert render_with_secrets("${KEY}/{{ inputs.text }}", VARIABLES) == "{{ 1 }}${PLANTED}/{{ 7 * 7 }} ${PLANTED}"
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed"),
+    [
+        ("item | link", r"[A \[b\] \<i>](https://example.com/a%20%28b%29)"),
+        ("'*A*' | link(item.url)", r"[\*A\*](https://example.com/a%20%28b%29)"),
+        ("'A' | link(none)", "A"),
+        ("'A' | link('javascript:alert(1)')", "A"),
+        ("'# A\\n[b](c)' | plain", r"\# A \[b\](c)"),
+        ("none | plain", ""),
+        ("skipped | link ~ skipped.title | plain", ""),
+        ("0.0035 | dollars", "$0.0035"),
+        ("1234.5 | dollars", "$1,234.50"),
+        ("-2 | dollars", "-$2.00"),
+        ("none | dollars", "unknown"),
+    ],
+)
+def test_filters_write_markdown_that_shows_the_text(expression, printed):
+    item = {"title": "A [b] <i>", "url": "https://example.com/a (b)"}
+    assert render_text(f"{{{{ {expression} }}}}", {"item": item, "skipped": NotRun()}) == printed
+
+
+@pytest.mark.parametrize("expression", ["'A' | link", "[1] | link('x')", "'3' | dollars", "missing | plain"])
+def test_a_filter_refuses_what_it_cannot_print(expression):
+    with pytest.raises(RunError):
+        render_text(f"{{{{ {expression} }}}}", {})

@@ -1,0 +1,115 @@
+"""How `rank` grows from 1,000 to 10,000 items: `python benchmarks/rank.py`. Exits 1 if a target is missed.
+
+Each size runs in a process of its own: fetch with `new_only` from 20 feed files, rank, output. It runs on two days, and
+the second day's rank is timed, so it also compares with a past of the same size. Time is that node's CPU time, the best
+of three. Memory is the whole process's peak. The titles are made from a seed: 6 to 12 words, common words far more
+often than rare ones, some names and versions, one in ten in Chinese, and a third of the stories reworded elsewhere.
+"""
+
+import itertools
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from runner.engine.nodes import rank
+from runner.runs.by_hand import run_workflow
+from runner.runs.execute import Options
+from runner.runs.state import State
+from runner.spec.repo import Repo
+
+FEEDS = 20
+MOST_RATIO, MOST_MB = 15, 300
+SYLLABLES = [one + other for one in "bcdfghklmnprstvw" for other in ("a", "e", "i", "o", "u", "ar", "en", "ol")]
+FILLER = ["the", "of", "in", "for", "to", "with", "and", "on"]
+
+
+def stories(dice):
+    """Endless, each as its wordings."""
+    words = ["".join(dice.choices(SYLLABLES, k=dice.randint(2, 4))) for _ in range(20_000)]
+    characters = [chr(0x4E20 + number) for number in range(3000)]
+    zipf = list(itertools.accumulate(1 / (place + 10) for place in range(len(words))))
+    while True:
+        if dice.random() < 0.1:
+            title, gap = dice.choices(characters, cum_weights=zipf[:3000], k=dice.randint(12, 22)), ""
+        else:
+            title, gap = dice.choices(words, cum_weights=zipf, k=dice.randint(5, 9)), " "
+            title[0] = title[0].title()
+            title[1:1] = [f"{dice.randint(1, 9)}.{dice.randint(0, 20)}"] if dice.random() < 0.2 else []
+            for _ in range(dice.randint(1, 2)):
+                title.insert(dice.randrange(1, len(title)), dice.choice(FILLER))
+        cuts = [dice.randrange(1, len(title)) for _ in range(dice.choice([0, 0, 0, 0, 1, 3]))]
+        yield [gap.join(title), *(gap.join(title[cut:] + title[: cut - 1]) for cut in cuts)]
+
+
+def write_day(root, day, told, size, dice):
+    """Gives how many stories it holds."""
+    feeds, counts = [[] for _ in range(FEEDS)], Counter()
+    reports = ((story, title) for story, titles in enumerate(told) for title in titles)
+    for number, (story, title) in enumerate(itertools.islice(reports, size)):
+        url, counts[story] = f"https://feed{number % FEEDS}.example/{day}/{number}", 1
+        time_of_day = f"2026-01-0{day}T{dice.randrange(24):02}:00:00Z"
+        entry = {"id": url, "url": url, "title": title, "date_published": time_of_day, "content_text": title * 5}
+        feeds[number % FEEDS].append(entry)
+    for number, items in enumerate(feeds):
+        feed = {"version": "https://jsonfeed.org/version/1.1", "title": f"Feed {number}", "items": items}
+        (root / "workflows" / f"{number}.json").write_text(json.dumps(feed))
+    return len(counts)
+
+
+def measure(size):
+    real, timed = rank.run, []
+
+    def timing(node, visit):
+        began = time.thread_time()
+        outcome = real(node, visit)
+        timed.append((time.thread_time() - began, outcome))
+        return outcome
+
+    rank.run = timing
+    dice = random.Random(1)
+    told = stories(dice)
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        (root / "workflows").mkdir()
+        news = {
+            "type": "fetch",
+            "new_only": True,
+            "limit": size,
+            "sources": [{"feed": f"{n}.json"} for n in range(FEEDS)],
+        }
+        nodes = {"news": news, "top": {"type": "rank"}, "out": {"type": "output", "text": "{{ value | length }}"}}
+        (root / "workflows/w.yaml").write_text(json.dumps({"nodes": nodes, "edges": ["news -> top -> out"]}))
+        state = State(root, root / "state")
+        for day in (1, 2):
+            written = write_day(root, day, told, size, dice)
+            found = int(run_workflow(state, Repo(root), "w", {}, Options()).answer)
+            seconds = timed.pop()[0]
+        state.database.close()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return seconds, peak, written, found
+
+
+def main():
+    if sys.argv[1:]:
+        return print(json.dumps(measure(int(sys.argv[1]))))
+    sizes = (1000, 10_000)
+    rounds = [
+        [json.loads(subprocess.check_output([sys.executable, __file__, str(n)])) for n in sizes] for _ in range(3)
+    ]
+    few, many = (min(samples) for samples in zip(*rounds, strict=True))
+    print("| Items | Stories written | Stories found | CPU s | Peak MB |\n|---|---|---|---|---|")
+    for size, (seconds, peak, written, found) in zip(sizes, (few, many), strict=True):
+        print(f"| {size:,} | {written:,} | {found:,} | {seconds:.2f} | {peak:.0f} |")
+    ratio = many[0] / few[0]
+    print(f"\nTen times the items take {ratio:.1f} times as long. The targets are {MOST_RATIO} and {MOST_MB} MB.")
+    return int(ratio > MOST_RATIO or many[1] >= MOST_MB)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
