@@ -1,22 +1,23 @@
 """Follows a ref: checks each new commit out beside the live one, gates it, and makes it the one that is applied."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from runner.base import events
-from runner.base.errors import CronographError
+from runner.base.errors import CronographError, Refused
 from runner.base.git import GitError, git
 from runner.base.times import iso, now
 from runner.daemon import gate
 from runner.daemon.current import Current
 from runner.gitsync.upstream import Upstream, signature_fault
-from runner.ledger import deployment, schedules
+from runner.ledger import deployment, schedules, snapshots
 from runner.runs.alerts import Alert, raise_alert
 from runner.runs.by_hand import chosen_model
 from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
+from runner.runs.snapshot import pack_commit
 from runner.runs.state import State
 from runner.spec.repo import Repo
 
@@ -97,8 +98,14 @@ class Follower:
     def _deploy(self, pin: Pin, repo: Repo) -> None:
         enabled = [schedule for schedule in map(repo.schedule, repo.schedule_paths) if schedule.enabled]
         timings = {schedule.name: schedule.timing(repo.settings).fingerprint for schedule in enabled}
-        columns = {key: value for key, value in pin.columns().items() if key != "dirty"}
+        try:
+            archive = pack_commit(repo) if self._state.shared else None
+        except Refused as error:
+            raise gate.Rejected(error.message, error.hint) from None
         with self._state.database.write() as connection:
+            if archive:  # so that any daemon can run this commit, even once the remote has lost it
+                pin = replace(pin, snapshot=snapshots.add(connection, archive))
+            columns = {key: value for key, value in pin.columns().items() if key != "dirty"}
             moment = now()
             deployment.put(connection, applied=moment, tried_commit=pin.commit, tried=moment, rejection=None, **columns)
             schedules.retime(connection, timings, moment)

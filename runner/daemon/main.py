@@ -4,19 +4,22 @@ import importlib
 import math
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
-import filelock
-
 from runner.base import events
 from runner.base.errors import Refused
+from runner.base.times import now
 from runner.daemon import upkeep
 from runner.daemon.current import Current
 from runner.daemon.follower import Follower, Signing
+from runner.daemon.peers import Peers
 from runner.daemon.postman import Postman
-from runner.daemon.queue import WORKER, RunQueue
+from runner.daemon.queue import RunQueue
+from runner.daemon.seat import take_seat
 from runner.daemon.tasks import Task
 from runner.daemon.timekeeper import Timekeeper
 from runner.daemon.trouble import Trouble
@@ -29,6 +32,7 @@ from runner.runs.stopping import fail_overdue
 
 _FIRST_FETCH_SECONDS = 30
 _LAST_LETTERS_SECONDS = 10
+_PEERS_ADMIT_WITHIN = timedelta(seconds=10)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,17 +44,17 @@ class Config:
     signing: Signing
     concurrency: int
     drain: int
+    worker_timeout: int
 
 
-def serve(state: State, config: Config, stop: threading.Event) -> None:
+Pages = Callable[["Daemon"], AbstractContextManager[str]]
+"""Serves the pages while it is entered, and gives the address at which people reach them."""
+
+
+def serve(state: State, config: Config, stop: threading.Event, pages: Pages | None = None) -> None:
     upstream = _upstream(state, config)
-    state.prepare()
-    try:
-        with filelock.FileLock(state.home / "daemon.lock", blocking=False):
-            Daemon(state, config, upstream, stop).serve()
-    except filelock.Timeout:
-        hint = "Stop it first. Several daemons need PostgreSQL and a state folder each."
-        raise Refused(f"Another daemon is already running on {state.home}.", hint) from None
+    with take_seat(state) as name:
+        Daemon(state, config, upstream, name, stop).serve(pages)
 
 
 def _upstream(state: State, config: Config) -> Upstream:
@@ -67,37 +71,77 @@ def _upstream(state: State, config: Config) -> Upstream:
 
 
 class Daemon:
-    def __init__(self, state: State, config: Config, upstream: Upstream, stop: threading.Event) -> None:
-        self.state, self.config, self.stop = state, config, stop
+    def __init__(self, state: State, config: Config, upstream: Upstream, name: str, stop: threading.Event) -> None:
+        self.state, self.config, self.name, self.stop = state, config, name, stop
         self.current = Current(state)
         self.trouble = Trouble(state, self.current.alert_addresses)
         self.follower = Follower(state, upstream, config.signing, self.current, stop)
-        self.worker = Worker(state, WORKER, self.current, self.trouble, stop)
+        self.worker = Worker(state, name, self.current, self.trouble, stop)
         self.postman = Postman(state, self.trouble)
+        self.peers = Peers(state.database, name, config.worker_timeout)
+        self._timekeeper: Timekeeper | None = None
+        self._urgent: list[Task] = []
 
-    def serve(self) -> None:
-        events.info("daemon.starting", version=version("cronograph"), state=str(self.state.home))
+    def serve(self, pages: Pages | None) -> None:
+        events.info("daemon.starting", version=version("cronograph"), state=str(self.state.home), worker=self.name)
         importlib.import_module("runner.engine.execution")  # now, so that the first slot does not wait for it
         self._first_commit()
-        if self.stop.is_set():
-            return events.info("daemon.stopped")
-        queue = RunQueue(self.state.database, self.worker.work, self.config.concurrency)
-        timekeeper = Timekeeper(self.state, self.current, queue, self.trouble, self.follower.deployed)
+        if not self.stop.is_set():
+            self._work(pages)
+        events.info("daemon.stopped")
+
+    def faults(self) -> list[str]:
+        """Why schedules may not be firing."""
+        checks = {
+            "The scheduler is not running.": not (self._timekeeper and self._timekeeper.running),
+            "No commit is applied.": not self.current.live,
+            "One of the daemon's tasks has just failed.": self.trouble.recent,
+        }
+        return [fault for fault, holds in checks.items() if holds]
+
+    def wake(self) -> None:
+        """There may be a run to start, or a letter to send."""
+        for task in self._urgent:
+            task.wake()
+
+    def _work(self, pages: Pages | None) -> None:
+        queue = RunQueue(self.state.database, self.name, self.worker.work, self.config.concurrency)
+        # A slot that a live peer is about to admit was not missed, however lately this daemon woke.
+        awake_since = now() - _PEERS_ADMIT_WITHIN if self.peers.others_alive() else self.follower.deployed
+        timekeeper = self._timekeeper = Timekeeper(self.state, self.current, queue, self.trouble, awake_since)
         tasks = [Task("keep time", 1, timekeeper.beat, self.trouble)]
-        queue.start()
-        timekeeper.follow()
-        tasks += self._start_tasks(timekeeper, queue)
-        events.info("daemon.started")
-        self.stop.wait()
+        with pages(self) if pages else nullcontext() as url:
+            self.peers.url = url
+            self.peers.join()
+            tasks.append(
+                pulse := Task("tell the ledger it is alive", self.peers.interval, self.peers.beat, self.trouble)
+            )
+            queue.start(self._most_runs())
+
+            def follow() -> None:
+                timekeeper.follow()
+                queue.limit(self._most_runs())
+
+            self.current.changed = follow
+            timekeeper.follow()
+            tasks += self._start_tasks(timekeeper, queue)
+            events.info("daemon.started", url=url)
+            self.stop.wait()
         events.info("daemon.draining", seconds=self.config.drain)
         for task in tasks:
-            task.stop()
+            if task is not pulse:  # its runs must not be taken from it while it drains
+                task.stop()
         timekeeper.stop()
         queue.drain(self.config.drain)
         self.postman.drain(_LAST_LETTERS_SECONDS)
+        pulse.stop()
         for task in tasks:
             task.join(1)
-        events.info("daemon.stopped")
+        with self.trouble.reported("sign off"):
+            self.peers.leave()
+
+    def _most_runs(self) -> int | None:
+        return self.current.live.repo.settings.concurrency if self.current.live else None
 
     def _first_commit(self) -> None:
         """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
@@ -131,20 +175,22 @@ class Daemon:
             queue.forget_finished()
 
         def heartbeat(live: Live) -> None:
-            if timekeeper.running and not self.trouble.recent:
+            if not self.faults():
                 upkeep.send_heartbeat(live)
 
         admitting = Task("admit slots", 1, admit, self.trouble)
         posting = Task("send from the outbox", 1, self.postman.round, self.trouble)
-
-        def after_a_run() -> None:
-            admitting.wake()
-            posting.wake()
-
-        self.worker.finished, timekeeper.fired = after_a_run, admitting.wake
+        self._urgent = [admitting, posting]
+        self.worker.finished, timekeeper.fired = self.wake, admitting.wake
+        recovering = (
+            [Task("recover dead workers' runs", self.peers.interval, lambda: self.peers.recover(queue), self.trouble)]
+            if self.state.shared
+            else []
+        )
         return [
             admitting,
             posting,
+            *recovering,
             Task("follow the repository", self.config.poll, self.follower.poll, self.trouble, at_once=False),
             Task("keep the ledger up to date", 5, sweep, self.trouble),
             Task("tidy up", 600, with_live(tidy), self.trouble),

@@ -9,11 +9,11 @@ from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions, WorkflowStatus
 from dbos._serialization import DBOSPortableJSON
 
 from runner.ledger.database import Database
+from runner.ledger.postgres import IDLE_IN_TRANSACTION_SECONDS
 
 _NAME = "cronograph"
 _QUEUE = "runs"
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
-WORKER = "local"  # fixed, so that a restart recovers what the last daemon left
 _POLL_SECONDS = 0.2
 _UNFINISHED = ["ENQUEUED", "DELAYED", "PENDING"]
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
@@ -24,9 +24,9 @@ def _jobs(**filters: Any) -> list[WorkflowStatus]:
 
 
 class RunQueue:
-    def __init__(self, database: Database, work: Callable[[str, str], None], concurrency: int) -> None:
+    def __init__(self, database: Database, worker: str, work: Callable[[str, str], None], concurrency: int) -> None:
         """`work` is given the ids of a run and its job. After a crash it is given the same again."""
-        self._concurrency = concurrency
+        self._worker, self._concurrency = worker, concurrency
         self.working: set[str] = set()
         """The jobs that this process has in hand."""
         self._idle: set[str] = set()
@@ -35,7 +35,9 @@ class RunQueue:
             "name": _NAME,
             "system_database_url": self._url,
             "application_version": _VERSION,
-            "executor_id": WORKER,
+            "executor_id": worker,
+            "sys_db_pool_size": 6,
+            "sys_db_idle_transaction_timeout_sec": IDLE_IN_TRANSACTION_SECONDS,
             "serializer": DBOSPortableJSON,
             "log_level": "WARNING",
         }
@@ -53,15 +55,27 @@ class RunQueue:
         def run(run_id: str, job: str) -> None:
             execute(run_id, job)
 
-    def start(self) -> None:
+    def start(self, most_in_all: int | None) -> None:
         DBOS.launch()
+        self.limit(most_in_all)
+        self._client = DBOSClient(system_database_url=self._url, serializer=DBOSPortableJSON, application_name=_NAME)
+
+    def limit(self, most_in_all: int | None) -> None:
+        """Both limits are stored with the queue, so every daemon works to those that were set last."""
         DBOS.register_queue(
             _QUEUE,
-            worker_concurrency=self._concurrency,
+            worker_concurrency=min(self._concurrency, most_in_all or self._concurrency),
+            global_concurrency=most_in_all,
             polling_interval_sec=_POLL_SECONDS,
             on_conflict="always_update",
         )
-        self._client = DBOSClient(system_database_url=self._url, serializer=DBOSPortableJSON, application_name=_NAME)
+
+    def busy_workers(self) -> set[str]:
+        return {job.executor_id for job in _jobs(status="PENDING") if job.executor_id}
+
+    def recover(self, worker: str) -> int:
+        """Puts a dead worker's jobs back in the queue, and gives how many. It is safe for several to do at once."""
+        return len(DBOS.recover_workflows([worker]))
 
     def enqueue(self, connection: sa.Connection, run_id: str, delay: float = 0) -> str:
         """Gives the job's id."""
@@ -83,8 +97,10 @@ class RunQueue:
         When the disk fills between taking a job and starting it, DBOS leaves it taken until a restart.
         """
         unfinished = _jobs(workflow_ids=jobs, status=_UNFINISHED) if jobs else []
-        taken = {job.workflow_id for job in unfinished if job.status == "PENDING" and job.executor_id == WORKER}
+        taken = {job.workflow_id for job in unfinished if job.status == "PENDING" and job.executor_id == self._worker}
         before, self._idle = self._idle, taken - self.working
+        for job in before & self._idle:
+            DBOS.cancel_workflow(job)  # or it would count against the limits for ever
         return (set(jobs) - {job.workflow_id for job in unfinished}) | (before & self._idle)
 
     def forget_finished(self) -> None:

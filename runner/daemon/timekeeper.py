@@ -34,7 +34,6 @@ class Timekeeper:
         self._stopped = False
         self._lock = threading.Lock()
         self._followed_since = self._pulse.awake_since
-        current.changed = self.follow
 
     def follow(self, *, afresh: bool = False) -> None:
         """Set the clock to the applied commit's schedules."""

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import filelock
+
 from runner.base import secrets
 from runner.base.git import GitError, git
 from runner.gitsync.checkout import building
@@ -24,7 +26,15 @@ class Upstream:
 
     def head(self, timeout: float = _FETCH_SECONDS) -> str:
         """The commit that the ref names now. Raises GitError."""
-        commit = self._fetch(self.url, timeout) if self.url else resolve(self.repository, self.ref)
+        if self.url:
+            self.repository.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with filelock.FileLock(self.repository.with_suffix(".lock"), timeout=timeout):
+                    commit = self._fetch(self.url, timeout)
+            except filelock.Timeout:
+                raise GitError("Another daemon in this state folder is still fetching.") from None
+        else:
+            commit = resolve(self.repository, self.ref)
         if commit is None:
             raise GitError(f"There is no commit at {self.ref!r}.", "Check --ref.")
         return commit

@@ -228,6 +228,7 @@ workers = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     _required("process", sa.Text),
+    sa.Column("url", sa.Text),
     _required("started", Instant),
     _required("heartbeat", Instant),  # on the database's clock, since the machines' own may differ
     _required("timeout", sa.Integer),  # seconds without a heartbeat after which it counts as dead

@@ -17,10 +17,10 @@ def _clock(connection: sa.Connection) -> datetime:
     return moment
 
 
-def beat(connection: sa.Connection, name: str, timeout: int) -> None:
+def beat(connection: sa.Connection, name: str, timeout: int, url: str | None = None) -> None:
     """A worker that was taken for dead is simply back."""
     moment = _clock(connection)
-    columns = {"heartbeat": moment, "timeout": timeout, "process": this_process()}
+    columns = {"heartbeat": moment, "timeout": timeout, "process": this_process(), "url": url}
     if not connection.execute(workers.update().where(workers.c.name == name).values(columns)).rowcount:
         connection.execute(workers.insert().values(name=name, started=moment, **columns))
 
@@ -39,6 +39,10 @@ def remove(connection: sa.Connection, name: str) -> None:
     connection.execute(workers.delete().where(workers.c.name == name))
 
 
-def remove_dead(connection: sa.Connection) -> None:
+def remove_dead(connection: sa.Connection) -> int:
     silent_since = _clock(connection) - timedelta(seconds=longest_timeout(connection))
-    connection.execute(workers.delete().where(workers.c.heartbeat < silent_since))
+    return connection.execute(workers.delete().where(workers.c.heartbeat < silent_since)).rowcount
+
+
+def pages_url(connection: sa.Connection) -> str | None:
+    return next((worker.url for worker in alive(connection) if worker.url), None)

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from runner.base import events
 from runner.base.errors import RunError
 from runner.base.items import digest
-from runner.base.markdown import escape
+from runner.base.markdown import escape, link
 from runner.base.templates import render_text
 from runner.base.times import iso, now
-from runner.ledger import outbox
+from runner.ledger import outbox, workers
 from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
 
@@ -40,6 +40,8 @@ class Alert:
     """Plain text."""
     schedule: str | None = None
     run: str | None = None
+    url: str | None = None
+    """Of the run's page."""
 
     def key(self, address: Address) -> str:
         return f"alert-{digest(json.dumps([self.kind, self.about, {**address, 'name': None}], sort_keys=True))}"
@@ -60,8 +62,10 @@ class Alert:
         payload = {"version": 1, "alert": self.kind, "schedule": self.schedule, "run": self.run, "time": iso(now())}
         return {
             "title": self.title,
-            "text": "\n\n".join(map(escape, [f"{self.title}.", *lines])),
-            "payload": payload | {"title": self.title, "message": "\n".join(lines)},
+            "text": "\n\n".join(
+                [*map(escape, [f"{self.title}.", *lines]), *([link(self.url, self.url)] if self.url else [])]
+            ),
+            "payload": payload | {"title": self.title, "message": "\n".join(lines), "url": self.url},
         }
 
 
@@ -80,6 +84,8 @@ def raise_alert(connection: sa.Connection, alert: Alert, addresses: list[Address
             return False
         if sent == MOST_PER_HOUR - 1:
             alert = replace(alert, lines=(*alert.lines, _LAST_FOR_NOW))
+    if alert.run and (pages := workers.pages_url(connection)):
+        alert = replace(alert, url=f"{pages}/runs/{alert.run}")
     for number, address in enumerate(addresses or (), 1):
         name = address.get("name") or f"alert-{number}"
         columns = {"alert": alert.kind, "schedule": alert.schedule, "target": name, "address": alert.addressed(address)}

@@ -11,7 +11,7 @@ from runner.base.records import ANSWERED
 from runner.base.steps import Step
 from runner.base.times import iso, now
 from runner.base.values import as_text
-from runner.ledger import attempts, journal, records, runs, seen
+from runner.ledger import attempts, journal, records, runs, schedules, seen
 from runner.runs import health, stopping
 from runner.runs.letters import post_answer
 from runner.runs.logged import logged_write
@@ -30,6 +30,8 @@ _NOT_RETRIED = ("budget", "policy")
 def conclude(state: State, repo: Repo, run: runs.RunRow, ending: "Ending", facts: dict[str, str]) -> None:
     schedule = repo.schedule(run.schedule) if run.schedule else None
     with logged_write(state.database) as connection:
+        if schedule:
+            schedules.locked(connection, schedule.name)  # before the run, as admission takes them
         runs.fence(connection, run)
         if ending.waiting:
             runs.update(connection, run.id, status="waiting", owner=None, job=None)

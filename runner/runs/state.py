@@ -52,7 +52,7 @@ class State:
         try:
             held = filelock.FileLock(self.home / "daemon.lock").acquire(blocking=False)
         except filelock.Timeout:
-            hint = "Stop it first. Several daemons need PostgreSQL, and a state folder each."
+            hint = "Stop it first. Several daemons need PostgreSQL."
             raise Refused(f"Another daemon is already running on {self.home}.", hint) from None
         with held:
             yield

@@ -5,7 +5,18 @@ from fnmatch import fnmatchcase
 
 from runner.base.errors import Refused, suggest
 from runner.base.prices import PROVIDERS, Model
-from runner.kinds.fields import NAME, POSITIVE_DURATION, USD, WORDS, Declared, declare, list_of, mapping_of, record
+from runner.kinds.fields import (
+    NAME,
+    POSITIVE_DURATION,
+    USD,
+    WORDS,
+    Declared,
+    declare,
+    integer,
+    list_of,
+    mapping_of,
+    record,
+)
 from runner.kinds.limits import BUDGET, Budget
 from runner.kinds.targets import TARGET, Target
 from runner.spec.file import File
@@ -50,6 +61,7 @@ class Settings(File):
     policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
     alert: tuple[Target, ...] = declare(list_of(TARGET), "Where the alerts of schedules with none go.", default=[])
     heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
+    concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
     retention: int = declare(POSITIVE_DURATION, "How long a run keeps its outputs and tool calls.", default="30d")
 
     def model(self, name: str | None) -> Model:

@@ -32,29 +32,59 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
-    """The superuser's URL, without a database. Each xdist worker has a server of its own."""
-    programs = _programs()
-    # PostgreSQL refuses to run as root, and only their owner may enter pytest's own folders.
-    user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="postgres-") as name:
-        folder = Path(name)
-        how = {"cwd": folder, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL}
-        if user:
+class Server:
+    """In a temporary folder and on a free port. `url` is the superuser's, without a database."""
+
+    def __init__(self, folder):
+        self._programs, self._folder = _programs(), folder
+        self._how = {"cwd": folder, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            user = pwd.getpwnam("nobody")
             os.chown(folder, user.pw_uid, user.pw_gid)
-            how |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+            self._how |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
         (folder / "password").write_text(PASSWORD)
         (folder / "password").chmod(0o644)
         options = ["--username=postgres", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--no-sync"]
-        made = subprocess.run([programs / "initdb", *options, "data"], capture_output=True, text=True, **how)
+        made = subprocess.run(
+            [self._programs / "initdb", *options, "data"], capture_output=True, text=True, **self._how
+        )
         assert made.returncode == 0, made.stderr
         for _ in range(3):  # another process may take the port first
-            with _serving(programs, folder, how) as url:
-                if url:
-                    yield url
-                    return
-        pytest.fail((folder / "log").read_text())
+            self._port = free_port()
+            if self.start():
+                self.url = f"postgresql://postgres:{PASSWORD}@127.0.0.1:{self._port}"
+                return
+        raise AssertionError((folder / "log").read_text())
+
+    def start(self):
+        log = self._folder / "log"
+        command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self._port), "-k", "", "-F"]
+        with log.open("w") as out:
+            self._process = subprocess.Popen(command, stdout=out, stderr=out, **self._how)
+        until(lambda: self._process.poll() is not None or "ready to accept connections" in log.read_text())
+        return self._process.poll() is None
+
+    def stop(self):
+        """At once, as in a crash."""
+        self._process.send_signal(signal.SIGQUIT)
+        self._process.wait()
+
+
+@contextlib.contextmanager
+def serve_postgres():
+    with tempfile.TemporaryDirectory(prefix="postgres-") as name:  # only their owner may enter pytest's own folders
+        server = Server(Path(name))
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The superuser's URL, without a database. Each xdist worker has a server of its own."""
+    with serve_postgres() as server:
+        yield server.url
 
 
 @pytest.fixture
@@ -74,15 +104,3 @@ def _programs():
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
-
-
-@contextlib.contextmanager
-def _serving(programs, folder, how):
-    port, log = free_port(), folder / "log"
-    command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
-    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out, **how) as server:
-        try:
-            until(lambda: server.poll() is not None or "ready to accept connections" in log.read_text())
-            yield f"postgresql://postgres:{PASSWORD}@127.0.0.1:{port}" if server.poll() is None else None
-        finally:
-            server.send_signal(signal.SIGQUIT)

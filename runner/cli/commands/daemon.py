@@ -1,19 +1,47 @@
+import contextlib
+import functools
 import logging
 import os
 import signal
 import threading
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from runner.base.times import parse_duration
+
+if TYPE_CHECKING:
+    from runner.daemon.main import Daemon
 
 
 def _seconds(text: str) -> int:
     if not (seconds := parse_duration(text)):
         raise ValueError("it must be at least 1s")
     return seconds
+
+
+def _address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not (port.isascii() and port.isdigit() and int(port) < 65536):
+        raise ValueError("it must be a port, or HOST:PORT")
+    return host or "127.0.0.1", int(port)
+
+
+def _web_url(text: str) -> str:
+    if not text.startswith(("http://", "https://")):
+        raise ValueError("it must start with http:// or https://")
+    return text.rstrip("/")
+
+
+@contextlib.contextmanager
+def _pages(daemon: "Daemon", address: tuple[str, int], public_url: str | None) -> Iterator[str]:
+    from runner.web.backend import Backend
+    from runner.web.server import serving
+
+    with serving(Backend(daemon.state, lambda: daemon.current.live, daemon.faults, daemon.wake), *address) as url:
+        yield public_url or url
 
 
 @click.command("daemon")
@@ -33,7 +61,21 @@ def _seconds(text: str) -> int:
 @click.option(
     "--drain", type=_seconds, metavar="D", default="60s", show_default=True, help="How long runs get after SIGTERM."
 )
-def command(signed: bool, allowed_signers: Path | None, **flags: Any) -> None:
+@click.option(
+    "--worker-timeout",
+    type=_seconds,
+    metavar="D",
+    default="30s",
+    show_default=True,
+    help="On PostgreSQL: silent for this long, its runs move to another daemon.",
+)
+@click.option(
+    "--listen", type=_address, metavar="[HOST:]PORT", help="Serve the pages and the API. Default host: 127.0.0.1."
+)
+@click.option("--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for links in alerts.")
+def command(
+    signed: bool, allowed_signers: Path | None, listen: tuple[str, int] | None, public_url: str | None, **flags: Any
+) -> None:
     """Run the committed schedules. It logs JSON lines to standard error."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
@@ -50,7 +92,8 @@ def command(signed: bool, allowed_signers: Path | None, **flags: Any) -> None:
         from runner.daemon.main import Config, serve
 
         config = Config(signing=Signing(signed or bool(allowed_signers), allowed_signers), **flags)
-        serve(open_state(anywhere=bool(config.url)), config, stop)
+        pages = functools.partial(_pages, address=listen, public_url=public_url) if listen else None
+        serve(open_state(anywhere=bool(config.url)), config, stop, pages)
     except CronographError as error:
         events.error("daemon.refused", error=str(error))
         code = error.exit_code

@@ -89,6 +89,7 @@ def upgrade() -> None:
         "workers",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("process", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text()),
         sa.Column("started", sa.BigInteger(), nullable=False),
         sa.Column("heartbeat", sa.BigInteger(), nullable=False),
         sa.Column("timeout", sa.Integer(), nullable=False),

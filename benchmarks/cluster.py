@@ -1,0 +1,186 @@
+"""Three daemons on one PostgreSQL: `python -m benchmarks.cluster faults`, or `throughput`.
+
+Everything is on loopback, in temporary folders, and every wait has a limit. It exits 1 if a promise was broken.
+"""
+
+import argparse
+import functools
+import os
+import random
+import re
+import signal
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+
+from benchmarks.faults import LONGEST_WAIT, Daemon, read_ledger
+from runner.base.records import ACTIVE
+from runner.base.times import now, parse_time
+from runner.ledger import deployment, runs
+from runner.runs.admission import Live
+from runner.runs.pin import Pin
+from runner.runs.state import State
+from tests.support.models import Answer, serve_model
+from tests.support.postgres import serve_postgres
+from tests.support.project import Project, until
+
+SETTINGS = {"models": {"default": {"model": "openai:loopback", "price": {"input": 0, "output": 1000}}}}
+CALL_USD = 0.01
+WORKER_TIMEOUT = 6
+SCHEDULES = {f"s{number}": ("queue", "skip")[number % 2] for number in range(8)}
+EVERY = 2
+BUDGETED, BUDGET_USD = "s0", 0.75
+
+
+class Machine(Daemon):
+    def __init__(self, project, home, flags):
+        super().__init__(project, home)
+        self.flags = f"daemon --worker-timeout {WORKER_TIMEOUT}s {flags} --repo"
+        self.start()
+
+    def start(self):
+        os.environ["CRONOGRAPH_HOME"] = str(self.home)
+        self.lives.append(self.project.start(self.flags, str(self.project.root)))
+
+    def wait_until_started(self):
+        until(lambda: self.lives[-1].events("daemon.started"), LONGEST_WAIT)
+
+
+def write_workflow(project, *agents):
+    nodes = {
+        name: {"type": "agent", "max_tokens": 10, "instructions": f"{name} of {{{{ run.id }}}}"} for name in agents
+    }
+    nodes |= {"start": {"type": "input"}, "out": {"type": "output"}}
+    project.write("cronograph.yaml", SETTINGS)
+    project.workflow({"nodes": nodes, "edges": [" -> ".join(["start", *agents, "out"])]})
+
+
+def strike(fault, machine, server):
+    """A worker stays away for longer than its time-out, so that another must take its runs."""
+    if fault == "restart":
+        server.stop()
+        time.sleep(3)
+        assert server.start()
+        time.sleep(WORKER_TIMEOUT + 3)
+    elif fault == "kill":
+        machine.kill()
+        time.sleep(WORKER_TIMEOUT + 4)
+        machine.start()
+        machine.wait_until_started()
+    else:
+        machine.lives[-1].send_signal(signal.SIGSTOP)
+        time.sleep(WORKER_TIMEOUT + 8)
+        machine.lives[-1].send_signal(signal.SIGCONT)
+
+
+def faults(project, server, model, given):
+    dice = random.Random(given.seed)
+    model.answer = lambda prompt: Answer(usage=(1, 10), wait=0.5)
+    write_workflow(project, "first", "second")
+    for name, overlap in SCHEDULES.items():
+        budget = {"budget": {"month": BUDGET_USD}} if name == BUDGETED else {}
+        project.write(f"schedules/{name}.yaml", {"workflow": "w", "every": f"{EVERY}s", "overlap": overlap, **budget})
+    project.commit()
+    machines = [Machine(project, project.home / str(number), "") for number in range(3)]
+    for machine in machines:
+        machine.wait_until_started()
+    state = State(project.root)
+    with state.database.read() as connection:
+        start = deployment.get(connection).applied
+    end, struck = start + timedelta(seconds=given.slots * EVERY / len(SCHEDULES)), []
+    while now() < end:
+        for fault in dice.sample(["kill", "stop", "restart"], 3):
+            time.sleep(dice.uniform(1, 4))
+            struck.append((fault, now()))
+            strike(fault, dice.choice(machines), server)
+    until(
+        lambda: {run.schedule for run in read_ledger(state) if parse_time(run.due) > end} == set(SCHEDULES),
+        LONGEST_WAIT,
+    )
+    for name in SCHEDULES:
+        project.cli("schedules pause", name)
+    until(lambda: not any(run.status in ACTIVE for run in read_ledger(state)), LONGEST_WAIT)
+
+    records = read_ledger(state)
+    recorded = Counter((run.schedule, int(parse_time(run.due).timestamp())) for run in records)
+    seconds = range(int(start.timestamp()) + 1, max(second for _, second in recorded) - EVERY * 2)
+    slots = {(name, second) for name in SCHEDULES for second in seconds if second % EVERY == 0}
+    asked = Counter(re.search(r"of (\w+)", prompt)[1] for prompt in model.prompts)
+    billed = sum(asked[run.id] for run in records if run.schedule == BUDGETED) * CALL_USD
+    finishes = Counter((e["schedule"], e["due"]) for machine in machines for e in machine.events("run.finished"))
+    moves = [
+        parse_time(event["time"]) for machine in machines for event in machine.events("worker.dead") if event["runs"]
+    ]
+    waits = [(move - max(at for _, at in struck if at < move)).total_seconds() for move in moves]
+    print(f"slots: {len(slots)}; faults: {dict(Counter(fault for fault, _ in struck))}")
+    print("records:", dict(Counter(" ".join(filter(None, (run.status, run.reason))) for run in records)))
+    print(f"billed under a budget of ${BUDGET_USD}: ${billed:.2f}")
+    if waits:
+        print(f"take-overs: {len(waits)}, median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
+    return {
+        "slots lost": sorted(slots - recorded.keys()),
+        "runs that failed, other than on the budget": [r.id for r in records if r.error and r.error.kind != "budget"],
+        "slots doubled": [slot for slot, count in [*recorded.items(), *finishes.items()] if count > 1],
+        "calls not on the record": [r.id for r in records if asked[r.id] > len(r.calls) + r.unanswered_calls],
+        "budgets exceeded": [BUDGETED] if billed > BUDGET_USD + 1e-9 else [],
+    }
+
+
+def throughput(project, server, model, given):
+    """Runs that finish in a fixed time, from a backlog that never empties."""
+    model.answer = lambda prompt: Answer(usage=(1, 10), wait=1)
+    write_workflow(project, "only")
+    project.write("schedules/s.yaml", {"workflow": "w", "cron": "0 0 29 2 *", "timezone": "UTC"})
+    project.commit()
+    machines, finished, state = [], {}, State(project.root)
+    for count in (1, 3):
+        machines += [
+            Machine(project, project.home / str(number), "--concurrency 2") for number in range(len(machines), count)
+        ]
+        for machine in machines:
+            machine.wait_until_started()
+        with state.database.read() as connection:
+            pin = Pin.of_deployment(deployment.get(connection))
+        columns = Live(pin.files(state), pin, None).columns("s")
+        with state.database.write() as connection:
+            for _ in range(2 * count * (given.seconds + 15)):
+                runs.add(connection, trigger="manual", status="queued", **columns)
+        for machine in machines:
+            until(functools.partial(machine.events, "run.finished"), LONGEST_WAIT)
+        start = now()
+        time.sleep(given.seconds)
+        ends = [parse_time(event["time"]) for machine in machines for event in machine.events("run.finished")]
+        finished[count] = sum(0 < (at - start).total_seconds() <= given.seconds for at in ends)
+    ratio = finished[3] / finished[1]
+    print(f"runs in {given.seconds} s: {finished[1]} with one daemon, {finished[3]} with three: {ratio:.2f} times")
+    return {"under 2.5 times": [f"{ratio:.2f}"] if ratio < 2.5 else []}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("measure", choices=["faults", "throughput"])
+    parser.add_argument("--slots", type=int, default=1000)
+    parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    for name in [name for name in os.environ if name.startswith("CRONOGRAPH_")]:
+        del os.environ[name]  # never the user's own ledger or model
+    with tempfile.TemporaryDirectory() as folder, serve_postgres() as server, serve_model() as model:
+        project = Project(Path(folder))
+        os.environ.update(CRONOGRAPH_HOME=str(project.home), CRONOGRAPH_DATABASE_URL=f"{server.url}/postgres")
+        os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY="cluster-run-key")
+        try:
+            broken = {"faults": faults, "throughput": throughput}[given.measure](project, server, model, given)
+        finally:
+            project.stop_processes()
+    for name, cases in broken.items():
+        print(f"{name}: {len(cases)}", *cases[:10])
+    return int(any(broken.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
