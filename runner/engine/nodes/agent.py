@@ -7,7 +7,7 @@ from runner.base.steps import Outcome, Remembrance
 from runner.base.templates import render_text
 from runner.base.values import Value, as_text
 from runner.engine.models.gateway import call_model
-from runner.engine.prompts import for_model, revision, system_message, user_message
+from runner.engine.prompts import for_model, revision, system_message, user_message, without_echo
 from runner.engine.run import Visit
 from runner.engine.structured import ask_for, contract
 from runner.kinds.nodes.agent import Agent
@@ -41,9 +41,9 @@ def _answer(
     reply = reply or call_model(visit, node, messages)
     if reply.tool_calls:
         raise RunError("model", f"The model called {reply.tool_calls[0]['name']!r}, and this agent has no tools.")
-    if not reply.text.strip():
+    if not (text := without_echo(reply.text).strip()):
         raise RunError("model", "The model's reply was empty.")
-    return reply.text.strip()
+    return text
 
 
 def _answer_with_tools(node: Agent, visit: Visit, messages: list[BaseMessage]) -> Value:
