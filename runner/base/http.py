@@ -222,7 +222,7 @@ def _exchange(
                 moved = url.join(reply.headers["location"]) if address else reply.next_request.url
                 return status, moved.copy_with(userinfo=b"")
             if not reply.is_success and status != 304:
-                wait = _retry_after(reply.headers.get("retry-after", ""))
+                wait = seconds_to_wait(reply.headers.get("retry-after", ""))
                 transient = status in (408, 429) or status >= 500
                 raise HttpError(f"HTTP {status}", status=status, transient=transient, retry_after=wait)
             return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
@@ -292,7 +292,7 @@ def _read(reply: "httpx.Response", max_bytes: int) -> bytes:
     return bytes(body)
 
 
-def _retry_after(header: str) -> float:
+def seconds_to_wait(header: str) -> float:
     if header.isascii() and header.isdigit():
         return float(header[:9])
     try:

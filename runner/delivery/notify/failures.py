@@ -8,7 +8,7 @@ from typing import Any
 
 import requests
 
-from runner.base.http import _retry_after
+from runner.base.http import seconds_to_wait
 from runner.delivery.letter import Undelivered
 from runner.delivery.notify.watch import Watch
 
@@ -79,4 +79,4 @@ def _wait(reply: requests.Response) -> float:
     parameters = body.get("parameters")
     said = (parameters if isinstance(parameters, dict) else body).get("retry_after")
     in_body = said if isinstance(said, int | float) and 0 < said < 1e9 else 0
-    return max(_retry_after(reply.headers.get("retry-after", "")), in_body)
+    return max(seconds_to_wait(reply.headers.get("retry-after", "")), in_body)
