@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 PAID = [{"text": "Hi", "usage": {"input_tokens": 1000, "output_tokens": 500}}]
 
 

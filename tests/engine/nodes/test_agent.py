@@ -107,3 +107,8 @@ def test_history_keeps_the_accepted_draft_only(project, model):
 def test_a_script_that_runs_out_fails_the_run_even_on_a_node_that_skips(project):
     project.workflow(flow("q -> a -> out, q -> out2", a=node("agent", on_error="skip")))
     assert ending(project.run(replies={}, code=1)) == ("failed", "a", "script")
+
+
+def test_tags_that_only_echo_the_prompt_are_not_part_of_the_answer(project):
+    project.workflow(flow("q -> a -> out"))
+    assert project.run(replies={"a": ["<data>\nThe ferry moves.\n</data>"]})["answer"] == "The ferry moves."

@@ -12,6 +12,8 @@ from runner.runs.state import State
 from tests.support.flows import PASS, ending, flow, node, revise
 from tests.support.project import called
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 LOOP = "q -> a -> ok, ok.approved -> out, ok.rejected -> a.feedback"
 TWO = flow(
     "q -> one, q -> two, one.approved -> j, two.approved -> j, j -> out, one.rejected -> out2, two.rejected -> out3",

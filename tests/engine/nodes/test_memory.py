@@ -2,6 +2,8 @@ import contextlib
 import re
 import sqlite3
 
+import pytest
+
 from tests.support.flows import ending, flow, node, warned
 
 CARD = "4111 1111 1111 1111"
@@ -11,6 +13,7 @@ def recalled(record):
     return re.findall(r"(?m)^- \[\d{4}-\d\d-\d\dT[\d:]{8}Z\] (.*(?:\n  .*)*)", record["outputs"]["m"])
 
 
+@pytest.mark.usefixtures("either_database")
 def test_it_recalls_the_newest_from_any_thread_and_then_records(project):
     project.workflow(flow("q -> m -> out", m=node("memory", segment="facts", retention=3, limit=2)))
     first = project.run("Apple", "--thread", "one")
@@ -23,6 +26,7 @@ def test_it_recalls_the_newest_from_any_thread_and_then_records(project):
     assert recalled(project.run("Elder")) == ["Birch", "Cedar", "Daisy"]
 
 
+@pytest.mark.usefixtures("either_database")
 def test_relevant_recalls_what_shares_words_with_the_value(project):
     project.workflow(flow("q -> m -> out", m=node("memory", recall="relevant", limit=1)))
     for fact in ("I own two bicycles", "My kettle is red", "The roof leaks"):
@@ -31,6 +35,7 @@ def test_relevant_recalls_what_shares_words_with_the_value(project):
     assert project.run("Anything else")["answer"] == "Anything else"
 
 
+@pytest.mark.usefixtures("either_database")
 def test_workflows_segments_and_scopes_are_kept_apart(project):
     def tell(text, who, segment="facts", name="w"):
         inputs = {"inputs": {"text": {"type": "string"}, "who": {"type": "string"}}}
@@ -44,6 +49,7 @@ def test_workflows_segments_and_scopes_are_kept_apart(project):
     assert tell("5", "ann") == ["Secret"]
 
 
+@pytest.mark.usefixtures("either_database")
 def test_a_turn_is_stored_with_the_answer_and_only_once_the_run_has_one(project):
     edges = "q -> m -> a -> ok, ok.approved -> out, ok.rejected -> a.feedback"
     project.workflow(flow(edges, m=node("memory", record="turn"), ok=node("approval")))
@@ -65,6 +71,7 @@ def test_a_failed_write_is_on_the_record_and_the_answer_stands(project):
     assert [write["status"] for write in record["memory"]] == ["failed", "failed"]
 
 
+@pytest.mark.usefixtures("either_database")
 def test_blocked_text_is_not_remembered_and_does_not_block_later_runs(project):
     guard = node("guard", rules={"credit_card": "block"})
     project.workflow(flow("q -> m -> g, g.allowed -> out, g.blocked -> out2", m=node("memory"), g=guard))
@@ -74,6 +81,7 @@ def test_blocked_text_is_not_remembered_and_does_not_block_later_runs(project):
     assert CARD.encode() not in project.stored()
 
 
+@pytest.mark.usefixtures("either_database")
 def test_text_that_a_guard_could_have_blocked_but_did_not_is_remembered_whole(project):
     nodes = {"m": node("memory", scope="{{ value }}"), "g": node("guard", rules={"email": "block"})}
     project.workflow(flow("q -> m -> a -> g, g.allowed -> out, g.blocked -> out2", **nodes))
