@@ -91,7 +91,7 @@ def test_a_value_cannot_lead_a_file_out_of_its_folder(project, schedule, tmp_pat
     (project.home / "out").mkdir(parents=True)
     (project.home / "out" / "link").symlink_to(project.root)
     schedule(text=text.replace("TMP", str(tmp_path)), deliver=[{"file": written.replace("TMP", str(tmp_path))}])
-    (delivery,) = project.cli("schedules trigger s --json")["deliveries"]
+    (delivery,) = project.cli("schedules trigger s --json", code=1)["deliveries"]
     assert (delivery["status"], "does not name a file inside" in delivery["detail"]) == ("failed", True)
     assert delivered(project) == {}
 

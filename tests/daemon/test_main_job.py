@@ -1,6 +1,30 @@
+"""Real daemons. Each takes seconds to start, so each test proves several things."""
+
+import contextlib
+import json
+import resource
+import signal
+import sqlite3
+import threading
+
 import pytest
 
-from tests.support.project import until
+from runner.runs.state import State
+from tests.support.models import Answer
+from tests.support.project import until as until_within
+from tests.support.web import serve
+
+
+def until(holds):
+    return until_within(holds, 180)
+
+
+@pytest.fixture
+def site(project):
+    with serve({"*": ""}) as site:
+        site.received = lambda path: [json.loads(sent.body) for sent in site.requests if sent.path == path]
+        project.write("cronograph.yaml", {"alert": [{"webhook": f"{site.url}/alert"}], "heartbeat": f"{site.url}/beat"})
+        yield site
 
 
 @pytest.fixture(autouse=True)
@@ -13,22 +37,137 @@ def brief(project):
     project.write("schedules/s.yaml", {"workflow": "w", "every": "1s", "deliver": [{"file": "{{ run.id }}.md"}]})
 
 
-def test_a_committed_schedule_fires_is_delivered_and_is_logged(project, model):
+@pytest.fixture
+def reply(model):
+    """The model answers once this is set."""
+    go = threading.Event()
+    model.answer = lambda prompt: go.wait(600) and "A reply."
+    yield go
+    go.set()
+
+
+def finished(daemon, **wanted):
+    return [event for event in daemon.events("run.finished") if wanted.items() <= event.items()]
+
+
+def test_a_committed_schedule_fires_a_second_daemon_is_refused_and_sigterm_drains(project, model, reply, site):
     commit = project.commit()
     project.edit("workflows/w.yaml", "As committed.", "Not committed.")
     project.write("schedules/draft.yaml", {"workflow": "w", "every": "1s"})
     daemon = project.start("daemon")
-    finished = until(lambda: daemon.events("run.finished"))[0]
-    daemon.terminate()
-    assert daemon.wait(60) == 0
+    until(lambda: model.prompts and "/beat" in site.paths)
+    second = project.start("daemon")
+    assert second.wait(180) == 2
+    assert "Another daemon is already running" in second.events("daemon.refused")[0]["error"]
 
-    expected = {"schedule": "s", "status": "succeeded", "commit": commit, "dirty": False, "cost_usd": 0.00125}
-    assert {key: finished[key] for key in expected} == expected
+    daemon.terminate()
+    until(lambda: daemon.events("daemon.draining"))
+    reply.set()
+    assert daemon.wait(180) == 0
+    (run,) = finished(daemon, schedule="s", status="succeeded", commit=commit, dirty=False, cost_usd=0.00125)
     assert len(daemon.events()) == len(daemon.log().splitlines())
+    assert (daemon.events()[-1]["event"], daemon.events("daemon.trouble")) == ("daemon.stopped", [])
     assert "A reply." not in daemon.log()
-    assert (project.home / "out" / f"{finished['id']}.md").read_text() == "A reply.\n"
-    assert {request["messages"][0]["content"] for request in model.requests} == {"As committed."}
+    assert (project.home / "out" / f"{run['id']}.md").read_text() == "A reply.\n"
+    assert [request["messages"][0]["content"] for request in model.requests] == ["As committed."]
     assert {(run["schedule"], run["trigger"]) for run in project.runs()} == {("s", "schedule")}
+
+
+def test_a_run_outlasts_a_drain_and_a_kill_at_its_own_commit_though_its_schedule_is_gone(project, model):
+    project.edit("workflows/w.yaml", "out: {", "slow: {type: agent, instructions: Slow.}, out: {")
+    project.edit("workflows/w.yaml", "write -> out", "write -> slow -> out")
+    model.answer = lambda prompt: Answer(wait=600 if len(model.prompts) in (2, 3) else 0)
+    commit = project.commit()
+    daemon = project.start("daemon --drain 1s")
+    until(lambda: len(model.prompts) == 2)
+    daemon.terminate()
+    assert daemon.wait(180) == 0
+    project.git("rm", "-q", "schedules/s.yaml")
+    project.commit()
+    daemon = project.start("daemon")
+    until(lambda: len(model.prompts) == 3)
+    daemon.kill()
+    daemon.wait()
+    daemon = project.start("daemon")
+    until(lambda: daemon.events("delivery.sent"))
+    (run,) = project.runs("succeeded")
+    assert (run["commit"], run["attempt"], run["cost_usd"], run["unanswered_calls"]) == (commit, 1, 0.0025, 2)
+    assert ["Slow." in prompt for prompt in model.prompts] == [False, True, True, True]
+
+
+def test_python_that_hangs_or_crashes_stops_no_other_schedule_and_sleep_is_downtime(project, model, site):
+    project.write(
+        "workflows/code.py",
+        """
+        import os, time
+        def hang(value): print("Not JSON", flush=True); time.sleep(600)
+        def crash(value): print("Not JSON", flush=True); os.kill(os.getpid(), 9)
+        """,
+    )
+    for name in ("hang", "crash"):
+        nodes = {"q": {"type": "input"}, "f": {"type": "python", "call": f"code.py:{name}"}, "out": {"type": "output"}}
+        project.workflow({"nodes": nodes, "edges": ["q -> f -> out"]}, name)
+        project.write(f"schedules/{name}.yaml", {"workflow": name, "every": "2s"})
+    project.commit()
+    daemon = project.start("daemon")
+    until(lambda: len(finished(daemon, schedule="crash", status="failed")) > 1)
+    before = len(finished(daemon, schedule="s", status="succeeded"))
+    until(lambda: len(finished(daemon, schedule="s", status="succeeded")) > before + 1)
+    assert [event["schedule"] for event in daemon.events("run.started")].count("hang") == 1
+    assert [alert["title"] for alert in site.received("/alert") if alert["alert"] == "failure"] == ["crash failed"]
+
+    daemon.send_signal(signal.SIGSTOP)
+    threading.Event().wait(7)
+    daemon.send_signal(signal.SIGCONT)
+    until(lambda: daemon.events("clock.jumped") and any(a["alert"] == "missed" for a in site.received("/alert")))
+
+
+@contextlib.contextmanager
+def no_room(project, daemon):
+    """Its log is under the limit, and the ledger's journal is past it."""
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
+    yield
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+
+
+@contextlib.contextmanager
+def locked(project, daemon):
+    with contextlib.closing(sqlite3.connect(State(project.root).database.place, timeout=180)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize(("fault", "said"), [(no_room, "disk"), (locked, "database is locked")])
+def test_a_ledger_that_cannot_be_written_alerts_and_the_paid_reply_is_kept(project, model, reply, site, fault, said):
+    project.commit()
+    daemon = project.start("daemon")
+    until(lambda: model.prompts)
+    (run,) = project.runs("running")
+    with fault(project, daemon):
+        reply.set()
+        alert = until(lambda: [alert for alert in site.received("/alert") if alert["alert"] == "daemon"])[0]
+        assert said in alert["message"] and said in daemon.events("daemon.trouble")[0]["error"]
+        assert len(model.prompts) == 1
+    until(lambda: len(daemon.events("delivery.sent")) > 1)
+    daemon.terminate()
+    assert daemon.wait(180) == 0
+    assert len(finished(daemon, id=run["id"], status="succeeded", cost_usd=0.00125, unanswered_calls=0)) == 1
+    assert len(model.prompts) == sum(len(run["calls"]) for run in project.runs())
+    assert [alert["alert"] for alert in site.received("/alert")].count("daemon") == 1
+
+
+def test_a_remote_that_is_absent_and_then_bad_from_the_start_is_polled_until_it_is_good(project, model, tmp_path):
+    remote = tmp_path / "remote.git"
+    daemon = project.start(f"daemon --repo {remote} --ref main --poll 1s")
+    until(lambda: daemon.events("upstream.unreachable") and daemon.events("daemon.started"))
+    project.edit("schedules/s.yaml", "workflow: w", "workflow: absent")
+    bad = project.commit()
+    project.git("clone", "-q", "--bare", ".", str(remote))
+    assert until(lambda: daemon.events("commit.rejected"))[0]["commit"] == bad
+    project.edit("schedules/s.yaml", "workflow: absent", "workflow: w")
+    good = project.commit()
+    project.git("push", "-q", str(remote), "main")
+    until(lambda: finished(daemon, commit=good, status="succeeded"))
 
 
 def test_a_commit_that_lint_rejects_is_refused_though_the_working_tree_is_mended(project):
@@ -36,12 +175,12 @@ def test_a_commit_that_lint_rejects_is_refused_though_the_working_tree_is_mended
     project.commit()
     project.edit("schedules/s.yaml", "workflow: absent", "workflow: w")
     daemon = project.start("daemon")
-    assert daemon.wait(60) == 1
+    assert daemon.wait(180) == 1
     assert "[unknown-workflow]" in daemon.events("daemon.refused")[0]["error"]
 
 
 def test_a_repo_with_no_commit_is_refused(project):
     project.git("init", "-q")
     daemon = project.start("daemon")
-    assert daemon.wait(60) == 2
+    assert daemon.wait(180) == 2
     assert "there is no commit here" in daemon.events("daemon.refused")[0]["error"]
