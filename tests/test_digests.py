@@ -51,7 +51,7 @@ def posted(site):
     return [[line[5:].partition("](")[0] for line in one.splitlines() if line.startswith("### ")] for one in answers]
 
 
-def test_seven_days_deliver_every_story_that_made_the_cut_exactly_once(project, site, model):
+def test_seven_days_deliver_every_story_that_made_the_cut_exactly_once(project, site, model, either_database):
     ferry, quake, strike = "Ferry times change in March", "Quake shakes Tamora", "Rail workers strike for three days"
     week = [
         {"a": [BRIDGE, "Moss found on roof", "Quay lights return"], "b": [REWORDED, "Quillon 3.2 released"]},
@@ -102,7 +102,7 @@ def test_nothing_new_is_free_and_is_not_everything_broken(project, site, model):
     assert (quiet["input_tokens"], quiet["cost_usd"], len(model.requests), posted(site)) == (0, 0, 1, [[BRIDGE]])
 
 
-def test_overlapping_runs_do_not_both_send_an_item_or_a_story(project, site, model):
+def test_overlapping_runs_do_not_both_send_an_item_or_a_story(project, site, model, either_database):
     install(project, site, "ab")
     publish(site, a=[story(BRIDGE, text="Slow to summarise. " * 10)], b=[])
     go_on = threading.Event()

@@ -32,7 +32,8 @@ def _wrapped(text: str, width: int) -> list[str]:
     for word in re.findall(r" +|[^ ]+", printable(text)):
         for piece in [word] if cells(word) <= width else word:
             if used + cells(piece) > width and not piece.isspace():
-                rows, used = [*rows, ""], 0
+                rows.append("")
+                used = 0
             rows[-1] += piece
             used += cells(piece)
     return [row.rstrip() for row in rows]

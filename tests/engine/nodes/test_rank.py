@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from runner.base.times import now
+from runner.ledger.stories import StoryBook
 from tests.support.flows import ending, flow, node
 from tests.support.news import feed, story, titles
 
@@ -104,6 +105,20 @@ def test_a_delivered_story_does_not_return_from_another_source(day):
     assert ending(day([BRIDGE], [REWORDED], new_only=True)) == ("empty", None)
     assert titles(day([BRIDGE], [REWORDED], [BRIDGE, MOSS], new_only=True)) == [MOSS]
     assert titles(day([], [REWORDED])) == [REWORDED]  # no longer `new_only`
+
+
+def test_it_chooses_again_if_another_run_took_a_story_meanwhile(project, day, monkeypatch, either_database):
+    read, between = StoryBook.past, []
+
+    def past(book, node):
+        known = read(book, node)
+        if not between:
+            project.write("workflows/b.json", feed("b", REWORDED))
+            between.append(project.start("run w").wait())
+        return known
+
+    monkeypatch.setattr(StoryBook, "past", past)
+    assert (titles(day([BRIDGE, MOSS], new_only=True)), between) == ([MOSS], [0])
 
 
 def test_a_story_that_missed_the_cut_may_come_from_another_source(day):

@@ -76,7 +76,7 @@ def test_it_changes_no_seen_set_trend_or_last_run(project, site, digest):
     assert (item["title"], item["trend"]) == (BRIDGE, "new")
 
 
-def test_it_knows_the_stories_that_the_old_run_knew_and_no_later_ones(project, site, digest):
+def test_it_knows_the_stories_that_the_old_run_knew_and_no_later_ones(project, site, digest, either_database):
     first = trigger(project)
     site.routes["/b"] = feed("b", REWORDED, "Moss found")
     second = trigger(project)
@@ -108,6 +108,13 @@ def test_a_changed_fetch_works_on_the_old_items(project, site, digest, fields, k
     shown = replay(project, old, "--json")
     assert titles(shown["new"]) == kept
     assert [said[: len(note)] for said in shown["notes"]] == ([note] if note else [])
+
+
+def test_an_opml_file_that_stays_is_no_change_of_sources(project, site, digest):
+    project.write("workflows/f.opml", f'<opml><body><outline text="A" xmlUrl="{site.url}/a"/></body></opml>')
+    digest(sources=[{"opml": "f.opml"}])
+    shown = replay(project, trigger(project), "--json")
+    assert (titles(shown["new"]), shown["notes"]) == ([BRIDGE, "Tram delayed"], [])
 
 
 def test_a_fetch_that_the_old_run_did_not_have_is_read_now(project, site, digest):
