@@ -65,6 +65,10 @@ def tool_calls_of(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
     return list(connection.execute(tool_calls.select().where(tool_calls.c.run_id == run_id).order_by(tool_calls.c.id)))
 
 
+def lost_a_delivery(connection: sa.Connection, run_id: str) -> bool:
+    return "failed" in connection.scalars(sa.select(outbox.c.status).where(outbox.c.run_id == run_id)).all()
+
+
 def lateness(connection: sa.Connection, schedule: str) -> float | None:
     """Seconds from the latest slot that the clock started to its start."""
     slots = sa.select(runs.c.due, runs.c.started, runs.c.trigger).where(

@@ -1,7 +1,8 @@
-"""Spend for a process that is asked again and again. Old calls are summed once an hour, and new ones every time."""
+"""Spend for a process that is asked again and again. Settled calls are summed once, and new ones every time."""
 
+import operator
 import threading
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,8 +11,8 @@ from runner.base.times import now
 from runner.ledger.costs import GROUPINGS
 from runner.ledger.tables import calls, runs
 
-_MOST_KEPT = 64
-_SETTLED_AFTER = timedelta(minutes=10)
+_EPOCH, _DAY = datetime.fromtimestamp(0, UTC), timedelta(days=1)
+_MARGIN = timedelta(minutes=10)  # for a transaction that is not yet stored, and another machine's clock
 
 
 class Line(NamedTuple):
@@ -33,25 +34,48 @@ class Line(NamedTuple):
 class SpendCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._hour: datetime | None = None
-        self._kept: dict[datetime, list[Line]] = {}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._cut = _EPOCH
+        self._settled: dict[object, Line] = {}
+        """All calls before the cut."""
+        self._first_days: dict[datetime, list[Line]] = {}
+        """From a time to the next UTC midnight, for a month that starts in another zone."""
 
     def since(self, connection: sa.Connection, start: datetime) -> list[Line]:
-        """A call that took over ten minutes to answer may be left out until the next full hour."""
-        hour = now().replace(minute=0, second=0, microsecond=0)
-        cut = max(start, hour - _SETTLED_AFTER)
+        start = start.astimezone(UTC)
+        midnight = start + (_EPOCH - start) % _DAY
         with self._lock:
-            if hour != self._hour or len(self._kept) > _MOST_KEPT:
-                self._hour, self._kept = hour, {}
-            if start not in self._kept:
-                self._kept[start] = _lines(connection, calls.c.at >= start, calls.c.at < cut)
-            old = self._kept[start]
-        # With two ends, SQLite expects few rows and takes the index of times.
-        return old + _lines(connection, calls.c.at >= cut, calls.c.at < cut + timedelta(days=365))
+            self._move_cut(connection)
+            kept, rest = [], start
+            if midnight <= self._cut:
+                if midnight > start and start not in self._first_days:
+                    self._first_days[start] = _lines(connection, start, midnight)
+                days = [line for line in self._settled.values() if line.first >= midnight]
+                kept, rest = self._first_days.get(start, []) + days, self._cut
+        return kept + _lines(connection, rest, now() + _DAY)
+
+    def _move_cut(self, connection: sa.Connection) -> None:
+        moment = now()
+        if moment < self._cut:  # the clock was set back
+            self._forget()
+        if moment - self._cut < 2 * _MARGIN:
+            return
+        # A call that is under way has its cost still to come.
+        lately = calls.c.at.between(max(self._cut, moment - _DAY), moment - _MARGIN)
+        under_way = sa.select(sa.func.min(calls.c.at)).where(lately, calls.c.expires.is_not(None))
+        cut = connection.scalar(under_way) or moment - _MARGIN
+        for line in _lines(connection, self._cut, cut):
+            key = (*line[:3], line.first.date())
+            if known := self._settled.get(key):
+                line = Line._make((*known[:4], *map(operator.add, known[4:], line[4:])))
+            self._settled[key] = line
+        self._cut = cut
 
 
-def _lines(connection: sa.Connection, *span: sa.ColumnElement[bool]) -> list[Line]:
-    return list(map(Line._make, connection.execute(_SUMS.where(*span))))
+def _lines(connection: sa.Connection, start: datetime, end: datetime) -> list[Line]:
+    return list(map(Line._make, connection.execute(_SUMS.where(calls.c.at >= start, calls.c.at < end))))
 
 
 _OTHER = calls.alias()

@@ -25,12 +25,14 @@ def create_app(backend: Backend) -> FastAPI:
         docs_url=None,  # both load scripts from another host
         redoc_url=None,
         redirect_slashes=False,
+        # An address may hold a feed's key, so none goes to a collector that the environment names.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
     for routes in (api, feed, forms, monitoring, pages, signing_in):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in (CronographError, HTTPException, RequestValidationError):
+    for kind in (CronographError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, explain)
     app.add_middleware(Gate, access=app.state.access)
     return app

@@ -49,7 +49,8 @@ def explain(request: Request, error: Exception) -> Response:
         response = refusal(request, error.status_code, f"{message}.")
         response.headers.update(error.headers or {})
         return response
-    assert isinstance(error, CronographError)
+    if not isinstance(error, CronographError):  # the server goes on to log it
+        return refusal(request, 500, "Cronograph failed to serve this.", "The daemon's log has the details.")
     statuses = ((NotFound, 404), (Conflict, 409), (NotWaiting, 409), (Refused, 400))
     status = next((status for kind, status in statuses if isinstance(error, kind)), 503)
     if status == 503:

@@ -54,12 +54,15 @@ def title_of(answer: str) -> str:
 
 
 def opening(answer: str) -> str:
-    """What follows the title."""
-    return " · ".join(_paragraphs(answer)[1:])
+    """What follows the title, without the headings."""
+    title = title_of(answer)
+    return " · ".join(text for text in _paragraphs(answer, headings=False) if text != title)
 
 
-def _paragraphs(answer: str) -> list[str]:
-    texts = (html.words(token.children or []) or token.content for token in html.parse(answer[:1000]))
+def _paragraphs(answer: str, *, headings: bool = True) -> list[str]:
+    tokens = html.parse(answer[:1000])
+    wanted = (token for place, token in enumerate(tokens) if headings or tokens[place - 1].type != "heading_open")
+    texts = (html.words(token.children or []) or token.content for token in wanted)
     return [text for text in texts if text.strip()]
 
 

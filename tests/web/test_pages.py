@@ -1,0 +1,233 @@
+import os
+from datetime import timedelta
+
+import feedparser
+import lxml.etree
+import lxml.html
+
+from runner.base.times import now
+from runner.ledger import costs, journal, spending, tables
+from runner.ledger.spending import SpendCache
+from runner.web import bills
+from runner.web.picture import path_taken
+from tests.web import history
+
+HOSTILE = (
+    "# <script>alert(1)</script>\n\n[link](javascript:alert(1)) ![pixel](https://example.com/p.png) "
+    '<img src=x onerror=alert(1)> "></textarea><form action="https://example.com"> {{ 7 * 7 }} \x1b \uffff ]]>'
+)
+
+
+def read(client, address):
+    response = client.get(address)
+    assert response.status_code == 200, response.text
+    return lxml.html.fromstring(response.text)
+
+
+def words(element):
+    return " ".join(element.text_content().split())
+
+
+def question(site, run):
+    """The fields that a browser would send."""
+    (form,) = read(site.browser, f"/runs/{run}").xpath("//form[@data-question]")
+    return dict(form.form_values())
+
+
+def test_every_page_explains_an_empty_ledger(site):
+    for address, said in {
+        "/": "No runs yet",
+        "/runs": "No runs yet.",
+        "/cost": "No model was called",
+        "/schedules/morning-brief": "No briefs yet.",
+    }.items():
+        assert said in words(read(site.api, address))
+    site.live = None
+    assert "No schedules yet." in words(read(site.api, "/"))
+    assert site.api.post("/api/schedules/morning-brief/trigger").status_code == 404
+
+
+def test_every_link_leads_to_a_page(site, either_database):
+    site.fill(12)
+    site.waiting({"score": 4})
+    for status in ("queued", "cancelled"):
+        site.add(status=status, finished=now() if status == "cancelled" else None)
+    site.add(status="skipped", reason="budget", finished=now())
+    seen, ahead = set(), {"/"}
+    while ahead:
+        seen.add(address := ahead.pop())
+        response = site.browser.get(address)
+        assert response.status_code == 200, address
+        if "html" in response.headers["content-type"]:
+            links = lxml.html.fromstring(response.text).xpath("//@href | //@src")
+            ahead |= {link for link in links if link.startswith("/") and "graph.svg" not in link} - seen
+    assert len([address for address in seen if address.startswith("/runs/")]) == 16
+
+
+def test_the_overview_says_what_needs_attention(site, project):
+    newest = site.fill()
+    page = read(site.api, "/")
+    assert words(page.find(".//h1")) == "Everything is on schedule"
+    spent = next(one for one in project.cli("schedules list --json") if one["name"] == "morning-brief")["month_usd"]
+    (row,) = page.xpath("//li[@class='schedule'][.//a='morning-brief']")
+    assert "At 07:00 every day (Europe/Oslo)" in words(row) and len(row.xpath(".//ol//a")) == 24
+    assert abs(float(row.xpath("./div[last()]/strong/text()")[0][1:]) - spent) <= 0.005
+    assert "Add two feeds" in words(page) and "ops-1" in words(page)
+
+    site.waiting()
+    assert words(read(site.api, "/").find(".//h1")) == "An approval waits for you"
+    site.add(status="failed", finished=now(), error={"node": None, "kind": "model", "message": "No reply."})
+    assert "1 schedule needs a look morning-brief failed" in words(read(site.api, "/"))
+    with site.state.database.write() as connection:
+        connection.execute(tables.outbox.update().where(tables.outbox.c.run_id == newest).values(status="failed"))
+    page = words(read(site.api, "/"))
+    assert "2 schedules need a look" in page and "A delivery failed." in page
+
+
+def test_a_real_run_shows_its_path_calls_and_answer(site, project):
+    usage = {"input_tokens": 1000, "output_tokens": 500}
+    replies = {"summarise": ["Short."], "write": [{"text": "# Hello", "usage": usage}], "review": [{"verdict": "pass"}]}
+    run = project.run(None, "--model", "openai:gpt-4o-mini", name="digest", replies=replies)
+    page = read(site.api, f"/runs/{run['id']}")
+    assert page.xpath("//article//h2/text()") == ["Hello"]
+    nodes = ["news", "each", "summarise", "stories", "write", "review", "brief"]
+    assert page.xpath("//summary//strong/text()") == nodes
+    assert words(page.xpath("//summary[.//strong='write']")[0]).endswith("1,500 $0.00045")
+    with site.state.database.read() as connection:
+        marks, edges = path_taken(site.live.repo.workflow("digest"), journal.read_steps(connection, run["id"]), [])
+    assert marks == dict.fromkeys(nodes, "ran")
+    assert len(edges) == 6 and ("review", "revise", "write", "feedback") not in edges
+
+    project.workflow(history.DIGEST.replace("review", "renamed"), "digest")
+    drawing = "".join(lxml.etree.fromstring(site.api.get(page.xpath("//img/@src")[0]).content).itertext())
+    assert "review" in drawing and "renamed" not in drawing
+
+
+def test_the_commit_that_raised_the_bill_stands_out(site, either_database):
+    site.fill()
+    page = read(site.api, "/cost")
+    (note,) = page.xpath("//p[@class='note warn']")
+    assert f"At {site.commits[2][:7]} “Write the brief with a larger model”, a run of morning-brief" in words(note)
+    assert page.xpath("//tr[@class='steep']//code/@title") == [site.commits[2]]
+    assert site.api.get("/cost?days=0").status_code == 400
+
+
+def test_kept_sums_take_in_a_call_that_answers_late(site, either_database):
+    run, cache, start, calls = site.fill(12), SpendCache(), now() - timedelta(days=40), tables.calls
+    slow = {"run_id": run, "key": "late@0:0", "node": "late", "model": "m", "workflows": "/", "answered": False}
+    with site.state.database.write() as connection:
+        connection.execute(calls.insert(), slow | {"at": now() - timedelta(hours=3), "expires": now() + timedelta(1)})
+        before = bills.total(cache.since(connection, start))
+        connection.execute(calls.update().where(~calls.c.answered).values(answered=True, expires=None, cost_usd=1))
+        after = bills.total(cache.since(connection, start))
+        (exact,) = costs.spend(connection, "workflow", start)
+    assert round(after.usd - before.usd, 9) == 1
+    assert (round(after.usd, 9), after.calls, after.runs) == (round(exact.cost_usd, 9), exact.calls, exact.runs)
+
+
+def test_kept_sums_stay_exact_as_time_passes(site, either_database, monkeypatch):
+    site.fill()
+    cache, end = SpendCache(), now()
+    starts = [end - timedelta(days=20, hours=hours) for hours in (0, 7, 13)] + [bills.start_of(20), bills.start_of(90)]
+    with site.state.database.write() as connection:
+        every = connection.execute(tables.calls.delete().returning(tables.calls)).all()
+        for hours in range(20 * 24, -1, -40):
+            moment = end - timedelta(hours=hours)
+            monkeypatch.setattr(spending, "now", lambda moment=moment: moment)
+            while every and (call := min(every, key=lambda call: call.at)).at <= moment:
+                every.remove(call)
+                connection.execute(tables.calls.insert(), call._asdict())
+            for start in starts:
+                kept, exact = bills.total(cache.since(connection, start)), costs.spend(connection, "workflow", start)
+                assert kept.calls == sum(one.calls for one in exact)
+                assert round(kept.usd, 9) == round(sum(one.cost_usd for one in exact), 9)
+    assert kept.calls > 300
+
+
+def test_an_unknown_price_never_reads_as_free(site):
+    site.fill(6)
+    with site.state.database.write() as connection:
+        connection.execute(tables.calls.update().values(cost_usd=None))
+    page = words(read(site.api, "/cost"))
+    assert "no known price" in page and "$0.00" not in page
+
+
+def test_text_from_feeds_and_models_stays_text(site):
+    error = {"node": HOSTILE, "kind": "model", "message": HOSTILE}
+    done = site.add(status="degraded", answer=HOSTILE, finished=now(), warnings=[{"node": None, "message": HOSTILE}])
+    failed = site.add(status="failed", error=error, finished=now(), inputs={"text": HOSTILE})
+    waiting = site.waiting(HOSTILE, message=HOSTILE)
+    feed = site.api.get("/schedules/morning-brief/feed.atom").content
+    content = lxml.etree.fromstring(feed).findtext(".//{*}content")
+    addresses = ["/", "/schedules/morning-brief", *(f"/runs/{run}" for run in (done, failed, waiting))]
+    for page in (lxml.html.fromstring(content), *(read(site.api, address).find(".//main") for address in addresses)):
+        assert "<script>alert(1)</script>" in words(page)
+        assert not page.xpath(".//script | .//*[@onerror] | .//img[not(starts-with(@src, '/runs/'))]")
+        assert all(link.startswith(("/", "https://")) for link in page.xpath(".//@href"))
+        assert all(action.startswith("/") for action in page.xpath(".//@action"))
+
+
+def test_a_form_answers_only_the_question_that_it_showed(site):
+    run = site.waiting("First.")
+    first = question(site, run)
+    site.browser.post(f"/runs/{run}/answer", data=first | {"decision": "reject", "note": "Say\r\nmore."})
+    assert site.browser.post(f"/runs/{run}/answer", data=first | {"decision": "approve"}).status_code == 409
+    history.ask(site.state, run, "Second.")
+    assert site.browser.post(f"/runs/{run}/answer", data=first | {"decision": "approve"}).status_code == 409
+    (decided,) = site.api.get(f"/api/runs/{run}").json()["approvals"]
+    assert (decided["decision"], decided["note"], decided["by"]) == ("rejected", "Say\nmore.", "Reviewer")
+
+
+def test_only_a_changed_text_counts_as_an_edit(site):
+    run = site.waiting("One.\nTwo.\x07")
+
+    def approve(change):
+        fields = question(site, run)
+        fields |= {"decision": "approve", "edit": change(fields["edit"]).replace("\n", "\r\n")}
+        return site.browser.post(f"/runs/{run}/answer", data=fields).status_code
+
+    assert [approve(lambda text: ""), approve(lambda text: text)] == [400, 303]
+    history.ask(site.state, run, "One.")
+    assert approve(lambda text: f"{text}\nThree.") == 303
+    with site.state.database.read() as connection:
+        assert [row.edit for row in connection.execute(tables.approvals.select())] == [None, ["One.\nThree."]]
+
+
+def test_the_buttons_act(site):
+    def press(address, label):
+        (action,) = read(site.browser, address).xpath(f"//form[button='{label}']/@action")
+        return site.browser.post(action).headers["location"]
+
+    schedule = "/schedules/morning-brief"
+    run = press(press(press(schedule, "Pause"), "Resume"), "Run now")
+    assert press(press(run, "Cancel run"), "Retry") == run
+    assert site.api.get(f"/api{run}").json()["attempt"] == 2
+
+
+def test_a_feed_key_opens_its_own_feed_and_nothing_else(site, project):
+    site.fill()
+    archive = read(site.api, "/schedules/morning-brief")
+    (address,) = archive.xpath("//a[.='Atom feed']/@href")
+    feed = feedparser.parse(site.stranger.get(address).content)
+    briefs = [run for run in project.runs() if run["schedule"] == "morning-brief" and run["answer"]]
+    assert (feed.bozo, feed.version) == (False, "atom10")
+    assert [entry.link for entry in feed.entries] == [f"{site.url}/runs/{run['id']}" for run in briefs[:20]]
+    assert feed.entries[0].title == briefs[0]["answer"].splitlines()[0][2:]
+    key = address.partition("?")[2]
+    for other in ("/schedules/agent-papers/feed.atom", "/schedules/morning-brief", "/api/runs"):
+        assert site.stranger.get(f"{other}?{key}").status_code == 401
+
+    older = read(site.api, "/schedules/morning-brief" + archive.xpath("//a[@rel='next']/@href")[0])
+    assert older.xpath("//h3/a/@href") == [f"/runs/{run['id']}" for run in briefs[20:]]
+
+
+def test_no_target_s_address_shows(site, project):
+    os.environ["HOOK"] = "https://example.com/hook/a-secret-in-the-address"
+    targets = [{"webhook": "${HOOK}"}, {"webhook": "https://example.com/written-out"}]
+    project.write("schedules/hooked.yaml", {"workflow": "digest", "every": "1h", "deliver": targets, "alert": targets})
+    project.commit()
+    site.live = history.apply(project, site.state)
+    run = site.api.post("/api/schedules/hooked/trigger").json()["id"]
+    for address in ("/", "/schedules/hooked", f"/runs/{run}", "/api/runs", "/api/schedules", "/metrics"):
+        shown = site.api.get(address).text
+        assert "hooked" in shown and "example.com" not in shown
