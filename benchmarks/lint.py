@@ -1,7 +1,7 @@
 """Lint's CPU time against check-jsonschema's, and on the hardest files within the limits: `python benchmarks/lint.py`.
 
 check-jsonschema checks only the shape, against our own workflow schema. It is installed into an environment of its
-own in the cache folder. Both programs start from compiled bytecode and take turns, and each figure is the median.
+own in the cache folder. Both programs start with their caches filled and take turns, and each figure is the median.
 Exits 1 if a target is missed.
 """
 
@@ -160,6 +160,9 @@ def figures(scratch):
     measure(scratch, *pair, (repo(scratch / "priced", {"w": GENERATED.format(n=1)}, POLICY), LINT))  # compiles
     (ours, _), (theirs, _) = measure(scratch, *pair, rounds=15)
     yield f"This repo, {ours:.3f} s, over one workflow's {theirs:.3f} s", ours / theirs, 0.8
+    first = ["sh", "-c", 'XDG_CACHE_HOME=$(mktemp -d "$0/cache.XXXXXX") exec "$@"', scratch, *LINT]
+    (ours, _), (theirs, _) = measure(scratch, (ROOT, first), pair[1], rounds=5)
+    yield f"The same with no prices cached, {ours:.3f} s", ours / theirs, math.inf
     small, large = (
         repo(scratch / str(count), {f"w{n}": GENERATED.format(n=n) for n in range(1, count + 1)})
         for count in (1000, 10_000)

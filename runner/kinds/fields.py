@@ -82,7 +82,7 @@ class Declared:
     def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
         """Every string that has a role, here or in a nested declaration, with its key path."""
         for key, field in self.fields().items():
-            if value := getattr(self, field.attribute):
+            if (value := getattr(self, field.attribute)) and (field.roles or not isinstance(value, str | int)):
                 yield from _strings(value, field.roles, (*at, key))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from runner.lint.locating import Breach
-from runner.lint.rules import FORM, WIRING, rule_id
+from runner.lint.rules import FORM, WIRING, rule_id, schema
+from runner.spec.file import File
 
 MOST_PER_RULE = 50
 """In one file. Each error's hint is a search among the known names, and nobody reads so many."""
@@ -22,6 +23,11 @@ def breaches(rules: Iterable[Any], *subject: Any) -> list[Breach]:
 
 def first_broken(rules: Iterable[Any], *subject: Any) -> list[Breach]:
     return next((found for rule in rules if (found := breaches([rule], *subject))), [])
+
+
+def unfit(file: File) -> list[Breach]:
+    """The rest of the `schema` rule, for a file that fits its schema."""
+    return [Breach(rule_id(schema), problem) for problem in itertools.islice(file.problems(), MOST_PER_RULE)]
 
 
 def without_cascade(found: list[Breach]) -> list[Breach]:

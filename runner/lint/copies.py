@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from runner.kinds.nodes.workflow import Mount
-from runner.lint.applying import breaches, first_broken
+from runner.lint.applying import breaches, first_broken, unfit
 from runner.lint.context import Context
 from runner.lint.locating import Breach
 from runner.lint.rules import CONTENT, FORM, WIRING
@@ -42,9 +42,10 @@ class Copies:
         mount = parent.nodes[name]
         assert isinstance(mount, Mount)
         if (key := copy_key(parent, name)) not in self._faults:
-            self._faults[key] = first_broken(FORM, Workflow, overridden(parent, mount, child)) or first_broken(
-                WIRING, mounted(self._context.repo, parent, name), self._context
-            )
+            if not (found := first_broken(FORM, Workflow, overridden(parent, mount, child))):
+                copy = mounted(self._context.repo, parent, name)
+                found = unfit(copy) or first_broken(WIRING, copy, self._context)
+            self._faults[key] = found
         return self._faults[key]
 
     def check(self, parent: Workflow, names: Iterable[str]) -> Iterator[Breach]:

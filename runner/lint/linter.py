@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from runner.base.findings import Finding
 from runner.kinds.nodes.workflow import Mount
-from runner.lint.applying import breaches, first_broken, without_cascade
+from runner.lint.applying import breaches, first_broken, unfit, without_cascade
 from runner.lint.copies import Copies
 from runner.lint.credentials import masked_finding
 from runner.lint.locating import Breach, located
@@ -141,8 +141,11 @@ class Linter:
 
     def _form(self, kind: type[File], name: str, path: Path) -> _Form:
         if path not in self._forms:
-            findings = self._form_findings(kind, self.repo.document(path))
-            self._forms[path] = _Form(None if findings else self.repo.load(kind, name, path), findings)
+            file, document = None, self.repo.document(path)
+            if not (findings := self._form_findings(kind, document)):
+                file = self.repo.load(kind, name, path)
+                findings = located(self.repo, document, unfit(file))
+            self._forms[path] = _Form(None if findings else file, findings)
         return self._forms[path]
 
     def _form_findings(self, kind: type[File], document: Document) -> list[Finding]:

@@ -1,5 +1,6 @@
 """The edge notation: `node[.port] -> node[.port]`, and chains of it."""
 
+import functools
 import itertools
 import re
 from typing import NamedTuple
@@ -25,6 +26,11 @@ class Edge(NamedTuple):
 
 def parse_chain(text: str, entry: int) -> list[Edge]:
     """Raises ValueError with the reason."""
+    return [Edge(*ends, entry) for ends in _links(text)]
+
+
+@functools.lru_cache(256)  # lint reads each, and then the workflow is built from them
+def _links(text: str) -> list[tuple[str, str, str, str]]:
     parts = [part.strip() for part in text.split("->")]
     if len(parts) < 2:
         raise ValueError("it has no `->`")
@@ -35,4 +41,4 @@ def parse_chain(text: str, entry: int) -> list[Edge]:
         if end[2] and 0 < place < len(parts) - 1:
             raise ValueError(f"{part!r} names a port in the middle of a chain")
         ends.append(end)
-    return [Edge(a[1], a[2] or "out", b[1], b[2] or "in", entry) for a, b in itertools.pairwise(ends)]
+    return [(a[1], a[2] or "out", b[1], b[2] or "in") for a, b in itertools.pairwise(ends)]

@@ -19,7 +19,7 @@ SUFFIXES = (".yaml", ".yml")
 
 
 def _either_suffix(folder: Path, stem: str) -> list[Path]:
-    return [path for suffix in SUFFIXES if os.path.lexists(path := folder / f"{stem}{suffix}")]
+    return [folder / name for suffix in SUFFIXES if os.path.lexists(f"{folder}/{(name := stem + suffix)}")]
 
 
 def find_root(start: Path, fallback: Path | None = None) -> Path:
@@ -37,7 +37,8 @@ def find_root(start: Path, fallback: Path | None = None) -> Path:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith(".")) if folder.is_dir() else []
+    names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208 - paths are slow to sort
+    return [folder / name for name in names if not name.startswith(".")]
 
 
 class Repo:
@@ -48,6 +49,7 @@ class Repo:
         self.copies: dict[str, Workflow] = {}
         """What mounts with overrides run, as `mounts.mounted` has made them."""
         self._documents: dict[Path, Document] = {}
+        self._folders: dict[Path, bool] = {}
         self._built: dict[Path, File] = {}
 
     @functools.cached_property
@@ -107,12 +109,17 @@ class Repo:
 
     def document(self, path: Path) -> Document:
         if path not in self._documents:
-            if is_inside(path, self.root):
+            if is_inside(path, self.root) if os.path.islink(path) else self._holds(path.parent):  # noqa: PTH114
                 self._documents[path] = read_document(path)
             else:
                 fault = Fault("path-escape", (1, 1), "The file is a link that leaves the repo.", "Copy it in.")
                 self._documents[path] = Document(path, "", None, (fault,))
         return self._documents[path]
+
+    def _holds(self, folder: Path) -> bool:
+        if folder not in self._folders:
+            self._folders[folder] = is_inside(folder, self.root)
+        return self._folders[folder]
 
     # The three below expect a file that lint has passed.
 

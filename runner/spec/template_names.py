@@ -39,7 +39,9 @@ def _uses(source: str) -> Uses:
 
     try:
         tree = ENVIRONMENT.parse(source)
-        everything = list(tree.find_all(nodes.Node))
+        everything: list[nodes.Node] = [tree]
+        for node in everything:
+            everything += node.iter_child_nodes()
     except (TemplateSyntaxError, RecursionError, ValueError) as error:
         hint = "Check the braces. To write them literally, put the text in {% raw %} and {% endraw %}."
         return Uses(error=str(getattr(error, "message", "it nests too deeply")).rstrip("."), hint=hint)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import jsonschema
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import UnknownType
 from jsonschema.protocols import Validator
@@ -17,6 +16,7 @@ from referencing.exceptions import Unresolvable
 from runner.base.errors import suggest
 from runner.base.values import shorten
 from runner.kinds.fields import Declared, KeyPath, Schema
+from runner.spec.validator import OwnValidator
 
 _TYPE_NAMES = {
     "string": "text",
@@ -39,53 +39,9 @@ class Problem:
     on_key: bool = False
 
 
-def _only_own_kind(validator: Any, branches: list[Schema], instance: Any, schema: Schema) -> Iterator[ValidationError]:
-    """Our `allOf` is always an `if`/`then` per kind. Going straight to the right one is ten times as quick."""
-    kinds = schema["properties"]["type"]["enum"]
-    if isinstance(instance, dict) and instance.get("type") in kinds:
-        yield from validator.descend(instance, branches[kinds.index(instance["type"])]["then"])
-
-
-def _is_json_schema(validator: Any, format: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
-    if format == "json-schema" and isinstance(instance, dict):
-        for at, message in _schema_faults(json.dumps(instance)):
-            yield ValidationError(message, path=at)
-
-
-@functools.lru_cache(1024)
-def _schema_faults(text: str) -> list[tuple[KeyPath, str]]:
-    try:
-        Draft202012Validator.check_schema(json.loads(text))
-    except jsonschema.SchemaError as error:
-        deepest = jsonschema.exceptions.best_match(error.context) if error.context else error
-        return [(tuple(error.absolute_path), f"is not valid JSON Schema: {deepest.message}")]
-    except (OverflowError, RecursionError) as error:
-        return [((), f"has a pattern that does not compile: {error}")]
-    if re.search(r'"\$(dynamicR|r)ef": "(?!#)', text):
-        return [((), "may only refer to parts of itself, with a $ref that starts with #")]
-    return []
-
-
-_Ours: Any = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
-    Draft202012Validator, {"allOf": _only_own_kind, "format": _is_json_schema}
-)
-_evolve = _Ours.evolve
-_evolved: dict[int, Validator] = {}
-
-
-def _evolve_once(validator: Validator, *, schema: Schema, **changes: Any) -> Validator:
-    """jsonschema makes a new validator for each value that it visits. Our schemas are fixed, so each is kept."""
-    if id(schema) not in _evolved:
-        _evolved[id(schema)] = _evolve(validator, schema=schema, **changes)
-    return _evolved[id(schema)]
-
-
-_Ours.evolve = _evolve_once
-
-
 @functools.cache
 def _validator(declared: type[Declared]) -> Validator:
-    validator: Validator = _Ours(declared.schema())
+    validator: Validator = OwnValidator(declared.schema())
     return validator
 
 

@@ -3,13 +3,13 @@
 import contextlib
 from collections.abc import Iterator
 
-from runner.base import prices
 from runner.base.errors import Refused
 from runner.base.prices import Model
 from runner.kinds.fields import KeyPath
 from runner.kinds.node import ModelNode
 from runner.kinds.nodes.planner import Planner
 from runner.lint.context import Context, Problems
+from runner.lint.priced import has_price
 from runner.spec.file import File
 from runner.spec.mounts import mounts_of
 from runner.spec.schedule import Schedule
@@ -43,7 +43,7 @@ def check(file: File, context: Context) -> Problems:
 
 
 def _unpriced(model: Model) -> bool:
-    return prices.highest_cost(model, 1, 1) is None
+    return not has_price(model)
 
 
 def _models(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, Model]]:

@@ -11,6 +11,8 @@ from runner.spec.workflow import Workflow
 
 def check(workflow: Workflow, context: Context) -> Problems:
     forward = [edge for edge in workflow.edges if not workflow.graph.in_port(edge).loop]
+    if _is_acyclic(workflow):
+        return
     reported = set()
     while ring := _ring(forward, workflow):
         steps = set(itertools.pairwise(ring))
@@ -21,6 +23,13 @@ def check(workflow: Workflow, context: Context) -> Problems:
             reported.add(last)
             hint = "A loop must close on a `feedback` port, from a grader or an approval, or on a planner's `next`."
             yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(ring), 200)}.", hint)
+
+
+def _is_acyclic(workflow: Workflow) -> bool:
+    try:
+        return bool(workflow.graph.order)
+    except CycleError:
+        return False
 
 
 def _ring(edges: list[Edge], workflow: Workflow) -> list[str]:

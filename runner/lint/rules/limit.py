@@ -17,9 +17,5 @@ def check(kind: type[File], document: Document) -> Problems:
     hint = "Move parts of it into workflows of their own, and mount them."
     if isinstance(nodes, dict) and len(nodes) > MAX_NODES:
         yield Problem(("nodes",), f"The workflow has {len(nodes):,} nodes, and the limit is {MAX_NODES:,}.", hint, True)
-    elif isinstance(edges, list) and too_many_edges(edges):
+    elif isinstance(edges, list) and sum(str(chain).count("->") for chain in edges) > _MAX_EDGES:
         yield Problem(("edges",), f"The workflow has over {_MAX_EDGES:,} edges.", hint, True)
-
-
-def too_many_edges(chains: list[object]) -> bool:
-    return sum(chain.count("->") for chain in chains if isinstance(chain, str)) > _MAX_EDGES

@@ -7,5 +7,5 @@ from runner.spec.validation import check_declared
 
 
 def check(kind: type[File], document: Document) -> Problems:
-    problems = check_declared(kind, {} if document.data is None else document.data)
-    yield from problems or kind.of("", document).problems()
+    """What a schema cannot say is in `File.problems`, and comes under this rule too once the file is built."""
+    yield from check_declared(kind, {} if document.data is None else document.data)

@@ -2,7 +2,7 @@
 
 from runner.base.values import as_text, shorten
 from runner.lint.context import Problems
-from runner.lint.rules.limit import too_many_edges
+from runner.lint.rules import limit
 from runner.spec.document import Document
 from runner.spec.edges import parse_chain
 from runner.spec.file import File
@@ -15,7 +15,8 @@ def check(kind: type[File], document: Document) -> Problems:
     if document.data is None and required:
         yield Problem((), "The file is empty.", f"Give it {' and '.join(required)}, or remove it.")
     edges = document.data.get("edges") if kind is Workflow and isinstance(document.data, dict) else None
-    for entry, written in enumerate(edges if isinstance(edges, list) and not too_many_edges(edges) else []):
+    # Too many edges are refused unread.
+    for entry, written in enumerate(edges if isinstance(edges, list) and not any(limit.check(kind, document)) else []):
         try:
             if not isinstance(written, str):
                 raise ValueError("it is not text")

@@ -13,10 +13,11 @@ def check(workflow: Workflow, context: Context) -> Problems:
             message = f"{name!r} has no branch {router.fallback!r} to fall back on."
             yield Problem(("nodes", name, "fallback"), message, suggest(router.fallback, router.branches, "branches"))
     outs = {name: dict.fromkeys(port.name for port in node.out_ports()) for name, node in workflow.nodes.items()}
+    ins = {name: dict.fromkeys(port.name for port in node.ins) for name, node in workflow.nodes.items()}
     for edge in workflow.edges:
         ends = (
             ("out", edge.source, edge.source_port, outs[edge.source]),
-            ("in", edge.target, edge.target_port, dict.fromkeys(port.name for port in workflow.nodes[edge.target].ins)),
+            ("in", edge.target, edge.target_port, ins[edge.target]),
         )
         for side, name, port, known in ends:
             if port in known:

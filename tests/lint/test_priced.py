@@ -1,0 +1,32 @@
+import pytest
+
+from runner.base import prices
+from runner.base.prices import Model
+from runner.lint import priced
+
+LISTED, UNLISTED = Model("anthropic", "claude-haiku-4-5"), Model("anthropic", "not-on-the-list")
+
+
+@pytest.fixture
+def asked(monkeypatch, tmp_path):
+    """The models that the price list is asked about, as if each question came from a new process."""
+    models, highest_cost = [], prices.highest_cost
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(priced, "_is_listed", priced._is_listed.__wrapped__)
+    monkeypatch.setattr(
+        prices, "highest_cost", lambda model, *sizes: models.append(model) or highest_cost(model, *sizes)
+    )
+    return models
+
+
+def test_only_a_yes_is_kept(asked):
+    assert [priced.has_price(model) for model in (LISTED, UNLISTED) * 2] == [True, False] * 2
+    assert asked == [LISTED, UNLISTED, UNLISTED]
+
+
+def test_a_cache_folder_that_cannot_be_written_changes_no_answer(asked, tmp_path):
+    for name in ("cache", "Library"):
+        (tmp_path / name).write_text("A file is in the way.")
+    assert [priced.has_price(model) for model in (LISTED, LISTED, UNLISTED)] == [True, True, False]
+    assert asked == [LISTED, LISTED, UNLISTED]
