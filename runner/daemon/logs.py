@@ -28,6 +28,23 @@ def _is_json(value: object) -> bool:
     return value is None or isinstance(value, str | int | float | list | dict)
 
 
+class _NoRepeats(logging.Filter):
+    """On a full disk, the queue's library says the same thing several times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute, self._said = 0, set[str]()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.name == LOGGER.name:
+            return True
+        if (minute := int(record.created // 60)) != self._minute:
+            self._minute, self._said = minute, set()
+        is_new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return is_new
+
+
 def log_as_json() -> None:
     shared: list[Any] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso", key="time")]
     formatter = structlog.stdlib.ProcessorFormatter(
@@ -41,6 +58,7 @@ def log_as_json() -> None:
     )
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(formatter)
+    handler.addFilter(_NoRepeats())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.raiseExceptions = False  # a log on a full disk must not be followed by tracebacks in plain text
     logging.captureWarnings(True)

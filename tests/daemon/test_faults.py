@@ -1,7 +1,24 @@
-from benchmarks.faults import fault_run
+from benchmarks import faults
+from runner.base.records import Call, RunRecord
+from runner.base.times import parse_time
 
 
 def test_a_few_kills_among_failing_servers_break_no_promise(tmp_path):
-    happened, broken = fault_run(tmp_path, kills=3, seed=7)
+    happened, broken = faults.fault_run(tmp_path, kills=3, seed=7)
     assert {promise: cases for promise, cases in broken.items() if cases} == {}
     assert happened["records"]["succeeded"] and happened["webhook requests"]
+
+
+def test_each_check_sees_a_broken_promise():
+    due, call = "1970-01-01T00:00:01Z", Call("first", "m", 1, 1, 0, 0.0, 0.0)
+    runs = [RunRecord(id="r", workflow="w", schedule="skip", due=due, status="succeeded", answer="A", calls=[call])]
+    outside, slot = faults.Outside(0), {"schedule": "skip", "due": due}
+    outside.asked = [("r", "first", True), ("r", "first", True), ("stranger", "first", True)]
+    outside.posted = [(slot, "one", False), (slot, "another", False)]
+    assert faults.slots_without_a_record(runs, parse_time("1970-01-01"), parse_time("1970-01-01T00:00:02")) == [
+        ("skip", 2)
+    ]
+    assert faults.slots_run_twice(runs, outside, [slot, slot]) == ["stranger", ("skip", due)]
+    assert faults.recorded_calls_paid_again(runs, outside) == [("r", "first")]
+    assert faults.billed_calls_not_on_the_record(runs, outside) == faults.deliveries_lost(runs, outside) == ["r"]
+    assert faults.slots_without_one_key_of_their_own(outside) == [("skip", due)]

@@ -21,6 +21,7 @@ def test_an_outage_alerts_once_reminds_after_six_hours_and_tells_of_the_recovery
             "time": "2027-01-04T01:00:00Z",
             "title": "s failed",
             "message": f"At a: {reason}\nSee: cronograph runs show {first['id']}",
+            "url": None,
         }
     ]
     assert rig.events("run.finished")[0]["error"] == {"node": "a", "kind": "model", "message": reason}
