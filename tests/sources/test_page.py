@@ -90,3 +90,10 @@ def test_a_test_fetches_no_article(project, site):
     project.write("workflows/w.tests.yaml", {"cases": [case]})
     project.cli("test w")
     assert site.paths == []
+
+
+def test_a_changed_page_is_not_lost_in_a_rank(project, site):
+    site.routes["/"] = [page(article(text)) for text in (STORY, f"{STORY}\nIt was called off.")]
+    nodes = {"news": {"type": "fetch", "new_only": True, "sources": [{"page": site.url}]}, "top": {"type": "rank"}}
+    project.workflow({"nodes": nodes | {"out": {"type": "output"}}, "edges": ["news -> top -> out"]})
+    assert [project.run()["status"] for _ in range(3)] == ["succeeded", "succeeded", "empty"]
