@@ -73,13 +73,14 @@ class Gate:
             response = refusal(request, 401, "The token is missing or wrong.", hint)
             response.headers["www-authenticate"] = "Bearer"
             return response
-        if request.method not in ("GET", "HEAD") and _from_elsewhere(request, unless_shown=bool(name)):
+        by_cookie = bool(name) and path != "/sign-in"
+        if request.method not in ("GET", "HEAD") and _from_elsewhere(request, by_cookie=by_cookie):
             return refusal(request, 403, "A request from another site cannot act.", "Use the dashboard's own pages.")
         return None
 
 
-def _from_elsewhere(request: Request, *, unless_shown: bool) -> bool:
-    """A browser says where a request comes from, and no page can change that. A program says nothing."""
+def _from_elsewhere(request: Request, *, by_cookie: bool) -> bool:
+    """A browser says where a request comes from, and no page can change that. Only a program may say nothing."""
     if site := request.headers.get("sec-fetch-site"):
         return site != "same-origin"
     if origin := request.headers.get("origin"):
@@ -87,7 +88,7 @@ def _from_elsewhere(request: Request, *, unless_shown: bool) -> bool:
             return urlsplit(origin).netloc != request.headers.get("host")
         except ValueError:
             return True
-    return unless_shown
+    return by_cookie
 
 
 async def _read(request: Request) -> bytes | Response:

@@ -53,11 +53,13 @@ Site = Annotated[_Site, Depends(_site)]
 class RunFilter(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    schedule: str = Field("", max_length=255)
-    workflow: str = Field("", max_length=255)
-    status: list[Status | Literal[""]] = Field([], max_length=20, description="Any of these. It may be repeated.")
-    limit: int = Field(50, ge=1, le=1000)
-    before: str = Field("", description="A run's id. Only older runs are listed.")
+    schedule: str = Field(default="", max_length=255)
+    workflow: str = Field(default="", max_length=255)
+    status: list[Status | Literal[""]] = Field(
+        default=[], max_length=20, description="Any of these. It may be repeated."
+    )
+    limit: int = Field(default=50, ge=1, le=1000)
+    before: str = Field(default="", description="A run's id. Only older runs are listed.")
 
 
 def find_run(connection: sa.Connection, run_id: str) -> runs.RunRow:

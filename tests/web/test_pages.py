@@ -152,6 +152,13 @@ def test_an_unknown_price_never_reads_as_free(site):
     assert "no known price" in page and "$0.00" not in page
 
 
+def test_a_free_model_costs_nothing(site):
+    site.fill(6)
+    with site.state.database.write() as connection:
+        connection.execute(tables.calls.update().values(cost_usd=0))
+    assert words(read(site.api, "/cost").find(".//h1")) == "$0.00 in 30 days"
+
+
 def test_text_from_feeds_and_models_stays_text(site):
     error = {"node": HOSTILE, "kind": "model", "message": HOSTILE}
     done = site.add(status="degraded", answer=HOSTILE, finished=now(), warnings=[{"node": None, "message": HOSTILE}])

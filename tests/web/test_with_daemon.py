@@ -1,5 +1,6 @@
-"""Chromium against a real daemon."""
+"""A browser and other clients against a real daemon."""
 
+import contextlib
 import os
 import shutil
 import socket
@@ -83,3 +84,30 @@ def test_sign_in_reject_with_a_note_and_approve_the_redraft(project, model, page
     assert daemon.wait(120) == 0
     assert [event["action"] for event in daemon.events("web.action")] == ["trigger", "reject", "approve"]
     assert TOKEN not in daemon.log()
+
+
+def test_runs_go_on_and_slots_fire_while_clients_hang(project, model):
+    project.workflow(history.ANNOUNCE, "announce")
+    project.workflow({"nodes": {"a": {"type": "input"}, "b": {"type": "output"}}, "edges": ["a -> b"]})
+    project.write("schedules/tick.yaml", {"workflow": "w", "every": "2s", "inputs": {"text": "Tick."}})
+    project.commit()
+    by_hand, cancelled = (project.run("Facts.", name="announce", code=3)["id"] for _ in range(2))
+    os.environ["CRONOGRAPH_TOKEN"] = TOKEN
+    _, url = start_daemon(project)
+    with contextlib.ExitStack() as stack:
+        api = stack.enter_context(httpx.Client(base_url=url, headers={"authorization": f"Bearer {TOKEN}"}, timeout=60))
+        for _ in range(20):
+            slow = stack.enter_context(socket.create_connection(("127.0.0.1", api.base_url.port)))
+            slow.sendall(b"GET / HTTP/1.1\r\nHost: ")
+
+        def ticks():
+            return len(api.get("/api/runs?schedule=tick&status=succeeded").json())
+
+        before = ticks()
+        for action in (f"{by_hand}/approve", f"{cancelled}/cancel", f"{cancelled}/retry"):
+            api.post(f"/api/runs/{action}").raise_for_status()
+        until(lambda: api.get(f"/api/runs/{by_hand}").json()["answer"] == "A reply.")
+        until(lambda: api.get(f"/api/runs/{cancelled}").json()["status"] == "waiting")
+        until(lambda: ticks() >= before + 2)
+        assert api.get("/healthz").status_code == 200
+        assert len(api.get("/api/status").json()["workers"]) == 1
