@@ -28,6 +28,7 @@ _CALL_SECONDS = 300
 _LOCAL_CALL_SECONDS = 1800
 _POLL_SECONDS = 0.05
 _embedded_turn = threading.Lock()
+_building_client = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,8 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
         temperature = request.node.temperature
         if temperature is None and request.model.provider == "local":
             temperature = 0
-        chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
+        with _building_client:  # or each task of a fan-out would build its own
+            chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
     return chat.bind_tools(request.tools) if request.tools else chat
 
 
