@@ -73,6 +73,7 @@ def test_a_committed_schedule_fires_a_second_daemon_is_refused_and_sigterm_drain
     assert {(run["schedule"], run["trigger"]) for run in project.runs()} == {("s", "schedule")}
 
 
+@pytest.mark.usefixtures("either_database")
 def test_a_run_outlasts_a_drain_and_a_kill_at_its_own_commit_though_its_schedule_is_gone(project, model):
     project.edit("workflows/w.yaml", "out: {", "slow: {type: agent, instructions: Slow.}, out: {")
     project.edit("workflows/w.yaml", "write -> out", "write -> slow -> out")

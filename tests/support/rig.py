@@ -148,7 +148,7 @@ class Rig:
 
 
 @pytest.fixture
-def rig(project, monkeypatch):
+def rig(project, either_database, monkeypatch):
     class SetClock(datetime):
         @classmethod
         def now(cls, tz=None):
