@@ -169,7 +169,7 @@ def figures(scratch):
     )
     files = sorted((small / "workflows").iterdir())
     (ours, megabytes), (theirs, _), (longer, _) = measure(
-        scratch, (small, LINT), (small, [*schema, *files]), (large, LINT), rounds=3
+        scratch, (small, LINT), (small, [*schema, *files]), (large, LINT), rounds=5
     )
     yield f"1,000 workflows, {ours:.2f} s, over their {theirs:.2f} s", ours / theirs, 0.25
     yield "1,000 workflows, MB", megabytes, 150
@@ -193,7 +193,8 @@ def main():
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
         for name, value, most in figures(Path(scratch)):
-            print(f"{name:60} {value:7.2f}   at most {most}{'   MISSED' * (value > most)}", flush=True)
+            target = f"   at most {most}" if most < math.inf else ""
+            print(f"{name:60} {value:7.2f}{target}{'   MISSED' * (value > most)}", flush=True)
             missed |= value > most
     sys.exit(missed)
 

@@ -14,6 +14,7 @@ KeyPath = tuple[str | int, ...]
 Role = Literal[
     "template", "expression", "file", "folder", "glob", "function", "model", "pattern", "url", "credential", "workflow"
 ]
+_SCALARS = (str, int, float)
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,9 @@ def declare(type: Type, doc: str, *roles: Role, default: Any = MISSING) -> Any:
     metadata = {"declared": (type, doc, default, roles)}
     if default is MISSING:
         return dataclasses.field(metadata=metadata)
-    return dataclasses.field(
-        default_factory=lambda: None if default is None else type.convert(default), metadata=metadata
-    )
+    if isinstance(value := None if default is None else type.convert(default), dict | list):
+        return dataclasses.field(default_factory=lambda: type.convert(default), metadata=metadata)
+    return dataclasses.field(default=value, metadata=metadata)
 
 
 class Declared:
@@ -82,7 +83,10 @@ class Declared:
     def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
         """Every string that has a role, here or in a nested declaration, with its key path."""
         for key, field in self.fields().items():
-            if (value := getattr(self, field.attribute)) and (field.roles or not isinstance(value, str | int)):
+            if not (value := getattr(self, field.attribute)):
+                continue
+            # With no role here, only a nested declaration can have one, and a default (the class's value) has none.
+            if field.roles or not (isinstance(value, _SCALARS) or value is getattr(type(self), field.attribute, None)):
                 yield from _strings(value, field.roles, (*at, key))
 
 
@@ -104,7 +108,7 @@ def _strings(value: Any, roles: tuple[Role, ...], at: KeyPath) -> Iterator[tuple
             yield roles, at, value
     elif isinstance(value, Declared):
         yield from value.strings(at)
-    elif isinstance(value, dict | list) or type(value) is tuple:
+    elif isinstance(value, (dict, list)) or type(value) is tuple:
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _strings(inner, roles, (*at, key))
 

@@ -13,9 +13,10 @@ SENSITIVE_NAME = (
     r"(?i)auth(?!or\b|ors)|cookie|credential|pass(word|wd)?$|secret|token$|(^|api|access|[_-])key$|^sig(nature)?$"
 )
 KNOWN_TOKEN = re.compile(
+    r"(?=[sgxAthda-])(?:"  # the first letters of all that follow: most of a file is passed over at once
     r"\b(sk-[A-Za-z0-9_-]{24,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|xox[abprs]-[\w-]{20,}|AKIA[0-9A-Z]{16}\b"
     r"|AIza[\w-]{35}|tvly-[\w-]{20,})|hooks\.slack\.com/(services|workflows|triggers)/\w+/\w+/\w+"
-    r"|discord(app)?\.com/api/webhooks/\d+/[\w-]+|api\.telegram\.org/bot\d+:[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY"
+    r"|discord(app)?\.com/api/webhooks/\d+/[\w-]+|api\.telegram\.org/bot\d+:[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)"
 )
 PLAIN_NOTIFY = r"(?i)(mailto|json|xml|form|http|ntfy|mqtt|matrix|r?syslog|dbus|gnome|macosx|window)s?://"
 """Apprise URLs that are only an address. In all others the token is the address."""

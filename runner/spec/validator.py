@@ -59,6 +59,13 @@ def _schema_faults(text: str) -> list[tuple[KeyPath, str]]:
     return []
 
 
+def _given_properties(validator: Any, properties: Schema, instance: Any, schema: Schema) -> Iterator[ValidationError]:
+    """A node gives few of the fields that it may."""
+    for key in instance if isinstance(instance, dict) else ():
+        if key in properties:
+            yield from validator.descend(instance[key], properties[key], key, key)
+
+
 def _quick_type(validator: Any, wanted: Any, instance: Any, schema: Schema) -> Any:
     """The commonest keyword, and nearly always met."""
     if isinstance(wanted, str) and type(instance) is _PYTHON_TYPES.get(wanted):
@@ -67,7 +74,8 @@ def _quick_type(validator: Any, wanted: Any, instance: Any, schema: Schema) -> A
 
 
 OwnValidator: Any = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
-    Draft202012Validator, {"allOf": _only_own_kind, "format": _is_json_schema, "type": _quick_type}
+    Draft202012Validator,
+    {"allOf": _only_own_kind, "format": _is_json_schema, "properties": _given_properties, "type": _quick_type},
 )
 _evolve, _descend = OwnValidator.evolve, OwnValidator.descend
 _evolved: dict[int, Any] = {}

@@ -46,7 +46,8 @@ class Branch:
 
 
 def _position(event: Any) -> Position:
-    return event.start_mark.line + 1, event.start_mark.column + 1
+    mark = event.start_mark
+    return mark.line + 1, mark.column + 1
 
 
 def _scalar(event: Any) -> Any:
@@ -55,7 +56,7 @@ def _scalar(event: Any) -> Any:
         return text
     if text in _CONSTANTS:
         return _CONSTANTS[text]
-    if not (number := _NUMBER.fullmatch(text)):
+    if text[0].isalpha() or not (number := _NUMBER.fullmatch(text)):
         return text
     if number["decimal"] or number["prefixed"]:
         return int(text, 10 if number["decimal"] else 0)
@@ -94,7 +95,7 @@ class TreeBuilder:
             raise Fault("syntax", position, f"The tag {event.tag} is not supported.", "Put the value in quotes.")
         if isinstance(event, yaml.ScalarEvent):
             # Long text counts for more, or aliases of it could expand without bound.
-            branch = Branch(_scalar(event), position, size=1 + len(event.value) // 100)
+            branch = Branch(_scalar(event), position, {}, 1 + len(event.value) // 100)
             self._count(branch.size, 0, position)
         else:
             if event.anchor:
@@ -131,7 +132,8 @@ class TreeBuilder:
     def _sequence(self, level: int) -> dict[str | int, tuple[Position, Branch]]:
         children: dict[str | int, tuple[Position, Branch]] = {}
         while not isinstance(event := self._parser.get_event(), yaml.SequenceEndEvent):
-            children[len(children)] = (_position(event), self._branch(event, level + 1))
+            child = self._branch(event, level + 1)
+            children[len(children)] = (child.position, child)
         return children
 
     def _mapping(self, level: int) -> dict[str | int, tuple[Position, Branch]]:
