@@ -1,5 +1,6 @@
 """A loop's shape is not sound, so a lap could leak, run twice at once, or never end."""
 
+import functools
 from collections.abc import Iterator
 
 from runner.kinds.nodes.join import Join
@@ -39,11 +40,17 @@ def _goes_on_after_done(graph: Graph, loop: Loop) -> Problems:
         yield at_edge(edge, message, f"Only what `{edge.target}.step` leads to may return to `next`.")
 
 
+@functools.lru_cache(1)
+def _all_forks(graph: Graph) -> dict[tuple[Edge, ...], set[str]]:
+    """Each port's edges if it has several, and, once they are known to meet, the nodes up to their join."""
+    ports: dict[tuple[str, str], list[Edge]] = {}
+    for edge in sorted(graph.edges, key=lambda edge: edge.source):
+        ports.setdefault((edge.source, edge.source_port), []).append(edge)
+    return {tuple(edges): set() for edges in ports.values() if len(edges) > 1}
+
+
 def _forks(graph: Graph, loop: Loop) -> Iterator[list[Edge]]:
-    for name in sorted(loop.body):
-        for port in dict.fromkeys(edge.source_port for edge in graph.leaving[name]):
-            if len(edges := graph.edges_from(name, port)) > 1:
-                yield edges
+    return (list(edges) for edges in _all_forks(graph) if edges[0].source in loop.body)
 
 
 def _leaks(graph: Graph, loop: Loop) -> Problems:
@@ -70,6 +77,9 @@ def _leaves_before_meeting(graph: Graph, loop: Loop) -> Problems:
 
 def _early_exit(graph: Graph, loop: Loop, branches: list[Edge]) -> Edge | None:
     """An edge by which one of these parallel branches can end the lap before the join where all meet."""
+    met = _all_forks(graph)[tuple(branches)]
+    if met and met <= loop.body and loop.edge.target not in met:
+        return None
 
     def ends_lap(edge: Edge) -> bool:
         return edge.target == loop.edge.target or edge.target not in loop.body
@@ -86,7 +96,9 @@ def _early_exit(graph: Graph, loop: Loop, branches: list[Edge]) -> Edge | None:
 
     common = set.intersection(*(inside([branch]) for branch in branches))
     joins = [name for name in graph.order if name in common and isinstance(graph.nodes[name], Join)]
-    if any(not exits(join) for join in joins):
+    if join := next((join for join in joins if not exits(join)), None):
+        met.clear()
+        met |= inside(branches, join)
         return None
     return exits(joins[0] if joins else None)[0]
 
