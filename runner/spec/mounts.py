@@ -48,9 +48,9 @@ def overridden(parent: Workflow, mount: Mount, child: Workflow) -> Document:
     if home != child.folder and not check_declared(Workflow, only_changed.data):
         step = os.path.relpath(home, child.folder)
         for reference in references(Workflow.of(child.name, only_changed)):
-            _, name, *rest = reference.at
-            if rest[0] in mount.overrides[str(name)]:
-                holder: Any = changed[str(name)]
+            _, node, *rest = reference.at
+            if rest[0] in mount.overrides[str(node)]:
+                holder: Any = changed[str(node)]
                 for key in rest[:-1]:
                     holder = holder[key]
                 holder[rest[-1]] = os.path.normpath(os.path.join(step, reference.written))  # noqa: PTH118
