@@ -13,12 +13,12 @@ from tests.support.project import Project
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-_AMBIENT = re.compile(r"(?i)CRONOGRAPH_|GIT_|OPENAI_|ANTHROPIC_|OLLAMA_|LANGSMITH_|.*_API_KEY")
+_AMBIENT = re.compile(r"(?i)CRONOGRAPH_|GIT_|OPENAI_|ANTHROPIC_|OLLAMA_|LANGSMITH_|COLUMNS$|.*_API_KEY")
 
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch):
-    """No test sees the user's keys, state or git settings, or what another test loaded from a .env."""
+    """No test sees the user's keys, state, git settings or terminal, or what another test loaded from a .env."""
     before = dict(os.environ)
     for name in filter(_AMBIENT.match, before):
         del os.environ[name]

@@ -23,7 +23,7 @@ def test_a_slot_has_one_run_and_a_failed_transaction_stores_nothing(database):
         runs.add(connection, due=DUE, **RUN)
         runs.add(connection, due=DUE.astimezone(ZoneInfo("UTC")), **RUN)
     with database.read() as connection:
-        assert not runs.has_slot(connection, "s", DUE)
+        assert not runs.of_slot(connection, "s", DUE)
 
 
 def test_times_and_broken_text_can_be_read_back(database):
