@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from runner.base.items import Item, is_item, is_items
@@ -38,6 +38,15 @@ def _numbered(number: int, item: Item) -> str:
     marker = f"{number}. "
     lines = item_body(item).splitlines()
     return "\n".join([marker + item_heading(item), *(" " * len(marker) + line if line else "" for line in lines)])
+
+
+def strings_in(value: Value, at: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Every string in it, keys left out, each with its key path."""
+    if isinstance(value, str):
+        yield at, value
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from strings_in(inner, (*at, key))
 
 
 def map_strings(value: T, change: Callable[[str], str]) -> T:

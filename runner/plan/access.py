@@ -9,6 +9,7 @@ from typing import Any
 from runner.base.files import is_inside, read_prose
 from runner.base.prices import Model
 from runner.base.secrets import REFERENCE
+from runner.base.values import strings_in
 from runner.kinds.targets import Target
 from runner.kinds.tool import Tool
 from runner.plan.code import MAX_BYTES
@@ -91,17 +92,9 @@ def _of_file(file: File) -> Iterator[Access]:
 
 
 def _hosts(value: Any) -> list[Access]:
-    hosts = (match[1] for text in _strings(value) if (match := _HOST.match(text)))
+    hosts = (match[1] for _, text in strings_in(value) if (match := _HOST.match(text)))
     return [Access("host", host if "{" in host else host.lower()) for host in hosts]
 
 
 def _secrets(value: Any) -> list[Access]:
-    return [Access("secret", name) for text in _strings(value) for name in REFERENCE.findall(text)]
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
+    return [Access("secret", name) for _, text in strings_in(value) for name in REFERENCE.findall(text)]

@@ -1,10 +1,9 @@
 """A credential is written out instead of `${NAME}`."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from runner.base.secrets import REFERENCE
+from runner.base.values import strings_in
 from runner.kinds.fields import KeyPath, is_template
 from runner.lint.context import Context, Problems
 from runner.lint.credentials import KNOWN_TOKEN, PLAIN_NOTIFY, SENSITIVE_NAME
@@ -19,9 +18,9 @@ def check(file: File, context: Context) -> Problems:
     found = {at for at, text in file.marked["credential"] if _is_written_out(at, text)}
     found |= {at for at, url in file.marked["url"] if _holds_credential(url) or (at[-1] == "notify" and _is_token(url))}
     if KNOWN_TOKEN.search(file.document.text):
-        found |= {at for at, text in _strings(file.data, ()) if KNOWN_TOKEN.search(text)}
+        found |= {at for at, text in strings_in(file.data) if KNOWN_TOKEN.search(text)}
     if "inputs" in file.data and "://" in file.document.text:
-        found |= {at for at, text in _strings(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
+        found |= {at for at, text in strings_in(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
     for at in sorted(found, key=str):
         hint = (
             "Write ${NAME} and set NAME in the environment or in .env. If this was ever pushed, replace the credential."
@@ -45,11 +44,3 @@ def _holds_credential(url: str) -> bool:
 
 def _is_token(url: str) -> bool:
     return "://" in url and not re.match(PLAIN_NOTIFY, url) and not REFERENCE.search(url) and not is_template(url)
-
-
-def _strings(value: Any, at: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    if isinstance(value, str):
-        yield at, value
-    elif isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(inner, (*at, key))
