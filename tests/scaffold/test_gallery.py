@@ -10,7 +10,7 @@ NAMES = list(open_gallery().workflow_paths)
 WORKFLOW = """
 nodes:
   ask: {type: input}
-  answer: {type: agent, model: quick, skills: [../shared/tone.md]}
+  answer: {type: agent, model: quick, skills: [../common/tone.md]}
   done: {type: output}
 edges: [ask -> answer -> done]
 """
@@ -24,8 +24,8 @@ def gallery(tmp_path, monkeypatch):
     made.write("cronograph.yaml", {"models": {"default": "local", "spare": "local", **ALIASES}})
     made.write("workflows/greet/workflow.yaml", WORKFLOW)
     made.write("workflows/greet/__pycache__/old.pyc", b"")
-    made.write("workflows/shared/tone.md", "Be kind.")
-    made.write("workflows/shared/other.md", "Not needed.")
+    made.write("workflows/common/tone.md", "Be kind.")
+    made.write("workflows/common/other.md", "Not needed.")
     monkeypatch.setattr("runner.cli.commands.examples.open_gallery", lambda: Repo(made.root))
 
 
@@ -84,7 +84,7 @@ def test_an_unknown_name_is_refused(project, name, hint):
 def test_a_copy_takes_only_the_shared_files_and_aliases_that_it_names(project, gallery):
     project.cli("examples copy greet")
     copied = sorted(str(path.relative_to(project.root)) for path in files(project) if path.parent.name != "schemas")
-    assert copied == ["cronograph.yaml", "workflows/greet/workflow.yaml", "workflows/shared/tone.md"]
+    assert copied == ["cronograph.yaml", "workflows/common/tone.md", "workflows/greet/workflow.yaml"]
     assert Repo(project.root).settings.data == {"models": ALIASES}
 
 
