@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
 from runner.base.times import DURATION_PATTERN, parse_duration
 
@@ -49,12 +49,46 @@ def declare(type: Type, doc: str, *roles: Role, default: Any = MISSING) -> Any:
     return dataclasses.field(default=value, metadata=metadata)
 
 
+@dataclass_transform(kw_only_default=True, frozen_default=True)
 class Declared:
-    """Base of the frozen dataclasses that mirror a mapping in a file."""
+    """Base of what mirrors a mapping in a file. Each subclass is a frozen dataclass, with no decorator.
+
+    They all share the methods below, since compiling a set for each took a fifth of a commit hook's time.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     constraints: ClassVar[Schema] = {}
     """Schema keywords that span several fields."""
+
+    def __init_subclass__(cls) -> None:
+        doc = cls.__doc__
+        cls.__doc__ = cls.__name__  # or `dataclass` makes one up, slowly
+        dataclass(init=False, repr=False, eq=False, match_args=False, kw_only=True)(cls)
+        cls.__doc__ = doc
+
+    def __init__(self, **given: Any) -> None:
+        """Other defaults stay on the class."""
+        vars(self).update({name: make() for name, make in self._fresh_defaults().items()}, **given)
+
+    @classmethod
+    @functools.cache
+    def _fresh_defaults(cls) -> dict[str, Callable[[], Any]]:
+        return {f.name: f.default_factory for f in dataclasses.fields(cls) if f.default_factory is not MISSING}
+
+    def _values(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise dataclasses.FrozenInstanceError(name)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values().values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(**{self._values()})"
 
     @classmethod
     @functools.cache

@@ -1,13 +1,11 @@
 """Budgets and retries, as workflows, schedules and settings all spell them."""
 
-from dataclasses import dataclass
 from datetime import tzinfo
 
 from runner.base.budgets import Limit, Owner
 from runner.kinds.fields import DURATION, USD, Declared, declare, integer, record
 
 
-@dataclass(frozen=True, kw_only=True)
 class Budget(Declared):
     run: float | None = declare(USD, "USD for one run, its retries included.", default=None)
     day: float | None = declare(USD, "USD for a calendar day.", default=None)
@@ -20,7 +18,6 @@ class Budget(Declared):
         return tuple(Limit(owner, name, period, usd, zone, scope) for period, usd in self.amounts().items())
 
 
-@dataclass(frozen=True, kw_only=True)
 class Retries(Declared):
     count: int = declare(integer(0, 100), "How many more times to try.")
     delay: int | None = declare(DURATION, "The wait before the first retry. It doubles each time.", default=None)

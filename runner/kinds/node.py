@@ -31,7 +31,6 @@ ASKS = 2
 """A structured reply that is invalid is asked for once more."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Node(Tagged):
     ins: ClassVar[tuple[Port, ...]] = (IN,)
     outs: ClassVar[tuple[Port, ...]] = (OUT,)
@@ -57,7 +56,6 @@ class Node(Tagged):
         return iter(())
 
 
-@dataclass(frozen=True, kw_only=True)
 class ModelNode(Node):
     model: str | None = declare(WORDS, "An alias, `provider:name` or `local`.", "model", default=None)
     temperature: float | None = declare(

@@ -19,7 +19,6 @@ from runner.kinds.fields import (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Source(Declared):
     key: ClassVar[str]
     example: ClassVar[str]
@@ -29,14 +28,12 @@ class Source(Declared):
     name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
 
 
-@dataclass(frozen=True, kw_only=True)
 class WebSource(Source):
     headers: dict[str, str] = declare(
         mapping_of(TEXT), "HTTP headers to send. Write a key as `${NAME}`.", "template", "credential", default={}
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Feed(WebSource):
     """RSS, Atom or JSON Feed."""
 
@@ -46,7 +43,6 @@ class Feed(WebSource):
     feed: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Opml(WebSource):
     """The feeds that a reader exported. Each is a source of its own, and none is sent the `headers`."""
 
@@ -64,7 +60,6 @@ class Readings(Reading):
     parts: list[tuple[Feed, Reading]] = field(default_factory=list)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Page(WebSource):
     """A web page's main text, as one item. It is new again when that text changes."""
 
@@ -74,7 +69,6 @@ class Page(WebSource):
     page: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Link(Source):
     """The page that an item links to. No file names one: `full_text` asks for it."""
 
@@ -85,7 +79,6 @@ class Link(Source):
     """The address of the item's source."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Json(WebSource):
     """An API. Its other fields stay on the item, and `Link: rel=next` is followed up to the `limit`."""
 
@@ -107,7 +100,6 @@ class Json(WebSource):
     """Pages are read until they hold this many items. A run sets it to the fetch's `limit`."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Git(Source):
     """The commits of a repository."""
 
@@ -118,7 +110,6 @@ class Git(Source):
     ref: str = declare(WORDS, "A branch, tag or commit. `HEAD` is the run's own commit.", "template", default="HEAD")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Files(Source):
     """Text files, one item each."""
 
@@ -131,7 +122,6 @@ class Files(Source):
 _FINISHED = choice("succeeded", "degraded", "empty", "failed", "cancelled", "skipped")
 
 
-@dataclass(frozen=True, kw_only=True)
 class RunFilter(Declared):
     schedule: str | None = declare(WORDS, "Only this schedule's runs.", "template", default=None)
     workflow: str | None = declare(WORDS, "Only this workflow's runs, by hand too.", "template", default=None)
@@ -140,7 +130,6 @@ class RunFilter(Declared):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Runs(Source):
     """Past runs from this ledger, by default the finished scheduled ones. `text` is the answer."""
 

@@ -1,6 +1,5 @@
 """Where a schedule sends its answer and its alerts. Each target is named by its one required key."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from runner.kinds.fields import (
@@ -16,7 +15,6 @@ from runner.kinds.fields import (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Target(Declared):
     key: ClassVar[str]
     example: ClassVar[str]
@@ -33,7 +31,6 @@ class Target(Declared):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class File(Target):
     """A file, replaced atomically."""
 
@@ -43,7 +40,6 @@ class File(Target):
     file: str = declare(WORDS, "A relative path lands under `out/` in the state folder.", "template")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Webhook(Target):
     """A POST of the run record as JSON, with an idempotency key."""
 
@@ -55,7 +51,6 @@ class Webhook(Target):
     secret: str | None = declare(WORDS, "`${NAME}` of a key to sign the body with.", "credential", default=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Notify(Target):
     """Mail, chat or any other service that Apprise knows. Markdown is converted and split to suit it."""
 

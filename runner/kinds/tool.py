@@ -1,12 +1,10 @@
 """What all tool types share."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, Tagged, declare
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tool(Tagged):
     description: str = declare(TEXT, "Tells the model what the tool is for.", default="")
     timeout: int = declare(

@@ -1,7 +1,6 @@
 """A workflow's eval file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from runner.base.errors import suggest
@@ -19,14 +18,12 @@ _SECONDS = Type({"type": "number", "minimum": 0}, float)
 _ANSWER = Type({"type": ["string", "number", "boolean", "object", "array"]})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Reference(Declared):
     query: str = declare(WORDS, "A query that gives the right rows.")
     tool: str | None = declare(WORDS, "The `sql` tool that runs it. Default: the only one.", default=None)
     ordered: bool = declare(FLAG, "Whether the order of the rows counts.", default=False)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Example(Declared):
     """One question. It is answered rightly if every check that it names holds."""
 
@@ -45,14 +42,12 @@ class Example(Declared):
     criteria: str | None = declare(WORDS, "What the judge must find true of the answer.", default=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Thresholds(Declared):
     accuracy: float = declare(_SHARE, "The least share of cases that are answered rightly.", default=1)
     seconds: float | None = declare(_SECONDS, "The most that the slowest case may take.", default=None)
     cost_usd: float | None = declare(USD, "The most that a case may cost on average, without the judge.", default=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Eval(File):
     """A data set that grades a workflow on a real model."""
 

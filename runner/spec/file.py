@@ -3,7 +3,6 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +13,6 @@ from runner.spec.validation import Problem
 _NOWHERE = Document(Path(), "", {})
 
 
-@dataclass(frozen=True, kw_only=True)
 class File(Declared):
     name: str = ""
     document: Document = _NOWHERE

@@ -1,6 +1,5 @@
 """Scripted replies, as `--script` and a workflow's tests spell them."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,12 @@ from runner.spec.document import read_document
 from runner.spec.validation import check_value
 
 
-@dataclass(frozen=True, kw_only=True)
 class ScriptedUsage(Declared):
     input_tokens: int = declare(integer(0, 10**9), "Cached ones included.", default=0)
     output_tokens: int = declare(integer(0, 10**9), "Reasoning included.", default=0)
     cached_tokens: int = declare(integer(0, 10**9), "Input tokens that were read from the provider's cache.", default=0)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Reply(Declared):
     when: str | None = declare(
         Type({"type": ["string", "number"]}, str), "Use it only if this occurs in the messages sent.", default=None

@@ -1,7 +1,6 @@
 """A schedule file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -26,7 +25,6 @@ from runner.spec.settings import Settings
 from runner.spec.validation import Problem
 
 
-@dataclass(frozen=True, kw_only=True)
 class Schedule(File):
     """When a workflow runs, and where its answer goes."""
 

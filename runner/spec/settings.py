@@ -1,6 +1,5 @@
 """`cronograph.yaml`."""
 
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from runner.base.errors import Refused, suggest
@@ -22,13 +21,11 @@ from runner.kinds.targets import TARGET, Target
 from runner.spec.file import File
 
 
-@dataclass(frozen=True, kw_only=True)
 class Price(Declared):
     input: float = declare(USD, "USD per million input tokens.")
     output: float = declare(USD, "USD per million output tokens.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Alias(Declared):
     model: str = declare(WORDS, "`provider:name`, `local`, or another alias.", "model")
     base_url: str | None = declare(WORDS, "Where the provider's API is served.", "url", default=None)
@@ -38,7 +35,6 @@ class Alias(Declared):
     price: Price | None = declare(record(Price), "In place of the published price.", default=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Policy(Declared):
     budget: Budget = declare(BUDGET, "Limits for the whole repo.", default={})
     models: tuple[str, ...] | None = declare(list_of(WORDS), "Globs of the only models allowed.", default=None)
@@ -50,7 +46,6 @@ class Policy(Declared):
         return self.models is None or any(fnmatchcase(str(model), pattern) for pattern in self.models)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Settings(File):
     """What all of a repo's workflows and schedules share."""
 

@@ -1,7 +1,6 @@
 """What a test puts in the place of a source, a tool, a person or the memory store."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, record
@@ -18,12 +17,10 @@ _ITEM_FIELDS = {
 _ITEMS = list_of(Type({"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Outage(Declared):
     error: str = declare(WORDS, "Fail, for this reason.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ToolResult(Declared):
     constraints = {"anyOf": [{"required": ["result"]}, {"required": ["error"]}]}  # noqa: RUF012 - a ClassVar
 
@@ -32,7 +29,6 @@ class ToolResult(Declared):
     error: str | None = declare(WORDS, "Fail, for this reason.", default=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Decision(Declared):
     decision: str = declare(choice("approved", "rejected"), "The answer.")
     note: str = declare(TEXT, "With `rejected`: what must change.", default="")

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from typing import Any, Self
 
@@ -58,7 +57,6 @@ _EXPECT = Type(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Trial(Declared):
     """One run, and what is expected of it."""
 
@@ -80,7 +78,6 @@ class Trial(Declared):
     expect: dict[str, Any] = declare(_EXPECT, "Matched against the run's record.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Case(Trial):
     name: str = declare(WORDS, "What the case shows.")
     then: tuple[Trial, ...] = declare(
@@ -88,7 +85,6 @@ class Case(Trial):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tests(File):
     """Cases that run a workflow offline, on scripted replies."""
 

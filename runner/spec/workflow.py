@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from runner.kinds.fields import (
     JSON_SCHEMA,
@@ -34,7 +33,6 @@ _EDGES = Type(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Workflow(File):
     """A graph of nodes, wired port to port."""
 

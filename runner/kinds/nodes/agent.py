@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FLAG, JSON_SCHEMA, NAME, TEXT, Schema, declare, integer, list_of
 from runner.kinds.node import ASKS, FEEDBACK, IN, SKILLS, ModelNode
 
 
-@dataclass(frozen=True, kw_only=True)
 class Agent(ModelNode):
     """A model, with a tool loop if it has tools. When revised it sees its input, its last reply and the note."""
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, declare, integer
 from runner.kinds.node import Node, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Approval(Node):
     """Pauses, durably, for a person. The run resumes from its files as they were when it started."""
 

@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import DURATION, FLAG, WORDS, Type, declare, integer, list_of, one_or_more, or_template
 from runner.kinds.node import Node, Port
 from runner.kinds.sources import SOURCE, Source
@@ -14,7 +12,6 @@ _SINCE = Type(
 _KEYWORDS = or_template(Type({"if": {"const": []}, "else": one_or_more(WORDS).schema}, one_or_more(WORDS).convert))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Fetch(Node):
     """Reads sources, with no model. With `in` unwired it starts with the run.
 

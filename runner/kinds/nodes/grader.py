@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FLAG, TEXT, Declared, choice, declare, integer, record
 from runner.kinds.node import ASKS, SKILLS, Faults, ModelNode, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Checks(Declared):
     max_words: int | None = declare(integer(1), "The most words.", default=None)
     must_match: str | None = declare(TEXT, "A regular expression that must occur.", "pattern", default=None)
@@ -12,7 +9,6 @@ class Checks(Declared):
     grounded_links: bool = declare(FLAG, "Every URL must have come from a source or a tool.", default=False)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Grader(ModelNode):
     """Runs `checks`, then asks a model if it has `criteria` or `skills`.
 

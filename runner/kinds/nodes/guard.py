@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from runner.base.errors import suggest
 from runner.kinds.fields import NAME, TEXT, WORDS, choice, declare, mapping_of
 from runner.kinds.node import Faults, Node, Port
@@ -7,7 +5,6 @@ from runner.kinds.node import Faults, Node, Port
 ENTITIES = ("email", "credit_card", "phone", "url", "ip")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Guard(Node):
     """Applies a policy to personal data, with no model. Text that it blocks is kept out of all stored state.
 

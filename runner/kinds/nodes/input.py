@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import TEXT, declare
 from runner.kinds.node import Node
 
 
-@dataclass(frozen=True, kw_only=True)
 class Input(Node):
     """Starts the run. A workflow has at most one."""
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import TEXT, declare
 from runner.kinds.node import Node, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Join(Node):
     """Waits for every edge that can still deliver, then fires once.
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import declare, integer
 from runner.kinds.node import Node, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Map(Node):
     """Makes one task per item, list element or line, with no model. One worker does them and feeds a join."""
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import TEXT, WORDS, choice, declare, integer
 from runner.kinds.node import Node
 
 
-@dataclass(frozen=True, kw_only=True)
 class Memory(Node):
     """Adds what a segment holds to the value, then records, with no model.
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FLAG, TEXT, declare
 from runner.kinds.node import Node
 
 
-@dataclass(frozen=True, kw_only=True)
 class Output(Node):
     """Ends a path. The run's answer is the first declared output that was reached."""
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import TEXT, WORDS, Declared, Type, declare, integer
 from runner.kinds.node import IN, Faults, ModelNode, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Compress(Declared):
     max_chars: int | None = declare(integer(1), "Cut the earlier results to this many characters.", default=None)
     model: str | None = declare(WORDS, "Have this model summarise them after each step.", "model", default=None)
@@ -16,7 +13,6 @@ _COMPRESS = Type(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Planner(ModelNode):
     """A model plans steps. Each leaves by `step`, with the earlier results, and its own returns by `next`.
 

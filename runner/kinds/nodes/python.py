@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FUNCTION, declare
 from runner.kinds.node import Node
 
 
-@dataclass(frozen=True, kw_only=True)
 class Python(Node):
     """Calls a function in the repo with the value, in a process of its own.
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import WORDS, declare, integer, or_template
 from runner.kinds.node import Node, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Rank(Node):
     """Merges one story from many sources and orders the stories, with no model. Each gains `sources` and `trend`.
 

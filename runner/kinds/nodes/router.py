@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import NAME, TEXT, declare, mapping_of
 from runner.kinds.node import FEEDBACK, IN, SKILLS, ModelNode, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Router(ModelNode):
     """A model picks one branch, and the value leaves by the port of that name.
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import NAME, TEXT, declare, integer
 from runner.kinds.node import FEEDBACK, IN, ModelNode, Port
 
 
-@dataclass(frozen=True, kw_only=True)
 class Supervisor(ModelNode):
     """A model splits the work, and assigns each task to a wired worker by its `description`.
 

@@ -1,12 +1,9 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import NAME, Type, declare, mapping_of
 from runner.kinds.node import Faults, Node, Port
 
 _EXPRESSION = Type({"type": ["string", "boolean"]}, str)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Switch(Node):
     """The first true expression picks the port of its name, with no model. If none is true, `else` is taken."""
 

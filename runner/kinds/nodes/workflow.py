@@ -1,11 +1,9 @@
-from dataclasses import dataclass
 from typing import Any
 
 from runner.kinds.fields import ANY, WORDS, declare, mapping_of
 from runner.kinds.node import Faults, Node
 
 
-@dataclass(frozen=True, kw_only=True)
 class Mount(Node):
     """Runs another workflow as one step. Its nodes appear in the record as `mount/node`."""
 

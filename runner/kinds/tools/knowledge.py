@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.tool import Tool
 
 
-@dataclass(frozen=True, kw_only=True)
 class Knowledge(Tool):
     """A folder of text files. The model calls `NAME_index`, `NAME_search` and `NAME_read`."""
 

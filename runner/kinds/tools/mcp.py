@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import TEXT, WORDS, Schema, declare, list_of, mapping_of
 from runner.kinds.tool import Tool
 
@@ -8,7 +6,6 @@ def _rules_out(key: str, *others: str) -> Schema:
     return {key: {"propertyNames": {"not": {"enum": list(others)}, "title": f"a key of a server that has a `{key}`"}}}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Mcp(Tool):
     """The tools of an MCP server, at a `url` or started by a `command`. The model calls each as `NAME_tool`."""
 

@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FUNCTION, declare
 from runner.kinds.tool import Tool
 
 
-@dataclass(frozen=True, kw_only=True)
 class PythonTool(Tool):
     """A function in the repo, called by its name under `tools`. The model sees its docstring and signature."""
 

@@ -1,5 +1,4 @@
 import re
-from dataclasses import dataclass
 
 from runner.kinds.fields import WORDS, declare, integer
 from runner.kinds.tool import Tool
@@ -7,7 +6,6 @@ from runner.kinds.tool import Tool
 _URL_OR_REFERENCE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|.*\$\{")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Sql(Tool):
     """SQLite or PostgreSQL, read-only. The model calls `NAME_list_tables`, `NAME_schema` and `NAME_query`."""
 

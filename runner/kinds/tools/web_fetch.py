@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import FLAG, Type, declare, integer, list_of
 from runner.kinds.tool import Tool
 
@@ -10,7 +8,6 @@ _HOSTS = Type(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class WebFetch(Tool):
     """Reads a web page's main text. The model calls `NAME` with a `url`."""
 

@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Self
 
 from runner.kinds.fields import WORDS, Declared, choice, declare, integer, list_of, record
@@ -13,7 +12,6 @@ _DEFAULTS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
 class Backend(Declared):
     constraints = {  # noqa: RUF012 - a ClassVar
         "if": {"properties": {"type": {"enum": ["searxng", "duckduckgo"]}}, "required": ["type"]},
@@ -30,7 +28,6 @@ class Backend(Declared):
         return super().build({**_DEFAULTS[data["type"]], **data}, **undeclared)
 
 
-@dataclass(frozen=True, kw_only=True)
 class WebSearch(Tool):
     """Searches the web. The model calls `NAME` with a `query`, and gets titles, URLs and excerpts."""
 

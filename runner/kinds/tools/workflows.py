@@ -1,9 +1,6 @@
-from dataclasses import dataclass
-
 from runner.kinds.tool import Tool
 
 
-@dataclass(frozen=True, kw_only=True)
 class Workflows(Tool):
     """Lists the repo's workflows with their descriptions and inputs. It is called by its name under `tools`."""
 

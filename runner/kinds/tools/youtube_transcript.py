@@ -1,12 +1,9 @@
-from dataclasses import dataclass
-
 from runner.kinds.fields import WORDS, declare, integer, one_or_more
 from runner.kinds.tool import Tool
 
 YOUTUBE = "https://www.youtube.com"
 
 
-@dataclass(frozen=True, kw_only=True)
 class YoutubeTranscript(Tool):
     """Reads a YouTube video's captions. The model calls `NAME` with a `video`: its URL or its id."""
 
