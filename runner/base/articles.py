@@ -4,13 +4,13 @@ import logging
 import re
 import threading
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from runner.base.errors import RunError
-from runner.base.times import now
+from runner.base.text import clip, decode_text, without_controls
+from runner.base.times import now, parse_time
 from runner.base.values import shorten
 
 MAX_BYTES = 5_000_000
@@ -21,7 +21,6 @@ MAX_TITLE = 300
 _CHALLENGE_TEXT = 800
 _LOGIN_TEXT = 400
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _DECLARED_ENCODING = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+)?([\w:]+)[\s/>]", re.IGNORECASE | re.S)
 _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
@@ -58,9 +57,10 @@ def extract(body: bytes, url: str, charset: str | None) -> Article:
         raise _unreadable("it is a PDF, not a web page")
     declared = _DECLARED_ENCODING.search(body[:4000])
     decoded = decode_text(body, charset, declared[1].decode() if declared else None)
-    if len(_UNPRINTABLE.findall(start := decoded[:2000])) > max(2, len(start) // 50):
+    start = decoded[:2000]
+    if len(start) - len(without_controls(start)) > max(2, len(start) // 50):
         raise _unreadable("it is not a web page or plain text")
-    text = printable(decoded).replace("\r\n", "\n").strip()
+    text = without_controls(decoded).replace("\r\n", "\n").strip()
     if not text:
         raise _unreadable("it is empty")
     first = _FIRST_TAG.match(text[:20_000])
@@ -98,7 +98,7 @@ def _from_html(markup: str, url: str) -> Article:
             raise _unreadable("the page shows its text only with JavaScript")
     if not text:
         raise _unreadable("the page has no main text")
-    return Article(shorten(printable(found.title or tab), MAX_TITLE), text, _moment(found.date))
+    return Article(shorten(without_controls(found.title or tab), MAX_TITLE), text, _moment(found.date))
 
 
 def _trafilatura() -> Any:
@@ -112,38 +112,10 @@ def _trafilatura() -> Any:
 
 def _moment(written: str | None) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(written or "")
+        return parse_time(written or "")
     except ValueError:
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
 
 
 def _unreadable(reason: str) -> RunError:
     return RunError("source", reason)
-
-
-def printable(text: str) -> str:
-    """Without what would steer a terminal or be refused by a database."""
-    return _UNPRINTABLE.sub("", text)
-
-
-def clip(text: str, limit: int) -> str:
-    text = printable(text).strip()
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
-def decode_text(data: bytes, *declared: str | None) -> str:
-    """Declarations are often wrong, and other encodings are rarely valid UTF-8, so that is tried first."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    seven_bit = [name for name in declared if name and "2022" in name]
-    for encoding in filter(None, (*seven_bit, "utf-8-sig", *declared)):
-        if not encoding.lower().startswith("utf-16"):  # it would accept any bytes, and has a byte order mark
-            with suppress(LookupError, ValueError):
-                return data.decode(encoding)
-    # UTF-8 with Windows-1252 pasted in, or all of it Windows-1252.
-    return re.sub(
-        "[\udc80-\udcff]+",
-        lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"),
-        data.decode("utf-8-sig", "surrogateescape"),
-    )

@@ -4,6 +4,8 @@ import functools
 import re
 from typing import TYPE_CHECKING
 
+from runner.base.text import controls_as_spaces
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_core import StateCore
@@ -11,7 +13,6 @@ if TYPE_CHECKING:
 
 _DEEPEST = 20
 _SAFE_LINK = re.compile(r"https?://[^/]|mailto:.", re.IGNORECASE)
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def to_html(markdown: str) -> str:
@@ -22,7 +23,7 @@ def to_html(markdown: str) -> str:
 def parse(markdown: str) -> list["Token"]:
     from markdown_it.token import Token
 
-    text = printable(markdown)
+    text = controls_as_spaces(markdown)
     tokens = _parser().parse(text)
     if any(token.nesting > 0 and token.level >= _DEEPEST - 1 for token in tokens):  # the parser drops what is deeper
         return [Token("code_block", "code", 0, content=text, block=True)]
@@ -33,11 +34,6 @@ def render(tokens: list["Token"]) -> str:
     parser = _parser()
     fragment: str = parser.renderer.render(tokens, parser.options, {})
     return fragment
-
-
-def printable(text: str) -> str:
-    """With a space for each control character, and for each half of a character, which UTF-8 cannot hold."""
-    return _UNPRINTABLE.sub(" ", text)
 
 
 @functools.cache

@@ -7,8 +7,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\s!-/:-@\[-`{{-~\u2000-\u206f\u3000-\u303f{_UNSPACED}]+")
+from runner.base.text import UNSPACED_SCRIPTS
+
+_WORD = re.compile(rf"([{UNSPACED_SCRIPTS}]+)|[^\s!-/:-@\[-`{{-~\u2000-\u206f\u3000-\u303f{UNSPACED_SCRIPTS}]+")
 _STOP_WORDS = frozenset(
     re.findall(
         r"\w+",

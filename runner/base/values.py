@@ -1,7 +1,6 @@
 """What flows along an edge is JSON. This is how it reads as text."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
@@ -78,8 +77,3 @@ def dollars(amount: float | None) -> str:
         return f"${amount:,.2f}"
     whole, fraction = f"{amount:.{4 if amount >= 0.01 else 6 if amount >= 1e-5 else 9}f}".split(".")
     return f"${whole}.{fraction.rstrip('0'):0<2}"
-
-
-def printable(text: str) -> str:
-    """Without the control characters that would let outside text drive a terminal."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text.replace("\r\n", "\n"))

@@ -58,7 +58,7 @@ class Commands(click.Group):
 def _report(error: Exception) -> int:
     from runner.base.errors import CronographError
     from runner.base.secrets import redact
-    from runner.base.values import printable
+    from runner.base.text import printable
 
     if not isinstance(error, CronographError):
         hint = "" if isinstance(error, OSError) else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."

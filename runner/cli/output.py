@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from runner.base.values import printable
+from runner.base.text import printable
 
 
 def say(text: str = "") -> None:

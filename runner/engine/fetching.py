@@ -14,13 +14,14 @@ from runner.base.items import Item, canonical_url, digest, item_handle
 from runner.base.reading import Reading
 from runner.base.secrets import REFERENCE
 from runner.base.templates import render, render_with_secrets
+from runner.base.text import UNSPACED_SCRIPTS
 from runner.base.times import iso
 from runner.kinds.nodes.fetch import Fetch
 from runner.kinds.sources import SOURCE, SOURCES, Feed, Json, Link, Page, Readings, Source, WebSource
 from runner.spec.validation import check_declared
 
 # Scripts that put no spaces between words have no word boundaries to match at.
-_WORD_CHARACTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_WORD_CHARACTER = rf"[^\W{UNSPACED_SCRIPTS}]"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from runner.base.values import printable, shorten
+from runner.base.text import printable
+from runner.base.values import shorten
 from runner.render.diagram import Arrow, Box, Diagram, Mark, Shape
 
 # Mermaid's default limits, which GitHub keeps.
@@ -20,7 +21,7 @@ _BRACKETS: dict[Shape, tuple[str, str]] = {
 _SPECIAL = re.compile(r"[^\w .,/()'→…:-]|(?<![^\W_])_|_(?![^\W_])|:(?! )|(?<=direction) ")
 # It finds mathematics, icons, entities and its own placeholders even when escaped, so a word joiner splits them.
 _SPLIT = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=ﬂ)(?=°)|(?<=¶)(?=ß)|(?<=&)(?=#?\w+;)")
-_UNFIT = re.compile("[\u202a-\u202e\u2066-\u2069\ufffe\uffff]")  # these reorder text, or are not XML
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 class _Colours(NamedTuple):
@@ -72,5 +73,5 @@ def _arrow(arrow: Arrow) -> str:
 
 
 def _label(lines: Iterable[str]) -> str:
-    plain = (_SPLIT.sub("\u2060", _UNFIT.sub("\ufffd", printable(shorten(line, _LONGEST_LINE)))) for line in lines)
+    plain = (_SPLIT.sub("\u2060", _REORDERING.sub("\ufffd", printable(shorten(line, _LONGEST_LINE)))) for line in lines)
     return "<br>".join(_SPECIAL.sub(lambda match: f"#{ord(match[0])};", line) for line in plain)

@@ -5,8 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from runner.base.articles import printable
 from runner.base.items import Item
+from runner.base.text import without_controls
 from runner.base.values import shorten
 from runner.sources.context import Unreadable
 from runner.sources.dates import read_date, read_epoch
@@ -61,7 +61,11 @@ def _parse(text: str) -> Any:
 
 
 def _keys(value: Any) -> str:
-    return f"; its keys are {shorten(printable(', '.join(value)), 150)}" if value and isinstance(value, dict) else ""
+    return (
+        f"; its keys are {shorten(without_controls(', '.join(value)), 150)}"
+        if value and isinstance(value, dict)
+        else ""
+    )
 
 
 def _at(value: Any, path: str) -> Any:
@@ -104,12 +108,12 @@ def record_item(record: Any, fields: Paths, source: str, base: str) -> Item | No
 
 def _storable(value: Any, depth: int) -> Any:
     if isinstance(value, dict):
-        return {printable(key): _storable(inner, depth - 1) for key, inner in value.items()} if depth else None
+        return {without_controls(key): _storable(inner, depth - 1) for key, inner in value.items()} if depth else None
     if isinstance(value, list):
         return [_storable(inner, depth - 1) for inner in value] if depth else None
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    return printable(value) if isinstance(value, str) else value
+    return without_controls(value) if isinstance(value, str) else value
 
 
 def unmatched(records: Sequence[Any], fields: Paths) -> list[str]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urljoin, urlsplit
 
-from runner.base.articles import clip, printable
 from runner.base.items import Item, canonical_url, make_item
 from runner.base.reading import Reading
+from runner.base.text import clip, without_controls
 from runner.base.values import plural, shorten
 from runner.sources.context import Unreadable
 from runner.sources.text import MAX_TEXT, MAX_TITLE
@@ -38,12 +38,12 @@ def entry_item(entry: Entry, source: str, base: str) -> Item | None:
     """None for an entry with nothing to show."""
     url = next(filter(None, (web_address(link, base) for link in entry.links)), None)
     text = clip(entry.text, MAX_TEXT)
-    title = shorten(printable(entry.title), MAX_TITLE) or shorten(text, _TITLE_FROM_TEXT) or url
+    title = shorten(without_controls(entry.title), MAX_TITLE) or shorten(text, _TITLE_FROM_TEXT) or url
     if not title:
         return None
     # The date stays out of a made-up id, since some feeds stamp every entry with the time of the request.
     made_up = canonical_url(url) if url else hashlib.sha256(f"{title}\n{text}".encode()).hexdigest()[:16]
-    id = printable(entry.id).strip() or made_up
+    id = without_controls(entry.id).strip() or made_up
     return make_item(id=id, title=title, source=source, url=url, published=entry.published, text=text)
 
 
@@ -58,7 +58,7 @@ def reading_of(read: list[Item | None], warnings: list[str], fix: str = "") -> R
 
 def web_address(link: str, base: str) -> str | None:
     """An absolute http or https URL, or None."""
-    if not (link := printable(link).strip()):
+    if not (link := without_controls(link).strip()):
         return None
     try:
         url = urlsplit(urljoin(base, link))

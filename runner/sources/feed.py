@@ -2,8 +2,8 @@
 
 from urllib.parse import unquote, urlsplit
 
-from runner.base.articles import printable
 from runner.base.reading import Reading
+from runner.base.text import without_controls
 from runner.base.values import shorten
 from runner.kinds.sources import Feed
 from runner.sources.context import Context, Unreadable
@@ -37,4 +37,4 @@ def _title(channel: Channel, source: Feed) -> str:
         private += [url.path, url.query, url.username or "", url.password or ""]
     if any(len(part) >= 4 and unquote(part) in unquote(channel.title) for part in private):
         return ""
-    return shorten(printable(channel.title), 100)
+    return shorten(without_controls(channel.title), 100)

@@ -6,7 +6,7 @@ from html.entities import html5
 from io import BytesIO
 from typing import Any
 
-from runner.base.articles import printable
+from runner.base.text import without_controls
 from runner.sources.context import Unreadable
 from runner.sources.dates import read_date
 from runner.sources.entries import Channel, Entry
@@ -63,9 +63,11 @@ def root_of(text: str) -> tuple[str | None, re.Match[str] | None]:
 
 def mend(text: str) -> str:
     """XML with no bare `&` or `<`, HTML entity, forbidden character, comment or CDATA section."""
-    mended = _FAULT.sub(_mended, printable(text.translate(_WINDOWS_1252)))
+    mended = _FAULT.sub(_mended, without_controls(text.translate(_WINDOWS_1252)))
     # Some publishers write an emoji as the references to its two UTF-16 halves.
-    return printable(mended.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").translate(_WINDOWS_1252))
+    return without_controls(
+        mended.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").translate(_WINDOWS_1252)
+    )
 
 
 def _mended(fault: re.Match[str]) -> str:

@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
-from runner.base.articles import printable
 from runner.base.files import is_inside, read_prose
 from runner.base.items import Item, make_item
 from runner.base.reading import Reading
+from runner.base.text import without_controls
 from runner.base.values import shorten
 from runner.kinds.sources import Files
 from runner.sources.context import Context, Unreadable
@@ -46,7 +46,7 @@ def read_files(source: Files, context: Context) -> Reading:
     items = []
     for path in sorted(paths[:MAX_FILES]):
         context.deadline.check()
-        name = printable(in_repo(path, context.surroundings).as_posix())
+        name = without_controls(in_repo(path, context.surroundings).as_posix())
         try:
             items.append(_item(path, name, source.name or folder or "files"))
         except Unreadable as error:
@@ -67,7 +67,7 @@ def _matches(
         return
     seen.add(visit)
     if not is_inside(path, context.surroundings.root):
-        if (warning := f"skipped {printable(path.name)}: it links out of the repo") not in warnings:
+        if (warning := f"skipped {without_controls(path.name)}: it links out of the repo") not in warnings:
             warnings.append(warning)
     elif is_private(path, context.surroundings):
         return
@@ -91,11 +91,11 @@ def _item(path: Path, name: str, source: str) -> Item:
         raise Unreadable((error.strerror or "it could not be read").lower()) from None
     if "\0" in content:
         raise Unreadable("it is not text")
-    text, title = printable(content), ""
+    text, title = without_controls(content), ""
     if path.suffix.lower() in _PROSE:
         text = _FRONT_MATTER.sub("", text)
         if heading := _HEADING.search(_FENCED.sub("", text)):
             title = re.sub(r" #+$", "", shorten(heading[1] or heading[2], MAX_TITLE))
     digest = hashlib.sha256(content.strip().encode()).hexdigest()[:12]
-    item = make_item(id=f"{name}@{digest}", title=title or printable(path.name), source=source, text=text)
+    item = make_item(id=f"{name}@{digest}", title=title or without_controls(path.name), source=source, text=text)
     return item | {"path": name}

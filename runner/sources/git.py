@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from runner.base.articles import clip, printable
 from runner.base.git import GitError, git
 from runner.base.items import Item, make_item
 from runner.base.reading import Reading
+from runner.base.text import clip, without_controls
 from runner.kinds.sources import Git
 from runner.sources.context import Context, Unreadable
 from runner.sources.git_remote import TIMEOUT_SECONDS, Remote, fetch, parse_remote
@@ -89,4 +89,4 @@ def _item(fields: list[str], source: str, pages: str | None) -> Item:
         url=pages + sha if pages else None,
         published=datetime.fromtimestamp(int(time), UTC) if time.isdigit() and int(time) < _YEAR_10000 else None,
         text=clip(body.replace("\r\n", "\n"), MAX_TEXT),
-    ) | {"author": printable(author), "short_sha": sha[:7]}
+    ) | {"author": without_controls(author), "short_sha": sha[:7]}

@@ -8,6 +8,7 @@ from runner.base import articles
 from runner.base.items import digest, make_item
 from runner.base.reading import Reading
 from runner.base.secrets import redact
+from runner.base.text import clip
 from runner.base.values import shorten
 from runner.kinds.sources import Link, Page
 from runner.sources.context import Context
@@ -29,7 +30,7 @@ def read_page(source: Page, context: Context) -> Reading:
         title=article.title or shorten(article.text.partition("\n")[0], 100),
         source=source.name or document.label,
         url=_shareable(source.page),
-        text=articles.clip(article.text, MAX_TEXT),
+        text=clip(article.text, MAX_TEXT),
     )
     return Reading([item])
 
@@ -42,7 +43,7 @@ def read_link(source: Link, context: Context) -> Reading:
         source.link, _ACCEPT, context, public_only=True, private_hosts=private_hosts, max_bytes=articles.MAX_BYTES
     )
     article = _extract(reply.body, reply.url, reply.charset, context)
-    text = articles.clip(article.text, MAX_TEXT)
+    text = clip(article.text, MAX_TEXT)
     return Reading([make_item(id=source.link, title=article.title, source="", text=text)])
 
 

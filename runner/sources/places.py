@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 from runner.base import http
-from runner.base.articles import decode_text
 from runner.base.files import is_inside
+from runner.base.text import decode_text
 from runner.sources.cache import get_if_changed
 from runner.sources.context import Context, Surroundings, Unreadable
 

@@ -1,7 +1,5 @@
 """A schedule's briefs as an Atom feed."""
 
-import re
-
 from fastapi import APIRouter, Request, Response
 
 from runner.base import html
@@ -12,7 +10,6 @@ from runner.web.rendering import render
 from runner.web.site import Site, require_schedule
 
 _ENTRIES = 20
-_NOT_XML = re.compile("[\ufffe\uffff]")
 
 router = APIRouter(include_in_schema=False)
 
@@ -31,4 +28,4 @@ def feed(site: Site, request: Request, name: str) -> Response:
         updated=max((brief.finished for brief in briefs if brief.finished), default=now()),
         to_html=html.to_html,
     )
-    return Response(_NOT_XML.sub("\ufffd", text), media_type="application/atom+xml; charset=utf-8")
+    return Response(text, media_type="application/atom+xml; charset=utf-8")

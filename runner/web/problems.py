@@ -11,7 +11,8 @@ from starlette.exceptions import HTTPException
 from runner.base import events
 from runner.base.errors import CronographError, Refused
 from runner.base.secrets import redact
-from runner.base.values import printable, shorten
+from runner.base.text import printable
+from runner.base.values import shorten
 from runner.runs.answers import NotWaiting
 from runner.web.rendering import page
 

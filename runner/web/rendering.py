@@ -14,6 +14,7 @@ from markupsafe import Markup
 from runner.base import html
 from runner.base.items import is_items
 from runner.base.markdown import demote_headings
+from runner.base.text import controls_as_spaces
 from runner.base.times import iso, now, parse_time, spell_duration
 from runner.base.values import Value, as_text, dollars, plural, shorten
 
@@ -32,7 +33,7 @@ def render(request: Request, template: str, /, **values: Any) -> str:
         "trusted": request.state.trusted,
         "zone": ZoneInfo(live.repo.settings.timezone) if live and live.repo.settings.timezone else UTC,
     }
-    return html.printable(_templates.get_template(template).render(shared | values))
+    return controls_as_spaces(_templates.get_template(template).render(shared | values))
 
 
 def relative(moment: datetime | str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from runner.base.items import canonical_url, make_item
-from runner.base.values import as_text, dollars, printable
+from runner.base.values import as_text, dollars
 
 
 def test_items_print_as_a_numbered_list_with_their_result_or_else_their_text():
@@ -30,7 +30,3 @@ def test_urls_compare_without_fragment_and_tracking():
 )
 def test_a_small_cost_does_not_read_as_free(amount, shown):
     assert dollars(amount) == shown
-
-
-def test_outside_text_cannot_drive_a_terminal():
-    assert printable("a\x1b[2J\r\n\tb\rc\ud800") == "a\ufffd[2J\n\tb\ufffdc\ufffd"

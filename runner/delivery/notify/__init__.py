@@ -7,9 +7,11 @@ import apprise
 
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
-from runner.base.html import parse, printable
+from runner.base.html import parse
 from runner.base.http import TIMEOUT_SECONDS
 from runner.base.secrets import expand
+from runner.base.text import controls_as_spaces
+from runner.base.values import shorten
 from runner.delivery.letter import SEND_SECONDS, Letter, Undelivered
 from runner.delivery.notify import mail, services
 from runner.delivery.notify.failures import explain
@@ -31,7 +33,7 @@ def send(target: Notify, letter: Letter) -> str:
         message = f"The message is longer than {_LONGEST_TEXT:,} characters."
         raise Undelivered(message, "Send a shorter output, or use a file or a webhook.", permanent=True)
     url = expand(target.notify).strip()
-    plugin, title, tokens = _plugin(url), _one_line(letter.title), parse(letter.text)
+    plugin, title, tokens = _plugin(url), shorten(controls_as_spaces(letter.title), _LONGEST_TITLE), parse(letter.text)
     each = (
         mail.steps(plugin, title, tokens, letter.key) if mail.is_mail(plugin) else services.steps(plugin, title, tokens)
     )
@@ -52,11 +54,6 @@ def send(target: Notify, letter: Letter) -> str:
     if refusal:
         raise refusal
     return ""
-
-
-def _one_line(title: str) -> str:
-    line = " ".join(printable(title).split())
-    return line if len(line) <= _LONGEST_TITLE else f"{line[: _LONGEST_TITLE - 1]}…"
 
 
 def _plugin(url: str) -> Any:

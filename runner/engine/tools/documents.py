@@ -9,7 +9,8 @@ from pathlib import Path
 
 from runner.base.deadline import Deadline
 from runner.base.files import is_inside, read_prose
-from runner.base.values import printable, shorten
+from runner.base.text import printable
+from runner.base.values import shorten
 from runner.engine.tools import ToolError
 
 MAX_FILES = 5000

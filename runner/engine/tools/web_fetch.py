@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from runner.base import articles, http
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
+from runner.base.text import decode_text, without_controls
 from runner.base.values import Value
 from runner.engine.prompts import page_for_model
 from runner.engine.run import Visit
@@ -53,7 +54,7 @@ def _address(written: str) -> str:
 
 def _text(reply: http.Response) -> str:
     if "json" in reply.headers.get("content-type", "").lower():
-        return articles.printable(articles.decode_text(reply.body, reply.charset))
+        return without_controls(decode_text(reply.body, reply.charset))
     article = articles.extract(reply.body, reply.url, reply.charset)
     title = f"Title: {article.title}\n" if article.title else ""
     date = f"Published: {article.published:%Y-%m-%d}\n" if article.published else ""

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from runner.base import articles, http
+from runner.base import http
 from runner.base.deadline import Deadline
 from runner.base.items import canonical_url
 from runner.base.secrets import expand
+from runner.base.text import decode_text, without_controls
 from runner.base.values import Value, shorten
 from runner.engine.prompts import SOURCE, as_data
 from runner.engine.run import Visit
@@ -52,7 +53,7 @@ def offer(name: str, tool: WebSearch, visit: Visit) -> Iterator[list[Operation]]
     request = functools.partial(http.request, allowed_hosts=visit.run.repo.settings.policy.hosts, max_bytes=_MAX_BYTES)
 
     def call(args: dict[str, Value], deadline: Deadline) -> str:
-        if not (query := " ".join(articles.printable(args["query"]).split())):
+        if not (query := " ".join(without_controls(args["query"]).split())):
             raise Misuse("The query is empty.")
         failures: list[str] = []
         for place, backend in enumerate(backends):
@@ -94,7 +95,7 @@ def _listed(hits: list[Hit], most: int) -> str:
             lines = [f"Title: {shorten(hit.title, 200)}", SOURCE + hit.url]
             lines += [f"Published: {hit.date[:10]}"] if re.match(r"\d{4}-\d\d-\d\d", hit.date) else []
             lines += [f"Excerpt: {shorten(hit.excerpt, _LONGEST_EXCERPT)}"] if hit.excerpt.strip() else []
-            entries.setdefault(canonical_url(hit.url), articles.printable("\n".join(lines)))
+            entries.setdefault(canonical_url(hit.url), without_controls("\n".join(lines)))
     return as_data("\n\n".join(list(entries.values())[:most]), PAGE) if entries else "No results. Try other words."
 
 
@@ -147,7 +148,7 @@ def _duckduckgo(send: Send, backend: Backend, query: str, _: int) -> list[Hit]:
 
     form = {"content-type": "application/x-www-form-urlencoded"}
     reply = send("POST", f"{backend.base_url}/html/", headers=form, body=urlencode({"q": query}).encode())
-    markup = articles.printable(articles.decode_text(reply.body, reply.charset))
+    markup = without_controls(decode_text(reply.body, reply.charset))
     page = lxml.html.document_fromstring(f"<html>{markup}")
     if page.find_class("no-results") or page.find_class("result--no-result"):
         return []

@@ -11,9 +11,9 @@ import youtube_transcript_api as library
 from requests.adapters import BaseAdapter
 
 from runner.base import http
-from runner.base.articles import printable
 from runner.base.deadline import Deadline
 from runner.base.secrets import expand
+from runner.base.text import without_controls
 from runner.base.values import Value, shorten
 from runner.engine.prompts import page_for_model
 from runner.engine.run import Visit
@@ -112,7 +112,7 @@ def _read(video: str, languages: Sequence[str], adapter: _OurClient) -> str:
     about = {"Title": adapter.details.get("title"), "Channel": adapter.details.get("author")}
     about["Captions"] = track.language_code + (", automatic" if track.is_generated else "")
     lines = [f"{label}: {shorten(text, 200)}" for label, text in about.items() if text]
-    return printable("\n".join([*lines, "", said]))
+    return without_controls("\n".join([*lines, "", said]))
 
 
 def _preference(code: str, wanted: Sequence[str]) -> int:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from runner.base.findings import Finding
-from runner.base.values import printable
+from runner.base.text import printable
 from runner.spec.repo import Repo
 
 

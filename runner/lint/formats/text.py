@@ -1,7 +1,7 @@
 """`path:line:column: message [rule]`, over the source line."""
 
 from runner.base.findings import Finding
-from runner.base.values import printable
+from runner.base.text import printable
 from runner.lint.credentials import masked
 from runner.spec.repo import Repo
 

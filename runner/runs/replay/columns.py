@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from runner.base.values import printable
+from runner.base.text import printable
 
 
 def aligned(old: Sequence[str], new: Sequence[str], width: int) -> Iterator[tuple[str, str, str]]:

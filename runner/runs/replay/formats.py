@@ -2,7 +2,8 @@
 
 import re
 
-from runner.base.values import printable, shorten
+from runner.base.text import printable
+from runner.base.values import shorten
 from runner.runs.replay.columns import aligned, cells
 from runner.runs.replay.comparison import Comparison, lines_of
 

@@ -1,10 +1,9 @@
 """JUnit XML, as CI servers read it."""
 
-import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from runner.base.values import printable
+from runner.base.text import printable
 from runner.runs.testing.results import Suite
 
 
@@ -25,8 +24,7 @@ def junit(suites: Sequence[Suite]) -> str:
         if suite.untaken_ports:
             ElementTree.SubElement(group, "system-out").text = f"No test takes {', '.join(suite.untaken_ports)}."
     ElementTree.indent(root)
-    # XML cannot hold these characters, even escaped.
-    text = re.sub("[\ufffe\uffff]", "\ufffd", printable(ElementTree.tostring(root, encoding="unicode")))
+    text = printable(ElementTree.tostring(root, encoding="unicode"))  # XML cannot hold a control, even escaped
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
