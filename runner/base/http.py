@@ -223,8 +223,7 @@ def _exchange(
                 return status, moved.copy_with(userinfo=b"")
             if not reply.is_success and status != 304:
                 wait = seconds_to_wait(reply.headers.get("retry-after", ""))
-                transient = status in (408, 429) or status >= 500
-                raise HttpError(f"HTTP {status}", status=status, transient=transient, retry_after=wait)
+                raise HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
             return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise _in_plain_words(error) from None
@@ -290,6 +289,11 @@ def _read(reply: "httpx.Response", max_bytes: int) -> bytes:
     if unpacker and reply.num_bytes_downloaded and not unpacker.eof:
         raise HttpError("the connection broke", transient=True)
     return bytes(body)
+
+
+def is_transient(status: int) -> bool:
+    """Whether the same request may succeed later."""
+    return status in (408, 429) or status >= 500
 
 
 def seconds_to_wait(header: str) -> float:

@@ -1,6 +1,7 @@
 """An item is one thing that a source gave: an article, a commit, a file, a run."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, TypeGuard
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
@@ -35,6 +36,11 @@ def is_item(value: object) -> TypeGuard[Item]:
 
 def is_items(value: object) -> TypeGuard[list[Item]]:
     return isinstance(value, list) and bool(value) and all(map(is_item, value))
+
+
+def newest_first(items: Iterable[Item]) -> list[Item]:
+    """Undated ones come last, in their own order."""
+    return sorted(items, key=lambda item: item["published"] or "", reverse=True)
 
 
 def canonical_url(url: str) -> str:

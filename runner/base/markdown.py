@@ -1,6 +1,7 @@
-"""Putting outside text into Markdown so that it stays text."""
+"""Putting outside text into Markdown so that it stays text, and finding the parts of a Markdown file."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)")
@@ -9,6 +10,9 @@ _LIST_NUMBER = re.compile(r"^([0-9]{1,9})([.)])(?=\s|$)")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 _UNDERLINED = re.compile(r"(?![0-9]+[.)] |[-+*] |[>|<#`~\s])(.+)\n {0,3}(?:(=+)|-+)[ \t]*")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?=\s|$)")
+_FRONT_MATTER = (
+    r"\s*(---|\+\+\+)[ \t]*\n(?:(?=(?:(?:#.*)?\n)*[\w\"'][\w \"'-]*[:=])(?s:.*?)\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
+)
 
 
 def escape(text: str) -> str:
@@ -23,6 +27,23 @@ def link(title: str, url: str | None) -> str:
         return escape(title)
     target = re.sub(r"[\s<>()\\\"`]", lambda match: quote(match[0]), url)
     return f"[{escape(title or url)}]({target})"
+
+
+def fenced(language: str, lines: Iterable[str]) -> str:
+    """A code block that none of its lines can close."""
+    body = "\n".join(lines)
+    ticks = "`" * max(3, longest_ticks(body) + 1)
+    return f"{ticks}{language}\n{body}\n{ticks}"
+
+
+def longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The YAML or TOML block that opens a file, if one does, and the rest."""
+    end = match.end() if (match := re.match(_FRONT_MATTER, text)) else 0
+    return text[:end], text[end:]
 
 
 def demote_headings(text: str, below: int) -> str:

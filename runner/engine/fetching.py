@@ -212,7 +212,3 @@ def links_of(entry: Entry, items: list[Item]) -> dict[str, Link]:
     home = getattr(entry.source, entry.source.key)
     pairs = zip(items, _own_urls(items), strict=True)
     return {item_handle(item): Link(link=item["url"], home=home) for item, own_url in pairs if own_url}
-
-
-def newest_first(offers: Sequence[list[Item]]) -> list[Item]:
-    return sorted((item for items in offers for item in items), key=lambda item: item["published"] or "", reverse=True)

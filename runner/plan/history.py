@@ -11,6 +11,7 @@ from urllib.parse import quote
 import sqlalchemy as sa
 
 from runner.base.errors import CronographError
+from runner.base.records import ANSWERED
 from runner.ledger.tables import runs
 from runner.plan.model import Typical
 
@@ -44,7 +45,7 @@ def _medians(connection: sa.Connection, by: sa.Column[str]) -> dict[str, Typical
     place = sa.func.row_number().over(partition_by=by, order_by=runs.c.created.desc()).label("place")
     answered = (
         sa.select(by.label("name"), runs.c.known_cost_usd, place)
-        .where(by.is_not(None), runs.c.status.in_(["succeeded", "degraded"]))
+        .where(by.is_not(None), runs.c.status.in_(ANSWERED))
         .where(runs.c.model.is_(None), runs.c.unpriced_calls == 0)
         .subquery()
     )

@@ -16,7 +16,7 @@ from runner.spec.edges import Edge
 from runner.spec.workflow import Workflow
 
 # The first three are for a change, and the others for a run.
-Mark = Literal["added", "removed", "changed", "ran", "failed", "waiting", "skipped"]
+Mark = Literal["added", "removed", "changed", "ran", "failed", "waiting"]
 Shape = Literal["end", "step", "choice", "mount"]
 Wire = tuple[str, str, str, str]
 

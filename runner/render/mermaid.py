@@ -39,7 +39,6 @@ _COLOURS: dict[Mark, _Colours] = {
     "ran": _GREEN,
     "failed": _RED,
     "waiting": _AMBER,
-    "skipped": _Colours("#eaeef2", "#8c959f"),
 }
 
 

@@ -1,11 +1,10 @@
 """What every feed format is read into, and how that becomes an item."""
 
-import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urljoin, urlsplit
 
-from runner.base.items import Item, canonical_url, make_item
+from runner.base.items import Item, canonical_url, digest, make_item
 from runner.base.reading import Reading
 from runner.base.text import clip, without_controls
 from runner.base.values import plural, shorten
@@ -42,7 +41,7 @@ def entry_item(entry: Entry, source: str, base: str) -> Item | None:
     if not title:
         return None
     # The date stays out of a made-up id, since some feeds stamp every entry with the time of the request.
-    made_up = canonical_url(url) if url else hashlib.sha256(f"{title}\n{text}".encode()).hexdigest()[:16]
+    made_up = canonical_url(url) if url else digest(f"{title}\n{text}")[:16]
     id = without_controls(entry.id).strip() or made_up
     return make_item(id=id, title=title, source=source, url=url, published=entry.published, text=text)
 

@@ -1,6 +1,5 @@
 """The `files` source."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -9,7 +8,8 @@ from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
 from runner.base.files import is_inside, read_prose
-from runner.base.items import Item, make_item
+from runner.base.items import Item, digest, make_item
+from runner.base.markdown import split_front_matter
 from runner.base.reading import Reading
 from runner.base.text import without_controls
 from runner.base.values import shorten
@@ -22,9 +22,6 @@ MAX_FILES = 1_000
 MAX_FILE_BYTES = 1_000_000
 
 _WILDCARD = re.compile(r"[*?\[]")
-_FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+)[ \t]*\n(?:(?=(?:(?:#.*)?\n)*[\w\"'][\w \"'-]*[:=])(?s:.*?)\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
-)
 _FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S.*)|^(\w.*)\n(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 # Elsewhere, a line that starts with # is a comment.
@@ -93,9 +90,9 @@ def _item(path: Path, name: str, source: str) -> Item:
         raise Unreadable("it is not text")
     text, title = without_controls(content), ""
     if path.suffix.lower() in _PROSE:
-        text = _FRONT_MATTER.sub("", text)
+        _, text = split_front_matter(text)
         if heading := _HEADING.search(_FENCED.sub("", text)):
             title = re.sub(r" #+$", "", shorten(heading[1] or heading[2], MAX_TITLE))
-    digest = hashlib.sha256(content.strip().encode()).hexdigest()[:12]
-    item = make_item(id=f"{name}@{digest}", title=title or without_controls(path.name), source=source, text=text)
+    version = digest(content.strip())[:12]
+    item = make_item(id=f"{name}@{version}", title=title or without_controls(path.name), source=source, text=text)
     return item | {"path": name}

@@ -1,12 +1,12 @@
 """Fetching another repository's commits into the cache, with no file contents and no credential."""
 
-import hashlib
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from runner.base.git import GitError, git
 from runner.base.hosts import host_allowed
+from runner.base.items import digest
 from runner.sources.context import Context, Unreadable
 
 TIMEOUT_SECONDS = 120
@@ -70,7 +70,7 @@ def fetch(remote: Remote, ref: str, depth: int, context: Context) -> tuple[Path,
         raise Unreadable(f"policy.hosts does not allow {remote.host}")
     if not _REF.fullmatch(ref):
         raise Unreadable("the ref is not the name of a branch, tag or commit")
-    key = hashlib.sha256(f"{remote.host}{remote.port}/{remote.path} {ref}".encode()).hexdigest()[:24]
+    key = digest(f"{remote.host}{remote.port}/{remote.path} {ref}")[:24]
     repository = context.surroundings.cache / "git" / key
     repository.mkdir(parents=True, exist_ok=True)
     try:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from runner.base.deadline import Deadline
 from runner.base.errors import CronographError, RunError
+from runner.base.items import newest_first
 from runner.base.reading import Reading
 
 _LATE = Reading(error="it was not read before the time ran out")
@@ -45,7 +46,7 @@ def _reading(outcome: Future[Reading], deadline: Deadline) -> Reading:
     match outcome.exception():
         case None:
             reading = outcome.result()
-            return replace(reading, items=sorted(reading.items, key=lambda item: item["published"] or "", reverse=True))
+            return replace(reading, items=newest_first(reading.items))
         case RunError(kind="timeout") if not deadline.remaining:
             return _LATE
         case CronographError() as error:

@@ -1,7 +1,6 @@
 """What a person or a program can do. None of it runs anything: a run is left in the queue for the daemon."""
 
 import contextlib
-import hashlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,8 @@ import sqlalchemy as sa
 
 from runner.base import events
 from runner.base.errors import Refused
-from runner.base.records import ACTIVE
+from runner.base.items import digest
+from runner.base.records import ACTIVE, TRIALS
 from runner.base.times import now
 from runner.ledger import approvals, runs, schedules
 from runner.ledger.database import lock
@@ -26,7 +26,7 @@ LONGEST_NOTE = 10_000
 
 def question_mark(approval: sa.Row[Any]) -> str:
     """A form carries this, so that it answers the question that it showed and no later one."""
-    return hashlib.sha256(ascii((approval.id, approval.asked, approval.question)).encode()).hexdigest()[:20]
+    return digest(ascii((approval.id, approval.asked, approval.question)))[:20]
 
 
 def answer(
@@ -68,7 +68,7 @@ def cancel(site: Site, run_id: str) -> str:
 
 
 def can_retry(run: runs.RunRow) -> bool:
-    return run.status in ("failed", "cancelled") and run.trigger != "eval" and _has_files(run)
+    return run.status in ("failed", "cancelled") and run.trigger not in TRIALS and _has_files(run)
 
 
 def retry(site: Site, run_id: str) -> str:

@@ -1,12 +1,12 @@
 """The buttons on the pages. Each acts, then sends the browser to the result."""
 
-import hashlib
 from typing import Annotated, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
+from runner.base.items import digest
 from runner.base.text import controls_as_spaces
 from runner.web import actions
 from runner.web.signing_in import Field
@@ -17,7 +17,7 @@ router = APIRouter(include_in_schema=False)
 
 def text_mark(text: str) -> str:
     """The same for a text and for what a browser sends back from a field that held it."""
-    return hashlib.sha256(_with_plain_line_ends(controls_as_spaces(text)).strip().encode()).hexdigest()[:20]
+    return digest(_with_plain_line_ends(controls_as_spaces(text)).strip())[:20]
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import requests
 
-from runner.base.http import seconds_to_wait
+from runner.base.http import is_transient, seconds_to_wait
 from runner.delivery.letter import Undelivered
 from runner.delivery.notify.watch import Watch
 
@@ -26,7 +26,7 @@ def explain(watch: Watch, service: str, url: str) -> Undelivered:
     if reply is not None and reply.status_code >= 300:
         status, wait = reply.status_code, _wait(reply)
         reason = f"HTTP {status} ({_own_words(reply, url) or responses.get(status, 'unknown')})"
-        permanent = status < 500 and status not in (408, 429)
+        permanent = not is_transient(status)
     elif isinstance(watch.error, OSError):  # as those of requests, smtplib and ssl all are
         reason, permanent = _connection(watch.error)
     elif reply is not None:

@@ -1,6 +1,5 @@
 """Mail. Apprise reads the URL and connects. The message is ours, since Apprise takes no Message-ID or text part."""
 
-import hashlib
 import html
 from email import policy
 from email.message import EmailMessage
@@ -14,6 +13,7 @@ from apprise.plugins.email.smtp import AppriseSMTPController
 from markdown_it.token import Token
 
 from runner.base.html import render
+from runner.base.items import digest
 from runner.base.times import now
 from runner.delivery.notify.markup import MAIL_TEXT, write
 from runner.delivery.notify.outline import opens_with, outline
@@ -106,7 +106,7 @@ def _headed(plugin: Any, recipient: str, subject: str, key: str) -> EmailMessage
             message[header] = ", ".join(formataddr((named.get(address) or "", address)) for address in addresses)
     message["Subject"] = subject
     message["Date"] = format_datetime(now())
-    message["Message-ID"] = f"<{hashlib.sha256(key.encode()).hexdigest()[:32]}@cronograph.invalid>"
+    message["Message-ID"] = f"<{digest(key)}@cronograph.invalid>"
     message["Auto-Submitted"] = "auto-generated"  # so that nobody's out-of-office notice answers it
     for header, value in plugin.headers.items():
         del message[header]

@@ -6,10 +6,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from runner.base.errors import RunError, install_hint
-from runner.engine.embedded.catalog import MODELS, OTHER_MODEL_HINT, HubModel, Progress
+from runner.engine.embedded.catalog import MODELS, OTHER_MODEL_HINT, HubModel, OnProgress
 from runner.engine.embedded.server import Endpoint, Server, start
 
-__all__ = ["Endpoint", "Progress", "serve"]
+__all__ = ["Endpoint", "serve"]
 
 _FILE_HINT = "Use local, local:tiny, or local:FILE.gguf with a path that is absolute or relative to the repo's root."
 
@@ -17,7 +17,7 @@ _locks: dict[HubModel | Path, threading.Lock] = {}
 _servers: dict[HubModel | Path, Server] = {}
 
 
-def serve(name: str, root: Path, progress: Progress) -> Endpoint:
+def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
     """The endpoint of `local:NAME`, or of `local` if `name` is empty.
 
     Ask before every call: it is cheap once the server runs, and replaces a server that has died.
@@ -32,7 +32,7 @@ def serve(name: str, root: Path, progress: Progress) -> Endpoint:
         return server.endpoint
 
 
-def _start_named(model: HubModel, progress: Progress) -> Server:
+def _start_named(model: HubModel, progress: OnProgress) -> Server:
     from runner.engine.embedded.cache import obtain
 
     _require("xllamacpp", "gguf", "numpy")

@@ -13,7 +13,7 @@ import filelock
 import platformdirs
 
 from runner.base.errors import RunError
-from runner.engine.embedded.catalog import OTHER_MODEL_HINT, HubModel, Progress
+from runner.engine.embedded.catalog import OTHER_MODEL_HINT, HubModel, OnProgress
 
 _MOVE_HINT = "set XDG_CACHE_HOME to another folder"
 
@@ -22,7 +22,7 @@ def cached_path(model: HubModel) -> Path:
     return platformdirs.user_cache_path("cronograph") / "models" / f"{model.title}-{model.revision[:12]}.gguf"
 
 
-def obtain(model: HubModel, progress: Progress) -> Path:
+def obtain(model: HubModel, progress: OnProgress) -> Path:
     """The model's GGUF file, downloaded and converted if this is its first use."""
     target = cached_path(model)
     workspace = target.with_suffix(".partial")
@@ -51,7 +51,7 @@ def obtain(model: HubModel, progress: Progress) -> Path:
     return target
 
 
-def _build(model: HubModel, workspace: Path, target: Path, progress: Progress) -> None:
+def _build(model: HubModel, workspace: Path, target: Path, progress: OnProgress) -> None:
     from runner.engine.embedded.convert import convert
     from runner.engine.embedded.download import bytes_held, download
 
@@ -87,7 +87,7 @@ def _spell_size(size: int) -> str:
     return f"{size / 1e9:,.2f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
-def _by_percent(progress: Progress) -> Progress:
+def _by_percent(progress: OnProgress) -> OnProgress:
     """Passes on one report per percent, so that each can be a line in a log."""
     last: tuple[str, int] | None = None
 

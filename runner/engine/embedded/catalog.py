@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 # Takes a label, the bytes done, and the bytes in all if that is known.
-Progress = Callable[[str, int, int | None], None]
+OnProgress = Callable[[str, int, int | None], None]
 
 OTHER_MODEL_HINT = "To use a hosted model instead, set CRONOGRAPH_MODEL, for example to anthropic:claude-haiku-4-5."
 

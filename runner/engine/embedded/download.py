@@ -11,14 +11,14 @@ from pathlib import Path
 import httpx
 
 from runner.base.errors import RunError
-from runner.engine.embedded.catalog import OTHER_MODEL_HINT, HubFile, HubModel, Progress
+from runner.engine.embedded.catalog import OTHER_MODEL_HINT, HubFile, HubModel, OnProgress
 
 _CONNECT_SECONDS = 5
 _SILENCE_SECONDS = 30
 _CHUNK_BYTES = 1 << 20
 
 
-def download(model: HubModel, folder: Path, progress: Progress) -> None:
+def download(model: HubModel, folder: Path, progress: OnProgress) -> None:
     """Completes the files in `folder`. Their names prove nothing: each is checked against its digest every time."""
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     finished = 0

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from runner.base.items import Item, item_handle
+from runner.base.items import Item, item_handle, newest_first
 from runner.base.reading import Reading
 from runner.base.steps import Fetched, Outcome
 from runner.base.times import parse_duration
@@ -16,7 +16,6 @@ from runner.engine.fetching import (
     fill_in,
     identities,
     links_of,
-    newest_first,
     select,
     tell_apart,
 )
@@ -83,7 +82,7 @@ def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, since: datetim
         pairs = [[(known_as[id(item)], item_handle(item)) for item in offer] for offer in offers]
         claimed = visit.run.services.seen.claim(pairs, plan.limit)
         offers = [[item for item in offer if item_handle(item) in claimed] for offer in offers]
-    return newest_first([offer[: plan.limit] for offer in offers])
+    return newest_first(item for offer in offers for item in offer[: plan.limit])
 
 
 def _with_articles(

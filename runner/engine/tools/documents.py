@@ -9,6 +9,7 @@ from pathlib import Path
 
 from runner.base.deadline import Deadline
 from runner.base.files import is_inside, read_prose
+from runner.base.markdown import split_front_matter
 from runner.base.text import printable
 from runner.base.values import shorten
 from runner.engine.tools import ToolError
@@ -17,7 +18,6 @@ MAX_FILES = 5000
 MAX_FILE_BYTES = 5_000_000
 MAX_CHARACTERS = 20_000_000
 _NEVER = ("__pycache__", "node_modules")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)?---[ \t]*(?:\n|\Z)", re.DOTALL)
 _STATED_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 
 
@@ -79,10 +79,9 @@ def _read(file: Path, folder: Path) -> str:
 
 def _title(text: str) -> str:
     """The front matter's `title`, else the first line with a word in it."""
-    if front := _FRONT_MATTER.match(text):
-        if stated := _STATED_TITLE.search(front[0]):
-            return shorten(stated[1].strip(" \t\"'"), 100)
-        text = text[front.end() :]
+    front, text = split_front_matter(text)
+    if stated := _STATED_TITLE.search(front):
+        return shorten(stated[1].strip(" \t\"'"), 100)
     lines = (line.strip() for line in text[:5000].splitlines())
     worded = (line for line in lines if re.search(r"[^\W_]", line) and not line.startswith(("<!--", "![", "[![")))
     return shorten(re.sub(r"^#+\s+|\s#+$", "", next(worded, "")[:300]), 100)

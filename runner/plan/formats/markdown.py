@@ -6,10 +6,11 @@ Text from the files is only ever in a code span or a fence, where GitHub makes n
 import functools
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from runner.base.markdown import fenced, longest_ticks
 from runner.base.values import plural
 from runner.plan.diffs import visible
 from runner.plan.formats import words
@@ -84,7 +85,7 @@ class _Page:
         if plan.errors:
             yield f"> [!CAUTION]\n> Lint finds {plural(len(plan.errors), 'error')}."
             listed, more = self.first(words.errors(plan))
-            yield _fence("text", (part for error in listed for part in _wrapped("", self.cut(error), "    ")))
+            yield fenced("text", (part for error in listed for part in _wrapped("", self.cut(error), "    ")))
             yield more
         for note in plan.notes:
             said, colon, reason = note.partition(": ")
@@ -135,13 +136,13 @@ class _Page:
         wrapped = [part for line in lines for part in _wrapped(line[:2], line[2:], "  ")]
         kept = wrapped[: self.detail.diff_lines]
         cut = [f"@@ {plural(len(wrapped) - len(kept), 'more line')} not shown @@"] if len(kept) < len(wrapped) else []
-        fence = _fence("diff", kept + cut)
+        fence = fenced("diff", kept + cut)
         return _fold(plural(len(wrapped), "line"), fence) if self.detail.folded and len(kept) > 15 else fence
 
     def diagram(self, diagram: Diagram) -> str:
         if not fits_github(diagram):
             return "Its diagram is too large for GitHub to draw."
-        fence = _fence("mermaid", as_mermaid(diagram).splitlines())
+        fence = fenced("mermaid", as_mermaid(diagram).splitlines())
         if not any(box.mark for box in diagram.boxes) and not any(arrow.mark for arrow in diagram.arrows):
             return _fold("Diagram", fence)
         return _fold("Diagram of the change", fence) if self.detail.folded else fence
@@ -166,7 +167,7 @@ class _Page:
 
     def code(self, text: str) -> str:
         line = self.cut(text) or " "
-        ticks, gap = "`" * (_longest_ticks(line) + 1), " " if "`" in line else ""
+        ticks, gap = "`" * (longest_ticks(line) + 1), " " if "`" in line else ""
         return f"{ticks}{gap}{line}{gap}{ticks}"
 
 
@@ -177,16 +178,6 @@ def _prose(line: str) -> str:
 
 def _fold(title: str, block: str) -> str:
     return f"<details><summary>{title}</summary>\n\n{block}\n\n</details>"
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
-
-
-def _fence(language: str, lines: Iterable[str]) -> str:
-    body = "\n".join(lines)
-    ticks = "`" * max(3, _longest_ticks(body) + 1)
-    return f"{ticks}{language}\n{body}\n{ticks}"
 
 
 @functools.lru_cache(256)  # each level of detail asks again

@@ -1,7 +1,6 @@
 """A comparison for a terminal, and for a pull request."""
 
-import re
-
+from runner.base.markdown import fenced
 from runner.base.text import printable
 from runner.base.values import shorten
 from runner.runs.replay.columns import aligned, cells
@@ -47,11 +46,11 @@ def as_markdown(comparison: Comparison) -> str:
         f"### Replay of {_code(old.schedule or old.workflow)} at {old.due or old.started}",
         comparison.verdict,
         "\n".join(["| | Old | New |", "|---|---|---|", *facts]),
-        _fence("text", [shorten(note, 300) for note in comparison.notes[:_MOST_NOTES]]) if comparison.notes else "",
+        fenced("text", [shorten(note, 300) for note in comparison.notes[:_MOST_NOTES]]) if comparison.notes else "",
         '<table><tr><th>Old</th><th>New</th></tr><tr valign="top"><td>',
-        _fence("diff", left),
+        fenced("diff", left),
         "</td><td>",
-        _fence("diff", right),
+        fenced("diff", right),
         "</td></tr></table>",
         f"And {len(rows) - len(left):,} more lines. `--json` has both answers whole." if len(left) < len(rows) else "",
     ]
@@ -60,9 +59,3 @@ def as_markdown(comparison: Comparison) -> str:
 
 def _code(text: str) -> str:
     return "`" + shorten(text, 200).replace("`", "'").replace("|", "\\|") + "`"
-
-
-def _fence(language: str, lines: list[str]) -> str:
-    body = "\n".join(lines)
-    ticks = "`" * max([2, *map(len, re.findall("`+", body))]) + "`"
-    return f"{ticks}{language}\n{body}\n{ticks}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.base.deadline import Deadline
-from runner.base.items import Item, make_item
+from runner.base.items import Item, make_item, newest_first
 from runner.base.reading import Reading
 from runner.base.times import parse_time
 from runner.engine.services import Sources
@@ -55,8 +55,7 @@ class SourceStandIns:
         self.unused.pop(key, None)
         if isinstance(stand_in, Outage):
             return Reading(error=stand_in.error)
-        items = [_item(fields, source.name or key) for fields in stand_in]
-        return Reading(sorted(items, key=lambda item: item["published"] or "", reverse=True))
+        return Reading(newest_first(_item(fields, source.name or key) for fields in stand_in))
 
 
 def _is_in_the_repo(source: Source) -> bool:

@@ -28,7 +28,7 @@ class Shop:
         self.tool = {"type": "sql", "database": database}
 
     def fetch(self, sql, deadline=None, **fields):
-        return fetch_rows(Sql.build(self.tool | fields), self.folder, self.root, sql, deadline or Deadline())
+        return fetch_rows(Sql.build(self.tool | fields), self.folder, self.root, sql, deadline or Deadline(), None)
 
     def refusal(self, sql, **fields):
         with pytest.raises(ToolError) as raised:

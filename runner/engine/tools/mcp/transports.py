@@ -15,6 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from runner.base.errors import RunError
 from runner.base.hosts import host_allowed
+from runner.base.http import is_transient
 from runner.base.secrets import expand, redact
 from runner.base.values import shorten
 from runner.engine.keeper import kept
@@ -96,9 +97,7 @@ class Http:
         if isinstance(error, MCPError) and error.code == types.CONNECTION_CLOSED:
             return RunError("tool", "The server could not be reached.", transient=True)
         if status := self._status:
-            return RunError(
-                "tool", f"The server answered HTTP {status}.", transient=status in (408, 429) or status >= 500
-            )
+            return RunError("tool", f"The server answered HTTP {status}.", transient=is_transient(status))
         return _explain(error)
 
 

@@ -24,7 +24,7 @@ _LONGEST_CELL = 2000
 
 
 def fetch_rows(
-    tool: Sql, folder: Path, root: Path, sql: str, deadline: Deadline, allowed_hosts: Sequence[str] | None = None
+    tool: Sql, folder: Path, root: Path, sql: str, deadline: Deadline, allowed_hosts: Sequence[str] | None
 ) -> Rows:
     """One read-only query, within the tool's limits. `folder` is the workflow's. Raises ToolError."""
     try:
