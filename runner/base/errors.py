@@ -57,7 +57,9 @@ class RunError(CronographError):
 
 
 def install_hint(extra: str) -> str:
-    return f'In a clone of Cronograph, run: pip install ".[{extra}]"'
+    from runner.base.installation import command_to_add
+
+    return f"To add it, run: {command_to_add(extra)}"
 
 
 def suggest(name: str, known: Iterable[str], what: str = "names") -> str:
@@ -65,7 +67,8 @@ def suggest(name: str, known: Iterable[str], what: str = "names") -> str:
     import difflib
 
     names = sorted(known)
-    if near := difflib.get_close_matches(name, names, n=1):
+    in_path = [part for part in name.removesuffix(".yaml").removesuffix(".yml").split("/") if part in names]
+    if near := (in_path if name not in names else []) or difflib.get_close_matches(name, names, n=1):
         return f"Did you mean {near[0]!r}?"
     if not names:
         return f"There are no {what}."

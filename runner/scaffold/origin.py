@@ -1,15 +1,12 @@
 """Where this Cronograph came from, so that a hook and a CI job can fetch the same one. It has no fixed address."""
 
-import json
 import re
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from runner.base.errors import Refused
 from runner.base.git import GitError, git
+from runner.base.installation import local_path, source_record
 from runner.gitsync.worktree import worktree_of
 from runner.sources.git_remote import parse_remote
 
@@ -34,13 +31,13 @@ class Origin:
 
 
 def installed_origin() -> Origin | None:
-    """From what the installer recorded (PEP 610). None unless it leads to an address that others can fetch."""
-    record = json.loads(metadata.distribution("cronograph").read_text("direct_url.json") or "{}")
+    """None unless the installer's record leads to an address that others can fetch."""
+    record = source_record()
     url, commit = record.get("url", ""), record.get("vcs_info", {}).get("commit_id")
     if "subdirectory" in record:  # pre-commit installs only from the top of a repository
         return None
-    if url.startswith("file:") and "archive_info" not in record:
-        return _origin_of_clone(Path(url2pathname(urlsplit(url).path)), commit or "HEAD")
+    if (clone := local_path(url)) and "archive_info" not in record:
+        return _origin_of_clone(clone, commit or "HEAD")
     address = _address(url)
     return Origin(address, commit) if address and commit else None
 
@@ -67,7 +64,7 @@ def named_origin(source: str) -> Origin:
     if address := _address(url):
         installed = installed_origin()
         return Origin(address, rev or (installed.rev if installed else _head_of(address)))
-    folder = Path(url2pathname(urlsplit(url).path) if url.startswith("file:") else url)
+    folder = local_path(url) or Path(url)
     if not url or not folder.is_dir():
         hint = "Give what `git clone` takes, such as https://HOST/OWNER/NAME, and @COMMIT or @TAG if you like."
         raise Refused("--source is neither a git URL nor a folder.", hint)

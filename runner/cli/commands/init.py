@@ -32,8 +32,8 @@ def command(ctx: click.Context, folder: Path, source: str | None) -> None:
     for line, purpose in _next_steps(root):
         say(f"  {line:<37} # {purpose}" if purpose else f"  {line}")
     if not find_spec("xllamacpp") and changes.files.get(root / "cronograph.yaml") == "wrote":
-        say("\nTo run the brief, name a hosted model in cronograph.yaml, or install the embedded one.")
-        say(install_hint("local"))
+        say("\nThe brief needs a model: name a hosted one in cronograph.yaml, or use the embedded one.")
+        say(f"That is not installed yet. {install_hint('local')}")
 
 
 def _next_steps(root: Path) -> list[tuple[str, str]]:
