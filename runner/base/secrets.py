@@ -20,6 +20,8 @@ _SHORTEST_HIDDEN = 8
 _lock = threading.Lock()
 _hidden: dict[str, str] = {}
 _from_dotenv: set[str] = set()
+_last_good: dict[Path, dict[str, str]] = {}
+_rejected: dict[Path, str] = {}
 
 
 def load_environment(root: Path) -> None:
@@ -39,22 +41,25 @@ def load_environment(root: Path) -> None:
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
-    from io import StringIO
+    """A bad file stops a command from starting. A daemon that is running keeps the last good one, so alerts go on."""
+    if path.is_file():
+        from runner.base.env_file import read_env_file
 
-    from dotenv import dotenv_values
+        try:
+            _last_good[path] = read_env_file(path)
+        except CronographError as error:
+            if path not in _last_good:
+                raise
+            from runner.base import events
 
-    from runner.base.files import read_prose
-
-    try:
-        text = os.fsdecode(read_prose(path).encode())  # as the environment would hold it, whatever the locale
-    except OSError as error:
-        raise CronographError(f"Cannot read {path}: {error.strerror}.") from error
-    if "\0" in text:
-        raise CronographError(f"{path} is not plain text.", "Save it as UTF-8.")
-    values = dotenv_values(stream=StringIO(text), interpolate=False)
-    return {name: value for name, value in values.items() if value is not None and "=" not in name}
+            if _rejected.get(path) != str(error):
+                events.error("env.rejected", error=str(error))
+            _rejected[path] = str(error)
+            return _last_good[path]
+    else:
+        _last_good[path] = {}
+    _rejected.pop(path, None)
+    return _last_good[path]
 
 
 def lookup(name: str) -> str:

@@ -81,6 +81,34 @@ def test_dotenv_is_read_again_with_its_changes_and_removals(tmp_path):
     assert (os.environ["ONE"], os.environ.get("TWO")) == ("changed", None)
 
 
+@pytest.mark.parametrize(
+    "line", ["KEY: hunter2", "set KEY=hunter2", '$env:KEY="hunter2"', "sk-hunter2", 'KEY="hunter2', "=hunter2"]
+)
+def test_a_bad_line_of_dotenv_is_named_once_and_not_quoted(project, line):
+    path = project.write(".env", f"# Keys\nPASSED_ON\nONE='two\nlines'\n\n\n{line}\nLAST=1\n")
+    project.cli("cost", code=2)
+    hint = "Write it that way, and close every quote. A comment starts with #."
+    assert project.said() == f"Error: {path}:7: This line is not NAME=value.\n{hint}\n"
+
+
+def test_curly_quotes_in_dotenv_do_not_become_part_of_a_key(project):
+    path = project.write(".env", "ONE='“quoted”'\nexport KEY = “hunter2”\n")
+    project.cli("cost", code=2)
+    assert project.said() == f"Error: {path}:2: The value of KEY is in curly quotes.\nUse straight ones, or none.\n"
+
+
+def test_a_running_process_keeps_the_last_good_dotenv_and_logs_the_fault_once(tmp_path, caplog):
+    seen = []
+    for text in ("ONE=1", "ONE=2\nbad line", "ONE=2\nbad line", "ONE=3"):
+        (tmp_path / ".env").write_text(text)
+        secrets.load_environment(tmp_path)
+        seen.append(os.environ["ONE"])
+    assert seen == ["1", "1", "1", "3"]
+    assert [(event.message, ".env:2: " in event.fields["error"]) for event in caplog.records] == [
+        ("env.rejected", True)
+    ]
+
+
 def test_a_dotenv_that_is_not_text_is_named(tmp_path):
     (tmp_path / ".env").write_bytes("ONE=1\n".encode("utf-16-le"))
     with pytest.raises(CronographError, match=r"\.env is not plain text\. Save it as UTF-8"):
