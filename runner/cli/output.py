@@ -25,11 +25,9 @@ def say_json(value: Any) -> None:
 def say_markdown(text: str) -> None:
     if not sys.stdout.isatty():
         return say(text)
-    from rich.console import Console
-    from rich.markdown import Markdown
+    from runner.cli.markdown import print_markdown
 
-    console = Console()
-    console.print(Markdown(printable(text), hyperlinks=False), width=min(console.width, 100))
+    print_markdown(printable(text))
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[str] = ()) -> str:

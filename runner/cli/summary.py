@@ -1,5 +1,6 @@
 """A run record in words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from runner.base.records import RunRecord
@@ -29,9 +30,12 @@ def headline(record: RunRecord) -> str:
 
 def notes(record: RunRecord) -> Iterator[tuple[str, str | None]]:
     """What the reader must not miss, each line with its colour."""
-    for warning in record.warnings:
-        yield f"Warning{f' at {warning.node}' if warning.node else ''}: {warning.message}", "yellow"
-    if error := record.error:
+    error = record.error
+    for (node, message), count in Counter((warning.node, warning.message) for warning in record.warnings).items():
+        if not (error and error.message and message.endswith(error.message)):  # else it is said below
+            times = f" ({count} times)" if count > 1 else ""
+            yield f"Warning{f' at {node}' if node else ''}{times}: {message}", "yellow"
+    if error:
         yield f"Error{f' at {error.node}' if error.node else ''}: {error.message}", "red"
     for waiting in record.waiting:
         verdict = (
