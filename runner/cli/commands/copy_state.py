@@ -2,7 +2,6 @@ import click
 
 from runner.cli import options
 from runner.cli.output import say, say_json, table, tell
-from runner.runs.moving import copy_state
 
 
 @click.command("copy-state")
@@ -12,6 +11,8 @@ def command(as_json: bool) -> None:
 
     Stop the daemon first. Waiting runs, memory, seen items and pending deliveries all come along.
     """
+    from runner.runs.moving import copy_state
+
     state = options.open_state()
     counts = copy_state(state)
     if as_json:

@@ -2,13 +2,12 @@ import click
 
 from runner.base.secrets import redact
 from runner.base.values import plural
-from runner.cli import options
+from runner.cli import completion, options
 from runner.cli.output import say, say_json
-from runner.runs.doctor.checkup import examine
 
 
 @click.command("doctor")
-@click.argument("names", metavar="[SCHEDULE]...", nargs=-1)
+@click.argument("names", metavar="[SCHEDULE]...", nargs=-1, shell_complete=completion.schedules)
 @click.option("--send", is_flag=True, help="Also send a test message to each webhook and notify target.")
 @options.json_option
 @click.pass_context
@@ -17,6 +16,8 @@ def command(ctx: click.Context, names: tuple[str, ...], send: bool, as_json: boo
 
     By default it checks the enabled schedules, or every workflow if there are none.
     """
+    from runner.runs.doctor.checkup import examine
+
     repo = options.open_repo()
     for name in names:
         repo.schedule_path(name)

@@ -3,26 +3,28 @@ from pathlib import Path
 import click
 
 from runner.base.values import dollars
+from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
 from runner.cli.output import say, say_json
 from runner.cli.progress import Logged
-from runner.runs.by_hand import chosen_model
 from runner.runs.companions import open_companion
 from runner.runs.evaluation.report import Graded, Report
-from runner.runs.pin import Pin
-from runner.runs.state import State
 from runner.spec.evals import Eval
 from runner.spec.replies import read_script
 
 
 @click.command("eval")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.evaluated)
 @model_option
 @script_option
 @json_option
 @click.pass_context
 def command(ctx: click.Context, name: str, model: str | None, script: Path | None, as_json: bool) -> None:
     """Run the data set of the workflow NAME on a real model, and grade the answers. The calls are paid for."""
+    from runner.runs.by_hand import chosen_model
+    from runner.runs.pin import Pin
+    from runner.runs.state import State
+
     repo = open_repo()
     file, state = open_companion(repo, name, Eval), State(repo.root)
     model, replies = chosen_model(repo, model), read_script(script) if script else None

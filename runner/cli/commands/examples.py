@@ -1,5 +1,6 @@
 import click
 
+from runner.cli import completion
 from runner.cli.options import json_option, open_repo
 from runner.cli.output import say, say_json, table
 from runner.lint.gate import require_clean
@@ -24,7 +25,7 @@ def list_examples(as_json: bool) -> None:
 
 
 @command.command("copy")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.examples)
 def copy(name: str) -> None:
     """Copy an example with its tests, skills and data, and the workflows that it mounts. It never overwrites."""
     repo = open_repo()

@@ -2,14 +2,14 @@ from typing import Literal
 
 import click
 
-from runner.cli import options
+from runner.cli import completion, options
 from runner.lint.gate import LintFailed
 from runner.lint.linter import Linter
 from runner.render import draw
 
 
 @click.command("graph")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.workflows)
 @click.option("--format", "form", type=click.Choice(["mermaid", "svg"]), default="mermaid", show_default=True)
 def command(name: str, form: Literal["mermaid", "svg"]) -> None:
     """Draw the workflow NAME, with its ports, loops, tools, skills and mounts.

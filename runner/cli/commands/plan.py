@@ -4,10 +4,6 @@ import click
 
 from runner.base.times import now
 from runner.cli import options
-from runner.plan.base import checked_out
-from runner.plan.compare import make_plan
-from runner.plan.history import read_history
-from runner.runs.state import State
 
 
 @click.command("plan")
@@ -19,6 +15,11 @@ def command(ref: str, form: str, as_json: bool) -> None:
 
     It runs none of the repo's code, uses no network, and exits 0 whatever it shows.
     """
+    from runner.plan.base import checked_out
+    from runner.plan.compare import make_plan
+    from runner.plan.history import read_history
+    from runner.runs.state import State
+
     repo = options.open_repo()
     with checked_out(repo.root, ref) as base:
         # State loads `.env`, which a pull request can bring. So it comes after the last call of git.

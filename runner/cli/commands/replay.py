@@ -5,8 +5,6 @@ import click
 
 from runner.cli.options import json_option, model_option, open_repo, script_option
 from runner.cli.output import say, say_json
-from runner.cli.running import options_for_here
-from runner.runs.state import State
 
 _WIDTH_OF_A_PIPE = 160
 
@@ -22,8 +20,10 @@ def command(run_id: str, model: str | None, script: Path | None, form: str, as_j
 
     The calls are paid for. It delivers nothing, changes nothing that later runs know, and exits 0 whatever it shows.
     """
+    from runner.cli.running import options_for_here
     from runner.runs.replay.formats import as_columns, as_markdown
     from runner.runs.replay.replaying import replay
+    from runner.runs.state import State
 
     repo = open_repo()
     with options_for_here(script, model) as options:

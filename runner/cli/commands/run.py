@@ -5,6 +5,7 @@ import click
 
 from runner.base.errors import Refused
 from runner.base.values import Value
+from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
 from runner.cli.running import run_here
 from runner.engine.json_text import read_json
@@ -16,7 +17,7 @@ from runner.spec.validation import check_value
 
 
 @click.command("run")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.workflows)
 @click.argument("text", required=False)
 @click.option("--input", "pairs", metavar="K=V", multiple=True, help="An input. Lists and objects are JSON.")
 @model_option

@@ -5,6 +5,7 @@ import click
 
 from runner.base.records import RunRecord, Status
 from runner.base.values import as_text, dollars, shorten
+from runner.cli import completion
 from runner.cli.options import json_option, open_state, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
@@ -27,7 +28,7 @@ def _settled() -> Database:
 
 @command.command("list")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
-@click.option("--schedule", metavar="NAME")
+@click.option("--schedule", metavar="NAME", shell_complete=completion.schedules)
 @click.option("--status", type=click.Choice(get_args(Status)), multiple=True)
 @json_option
 def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool) -> None:

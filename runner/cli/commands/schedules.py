@@ -9,7 +9,7 @@ from runner.base.cron import slots
 from runner.base.errors import Refused
 from runner.base.times import iso, now
 from runner.base.values import dollars, plural
-from runner.cli import options
+from runner.cli import completion, options
 from runner.cli.output import say, say_json, table, tell
 from runner.lint.gate import LintFailed, require_clean
 from runner.spec.repo import Repo
@@ -74,7 +74,7 @@ def _line(row: Any) -> list[str]:
 
 
 @command.command("next")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.schedules)
 @click.option("--after", type=options.time, metavar="TIME", help="Default: now. A time with no offset is UTC.")
 @click.option("--count", type=click.IntRange(1, 100_000), default=5, show_default=True)
 @options.json_option
@@ -93,7 +93,7 @@ def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> 
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.schedules)
 @options.model_option
 @options.script_option
 @options.json_option
@@ -107,7 +107,7 @@ def trigger(name: str, model: str | None, script: Path | None, as_json: bool) ->
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.schedules)
 def pause(name: str) -> None:
     """Stop the schedule NAME from firing, with no commit. A run under way goes on."""
     _set_paused(name, paused=True)
@@ -115,7 +115,7 @@ def pause(name: str) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.schedules)
 def resume(name: str) -> None:
     """Let the schedule NAME fire again, from its next slot."""
     _set_paused(name, paused=False)
@@ -133,7 +133,7 @@ def _set_paused(name: str, *, paused: bool) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.schedules)
 @click.option("--from", "start", type=options.since, metavar="TIME", required=True, help="A time, or a duration back.")
 @click.option("--to", "end", type=options.time, metavar="TIME", help="Default: now. Both ends count.")
 @click.option(

@@ -5,6 +5,7 @@ import click
 
 from runner.base.errors import Refused
 from runner.base.values import plural
+from runner.cli import completion
 from runner.cli.options import json_option, open_repo
 from runner.cli.output import say, say_json
 from runner.runs.companions import require_companion
@@ -13,7 +14,7 @@ from runner.runs.testing.results import Suite
 
 
 @click.command("test")
-@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=completion.tested)
 @click.option("--junit", "report", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 @json_option
 @click.pass_context

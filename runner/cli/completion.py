@@ -1,0 +1,51 @@
+"""The names that a shell offers at Tab. Only file names are read, and a fault offers nothing."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from runner.base.errors import CronographError
+
+if TYPE_CHECKING:
+    from runner.spec.repo import Repo
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+# Bash pastes an offer in unquoted, and a file in someone else's repo may be called anything.
+_PLAIN = re.compile(r"\w[\w.-]*")
+
+
+def _offering(names: Callable[[], Iterable[str]]) -> Completer:
+    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+        try:
+            with ctx.scope(cleanup=False):
+                return [name for name in names() if name.startswith(typed) and _PLAIN.fullmatch(name)]
+        except (CronographError, OSError):
+            return []
+
+    return complete
+
+
+def _repo() -> "Repo":
+    from runner.cli.options import open_repo
+
+    return open_repo()
+
+
+def _having(companion: str) -> list[str]:
+    repo = _repo()
+    return [name for name in repo.workflow_paths if repo.companions(name, companion)]
+
+
+def _in_gallery() -> Iterable[str]:
+    from runner.scaffold.gallery import open_gallery
+
+    return open_gallery().workflow_paths
+
+
+workflows = _offering(lambda: _repo().workflow_paths)
+tested = _offering(lambda: _having("tests"))
+evaluated = _offering(lambda: _having("eval"))
+schedules = _offering(lambda: _repo().schedule_paths)
+examples = _offering(_in_gallery)
