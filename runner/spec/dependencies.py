@@ -20,19 +20,19 @@ class Changes:
     def __init__(self, paths: Iterable[Path]) -> None:
         self._paths = set(paths)
         self._folders = {folder for path in self._paths for folder in path.parents}
-        self._code_folders = {folder for path in self._paths if path.suffix == ".py" for folder in path.parents}
+        self._any_python = any(path.suffix == ".py" for path in self._paths)
 
     def reach(self, workflow: Workflow) -> bool:
         for reference in references(workflow):
             if reference.role == "folder" and reference.at[0] != "tools":
                 continue  # a git source reads history, not files
+            if reference.role == "function" and self._any_python:
+                return True  # it may be imported, from beside the function or from the root
             for used in {Path(os.path.normpath(reference.path)), Path(os.path.realpath(reference.path))}:
                 if not self._paths.isdisjoint((used, *used.parents)):
                     return True
                 if reference.role == "folder" and used in self._folders:
                     return True
-                if reference.role == "function" and used.parent in self._code_folders:
-                    return True  # it may be imported
                 if reference.role == "glob" and used in self._folders:
                     below = os.path.relpath(workflow.folder / reference.written, reference.path)
                     pattern = re.compile(f"{re.escape(str(used))}/{_pattern(below)}")

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from runner.kinds.fields import KeyPath, Role, is_template
+from runner.kinds.targets import File as FileTarget
 from runner.spec.file import File
+from runner.spec.schedule import Schedule
 
 PATH_ROLES: tuple[Role, ...] = ("file", "folder", "glob", "function")
 _NOT_A_PATH = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|[\w.-]+@[\w.-]+:|.*\$\{")
+_TEMPLATE = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,10 @@ def references(file: File) -> Iterator[Reference]:
                 yield Reference(at, role, written, file.folder.joinpath(*fixed))
             else:
                 yield Reference(at, role, written, file.folder / text)
+
+
+def delivered_files(file: File) -> Iterator[tuple[KeyPath, str, str]]:
+    """The path of each `file` that a schedule delivers to: as it is written, and with a word for each template."""
+    for place, target in enumerate(file.deliver if isinstance(file, Schedule) else ()):
+        if isinstance(target, FileTarget):
+            yield ("deliver", place, "file"), target.file, _TEMPLATE.sub("x", target.file)

@@ -36,6 +36,8 @@ def repo(project):
         ("workflows/top.tests.yaml", "top"),
         ("schedules/daily.yaml", "daily"),
         ("lib/imported.py", "reader"),
+        ("imported_from_the_root.py", "reader"),
+        ("package/at/the/root.py", "reader"),
         ("notes/2027/b.md", "reader"),
         ("notes/b.txt", ""),
         ("README.md", ""),

@@ -10,7 +10,7 @@ from runner.base.errors import suggest
 from runner.lint.context import Context, Problems
 from runner.lint.rules.path_escape import escapes
 from runner.spec.file import File
-from runner.spec.paths import Reference, references
+from runner.spec.paths import Reference, delivered_files, references
 from runner.spec.validation import Problem
 
 
@@ -18,6 +18,9 @@ def check(file: File, context: Context) -> Problems:
     for reference in references(file):
         if not escapes(reference, file, context) and (fault := _fault(reference, context)):  # else `path-escape` tells
             yield Problem(reference.at, *fault)
+    for at, written, path in delivered_files(file):
+        if path.rpartition("/")[2] in ("", "."):
+            yield Problem(at, f"{written!r} is a folder, not a file.", "Add a name, such as {{ run.date }}.md.")
 
 
 def _fault(reference: Reference, context: Context) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from runner.base.files import is_inside
 from runner.lint.context import Context, Problems
 from runner.spec.file import File
-from runner.spec.paths import Reference, references
+from runner.spec.paths import Reference, delivered_files, references
 from runner.spec.validation import Problem
 
 
@@ -17,6 +17,10 @@ def check(file: File, context: Context) -> Problems:
             inside = is_inside(reference.path, context.repo.root)
             hint = "Write it relative to this file, without leaving the repo." if inside else "Copy it into the repo."
             yield Problem(reference.at, message, hint)
+    for at, written, path in delivered_files(file):
+        if not path.startswith("~") and os.path.normpath(path).split("/")[0] == "..":
+            message = f"{written!r} leads out of `out/` in the state folder, where a relative path lands."
+            yield Problem(at, message, "To deliver elsewhere, start the path with / or ~/.")
 
 
 def escapes(reference: Reference, file: File, context: Context) -> bool:
