@@ -1,28 +1,23 @@
 """Everything that the schedules need, checked in turn."""
 
-import os
-import re
 import shutil
-import uuid
 from collections.abc import Iterator, Sequence
 
 from runner.base import secrets
 from runner.base.errors import CronographError
 from runner.base.prices import Model
 from runner.base.values import plural
-from runner.delivery import file, send
-from runner.delivery.letter import Letter
 from runner.kinds.node import ModelNode
-from runner.kinds.targets import File, Target
 from runner.ledger import deployment
 from runner.lint.gate import LintFailed, require_clean
 from runner.runs.by_hand import chosen_model
 from runner.runs.doctor.models import check_model
 from runner.runs.doctor.result import Result
 from runner.runs.doctor.sources import check_sources
+from runner.runs.doctor.targets import check_target
 from runner.runs.pin import Pin
 from runner.runs.state import State
-from runner.spec.file import File as SpecFile
+from runner.spec.file import File
 from runner.spec.mounts import family
 from runner.spec.repo import Repo
 from runner.spec.schedule import named
@@ -61,7 +56,7 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
         alerts = schedule.alert if "alert" in schedule.data else repo.settings.alert
         for area, targets in (("target", schedule.deliver), ("alert", alerts)):
             for name, target in named(targets):
-                yield _target(state, area, f"{schedule.name}/{name}", target, really_send=really_send)
+                yield check_target(state, area, f"{schedule.name}/{name}", target, really_send=really_send)
         if not alerts:
             yield Result("warning", "alert", schedule.name, "It has no `alert`, so a failure reaches only the log.")
 
@@ -89,7 +84,7 @@ def _git(repo: Repo) -> Result:
     return Result("ok", "git", "HEAD", f"Everything is committed, at {pin.commit[:10]}.")
 
 
-def _secrets(files: list[SpecFile], repo: Repo) -> Iterator[Result]:
+def _secrets(files: list[File], repo: Repo) -> Iterator[Result]:
     """An alias's are checked with its model, and only if something uses it."""
     marked = [pair for one in [*files, repo.settings] for pair in (*one.marked["url"], *one.marked["credential"])]
     for name in sorted({name for at, text in marked if at[0] != "models" for name in secrets.REFERENCE.findall(text)}):
@@ -106,30 +101,3 @@ def _models(repo: Repo, workflow: Workflow, override: str | None) -> Iterator[Mo
     names = [node.model or workflow.model for node in callers]
     names += [name for at, name in workflow.marked["model"] if "compress" in at]
     return (repo.settings.model(override or name) for name in names)
-
-
-def _target(state: State, area: str, subject: str, target: Target, *, really_send: bool) -> Result:
-    text = f"This is a test from `cronograph doctor`, for {subject}."
-    try:
-        if isinstance(target, File):
-            return _folder(state, area, subject, target)
-        send.check(target)
-        if not really_send:
-            return Result("ok", area, subject, "Its address is well-formed. --send tries it.")
-        payload = {"version": 1, "test": True, "message": text}
-        send.send(
-            target,
-            Letter(key=f"test-{uuid.uuid4()}", title="Cronograph test", text=text, payload=payload, out=state.out),
-        )
-    except CronographError as error:
-        return Result("error", area, subject, str(error))
-    return Result("ok", area, subject, "A test message was sent.")
-
-
-def _folder(state: State, area: str, subject: str, target: File) -> Result:
-    spelled = re.split(r"\{[{%]", target.file)[0] + "x"
-    path = state.out / file.place(spelled, {}, state.out)
-    existing = next(folder for folder in path.parents if folder.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        return Result("error", area, subject, f"{existing} is not a folder that can be written to.")
-    return Result("ok", area, subject, f"{path.parent} can be written to.")

@@ -6,9 +6,8 @@ from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.times import now
 from runner.base.values import Value, plural
-from runner.engine.fetching import each_source, fill_in
+from runner.engine.fetching.filling import each_source, fill_in
 from runner.kinds.nodes.fetch import Fetch
-from runner.kinds.sources import Readings
 from runner.runs.doctor.result import Result
 from runner.runs.pin import Pin
 from runner.runs.state import State
@@ -44,7 +43,7 @@ def check_sources(state: State, repo: Repo, workflow: Workflow, given: Mapping[s
                 yield Result("error", "source", entry.label, f"It cannot be read: {reading.error}.")
             elif reading.warnings:
                 yield Result("warning", "source", entry.label, f"It was read in part: {'; '.join(reading.warnings)}.")
-            elif isinstance(reading, Readings):
-                yield Result("ok", "source", entry.label, f"It has {plural(len(reading.parts), 'feed')}.")
+            elif reading.feeds:
+                yield Result("ok", "source", entry.label, f"It has {plural(len(reading.feeds), 'feed')}.")
             elif entry.source and entry.source.key != "runs":
                 yield Result("ok", "source", entry.label, f"It has {plural(len(reading.items), 'item')}.")

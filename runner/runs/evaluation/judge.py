@@ -45,7 +45,6 @@ def judge(bench: Bench, repo: Repo, name: str, model: str | None, criteria: str,
         return Verdict(f"The judge gave no verdict. {why}".strip(), record.cost_usd)
     if record.output == "right":
         return Verdict(None, record.cost_usd)
-    note = as_text(record.outputs[JUDGE]).partition("</data>\n\nNote: ")[
-        2
-    ]  # `revise` carries the candidate, then the note
+    # `revise` carries the candidate, then the note.
+    note = as_text(record.outputs[JUDGE]).partition("</data>\n\nNote: ")[2]
     return Verdict(f"The judge failed it: {note}", record.cost_usd)
