@@ -1,6 +1,7 @@
 """What reading one source gives."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from runner.base.items import Item
 
@@ -13,3 +14,11 @@ class Reading:
     """Why nothing could be read. It never holds the URL, which may hold a secret."""
     warnings: list[str] = field(default_factory=list)
     """What was lost from a source that could otherwise be read."""
+    feeds: list["ListedFeed"] = field(default_factory=list)
+    """What an OPML file gives in place of items."""
+
+
+class ListedFeed(NamedTuple):
+    name: str
+    address: str
+    reading: Reading

@@ -1,9 +1,7 @@
 """The sources that a `fetch` reads. Each is named by its one required key."""
 
-from dataclasses import dataclass, field
 from typing import ClassVar
 
-from runner.base.reading import Reading
 from runner.kinds.fields import (
     TEXT,
     WORDS,
@@ -51,13 +49,6 @@ class Opml(WebSource):
     many = True
 
     opml: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
-
-
-@dataclass(frozen=True)
-class Readings(Reading):
-    """What a source that stands for many gives, in place of items."""
-
-    parts: list[tuple[Feed, Reading]] = field(default_factory=list)
 
 
 class Page(WebSource):

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from html.parser import HTMLParser
 
-from runner.base.reading import Reading
+from runner.base.reading import ListedFeed, Reading
 from runner.base.values import shorten
-from runner.kinds.sources import Feed, Opml, Readings
+from runner.kinds.sources import Feed, Opml
 from runner.sources.context import Context, Unreadable
 from runner.sources.entries import web_address
 from runner.sources.feed import read_feed
@@ -40,7 +40,8 @@ def read_opml(source: Opml, context: Context) -> Reading:
     ]
     readings = read_together([partial(_read, feed, bool(document.base), inner) for feed in feeds], inner.deadline)
     cut_off = [] if re.search(r"(?i)</opml\s*>", text) else ["the list is cut off, so feeds may be missing"]
-    return Readings(warnings=cut_off, parts=list(zip(feeds, readings, strict=True)))
+    listed = [ListedFeed(feed.name, feed.feed, reading) for feed, reading in zip(feeds, readings, strict=True)]
+    return Reading(warnings=cut_off, feeds=listed)
 
 
 def _read(feed: Feed, from_the_web: bool, context: Context) -> Reading:

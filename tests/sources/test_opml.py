@@ -15,7 +15,7 @@ def opml(*outlines):
 
 
 def parts(reading):
-    return [part.error or titles(part) for _, part in reading.parts]
+    return [feed.reading.error or titles(feed.reading) for feed in reading.feeds]
 
 
 def test_each_feed_has_its_own_name_limit_and_warning(site, fetch):

@@ -9,19 +9,11 @@ from runner.base.reading import Reading
 from runner.base.steps import Fetched, Outcome
 from runner.base.times import parse_duration
 from runner.base.values import plural
-from runner.engine.fetching import (
-    Entry,
-    FetchPlan,
-    each_source,
-    fill_in,
-    identities,
-    links_of,
-    select,
-    tell_apart,
-)
+from runner.engine.fetching.choosing import identities, links_of, select, tell_apart
+from runner.engine.fetching.filling import Entry, FetchPlan, each_source, fill_in
 from runner.engine.run import Visit
 from runner.kinds.nodes.fetch import Fetch
-from runner.kinds.sources import Link, Readings
+from runner.kinds.sources import Link
 
 MAX_ARTICLES = 500
 _DEFAULT_SECONDS = 120
@@ -39,7 +31,7 @@ def run(node: Fetch, visit: Visit) -> Outcome:
     for entry, reading in read:
         for warning in reading.warnings:
             visit.warn(f"{entry.label}: {warning}")
-    read = [(entry, reading) for entry, reading in read if not isinstance(reading, Readings)]
+    read = [(entry, reading) for entry, reading in read if not reading.feeds]
     failures = [f"{entry.label} ({reading.error})" for entry, reading in read if reading.error]
     for failure in failures:
         visit.warn(f"Could not read {failure}.")

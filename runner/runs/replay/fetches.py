@@ -9,7 +9,8 @@ from runner.base.items import Item, item_handle
 from runner.base.steps import Outcome, Step
 from runner.base.times import parse_duration
 from runner.base.values import plural
-from runner.engine.fetching import FetchPlan, fill_in, select
+from runner.engine.fetching.choosing import select
+from runner.engine.fetching.filling import FetchPlan, fill_in
 from runner.engine.nodes import fetch
 from runner.engine.run import Visit
 from runner.kinds.nodes.fetch import Fetch

@@ -1,0 +1,1 @@
+"""The parts of a `fetch` that need no network."""
