@@ -12,7 +12,7 @@ from runner.kinds.sources import Json
 from runner.sources.api_records import record_item, records_of, unmatched
 from runner.sources.context import Context
 from runner.sources.entries import reading_of, web_address
-from runner.sources.places import Document, load, origin
+from runner.sources.places import Document, for_strangers, load, origin
 from runner.sources.together import slightly_before
 
 MAX_PAGES = 20
@@ -31,15 +31,15 @@ def read_json(source: Json, context: Context) -> Reading:
     return replace(reading, items=list({(one["id"], one["title"], one["url"]): one for one in reading.items}.values()))
 
 
-def _all_pages(page: Document, source: Json, context: Context) -> tuple[list[Any], list[str]]:
-    records = records_of(page.text, source.items)
+def _all_pages(first: Document, source: Json, context: Context) -> tuple[list[Any], list[str]]:
+    page, records = first, records_of(first.text, source.items)
     visited, size, number = {page.url}, len(page.body), 1
     while len(records) < source.wanted and (url := _next(page)) and url not in visited:
         if number == MAX_PAGES or size > http.MAX_BYTES:
             return records, [f"it has more than the {number} pages that were read"]
         number += 1
         try:
-            page = _follow(url, source, context)
+            page = _follow(url, source, for_strangers(context, source.json, first.url))
             if page.url in visited:
                 break
             records += records_of(page.text, source.items)

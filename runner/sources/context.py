@@ -43,6 +43,8 @@ class Context:
     """A source may leave out what is older."""
     deadline: Deadline
     surroundings: Surroundings
+    private_hosts: Sequence[str] | None = None
+    """Where a stranger chose the addresses: globs of the only hosts that need not be public."""
 
 
 class Unreadable(RunError):

@@ -12,7 +12,7 @@ from runner.sources.context import Context, Unreadable
 from runner.sources.entries import web_address
 from runner.sources.feed import read_feed
 from runner.sources.feed_xml import mend, root_of
-from runner.sources.places import is_url, load, locate
+from runner.sources.places import for_strangers, is_url, load, locate
 from runner.sources.text import from_unknown
 from runner.sources.together import read_together, slightly_before
 
@@ -31,9 +31,11 @@ def read_opml(source: Opml, context: Context) -> Reading:
     outlines.feed(text[root.start() :])
     if not outlines.names:
         raise Unreadable("it lists no feeds: none of its outlines has an xmlUrl")
-    # Its paths are relative to it. A list from the web has none: there, every address is a URL.
-    folder = context.folder if document.base else locate(source.opml, context).parent
-    inner = replace(context, folder=folder, deadline=slightly_before(context.deadline))
+    inner = replace(context, deadline=slightly_before(context.deadline))
+    if document.base:
+        inner = for_strangers(inner, source.opml, document.url)
+    else:  # only a list in the repo has paths, which are relative to it
+        inner = replace(inner, folder=locate(source.opml, context).parent)
     feeds = [
         Feed(name=name, feed=(document.base and web_address(address, document.base)) or address)
         for address, name in outlines.names.items()

@@ -1,6 +1,5 @@
 """The `page` source, and the page that an item links to."""
 
-import glob
 import threading
 from urllib.parse import urlsplit
 
@@ -13,7 +12,7 @@ from runner.base.values import shorten
 from runner.kinds.sources import Link, Page
 from runner.sources.context import Context
 from runner.sources.entries import web_address
-from runner.sources.places import download, is_url, load, origin
+from runner.sources.places import download, for_strangers, is_url, load, origin
 
 MAX_TEXT = 20_000
 _ACCEPT = {"accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"}
@@ -36,12 +35,9 @@ def read_page(source: Page, context: Context) -> Reading:
 
 
 def read_link(source: Link, context: Context) -> Reading:
-    # A stranger chose it. It may be private only where the source itself is.
     at_home = is_url(source.home) and origin(source.link) == origin(source.home)
-    private_hosts = [glob.escape(urlsplit(source.link).hostname or "")] if at_home else []
-    reply = download(
-        source.link, _ACCEPT, context, public_only=True, private_hosts=private_hosts, max_bytes=articles.MAX_BYTES
-    )
+    guarded = for_strangers(context, source.home) if at_home else for_strangers(context)
+    reply = download(source.link, _ACCEPT, guarded, articles.MAX_BYTES)
     article = _extract(reply.body, reply.url, reply.charset, context)
     text = clip(article.text, MAX_TEXT)
     return Reading([make_item(id=source.link, title=article.title, source="", text=text)])

@@ -1,12 +1,12 @@
 """Where a source may read: the web, and the repo without its private parts."""
 
+import glob
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 from runner.base import http
@@ -54,6 +54,11 @@ def origin(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc.rpartition("@")[2].lower().removesuffix(usual_port)
 
 
+def for_strangers(context: Context, *homes: str) -> Context:
+    """For addresses that a reply named. They and their redirects must be public, or on the host of one of `homes`."""
+    return replace(context, private_hosts=[glob.escape(urlsplit(home.strip()).hostname or "") for home in homes])
+
+
 def load(address: str, headers: Mapping[str, str], context: Context) -> Document:
     """What a URL or a path holds."""
     if is_url(address):
@@ -69,10 +74,20 @@ def load(address: str, headers: Mapping[str, str], context: Context) -> Document
     return Document(path.read_bytes(), path.name)
 
 
-def download(url: str, headers: Mapping[str, str], context: Context, **options: Any) -> http.Response:
+def download(url: str, headers: Mapping[str, str], context: Context, max_bytes: int = http.MAX_BYTES) -> http.Response:
     """A GET, tried once more if that is quick and may help."""
-    deadline, hosts = context.deadline, context.surroundings.allowed_hosts
-    get = partial(http.request, "GET", url, headers=headers, deadline=deadline, allowed_hosts=hosts, **options)
+    deadline = context.deadline
+    get = partial(
+        http.request,
+        "GET",
+        url,
+        headers=headers,
+        deadline=deadline,
+        allowed_hosts=context.surroundings.allowed_hosts,
+        max_bytes=max_bytes,
+        public_only=context.private_hosts is not None,
+        private_hosts=context.private_hosts or (),
+    )
     try:
         return get()
     except http.HttpError as error:

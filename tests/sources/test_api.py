@@ -123,6 +123,16 @@ def test_headers_and_passwords_stay_with_their_origin(site, fetch):
     assert (column(record, "title"), sent) == (list("abc"), [["authorization", "x-mine"]] * 2 + [[]])
 
 
+@pytest.mark.parametrize("redirected", [False, True])
+def test_a_next_page_is_on_no_private_host_but_the_apis_own(site, fetch, redirected):
+    with serve({"/": listing("b")}) as inside:
+        elsewhere = f"http://localhost:{inside.server_port}/"
+        site.routes = {"/": listing("a", "/away" if redirected else elsewhere), "/away": redirect(elsewhere)}
+        record = fetch({"name": "API", "json": site.url})
+    warning = "API: page 2 could not be read (localhost is not a public address), so items may be missing"
+    assert (column(record, "title"), warnings(record), inside.paths) == (["a"], [warning], [])
+
+
 def test_a_later_page_that_fails_keeps_the_earlier_ones(site, fetch):
     site.routes = {"/1": listing("a", "/gone"), "/2": listing("b", "/slow")}
     site.routes["/slow"] = lambda request: Reply(site.trickle())

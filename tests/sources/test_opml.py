@@ -5,7 +5,7 @@ from runner.base.items import item_handle
 from runner.base.reading import Reading
 from runner.sources.opml import MAX_FEEDS
 from tests.sources.shapes import column, rss, titles, warnings
-from tests.support.web import Reply
+from tests.support.web import Reply, redirect, serve
 
 
 def opml(*outlines):
@@ -67,6 +67,22 @@ def test_a_list_from_the_web_cannot_name_a_file(root, site, read):
         (root / name).write_text(rss("Local"))
     site.routes["/"] = opml("a.xml", "c:a.xml", f"file://{root}/a.xml")
     assert parts(read({"opml": site.url})) == ["HTTP 404", *["only http and https addresses can be read"] * 2]
+
+
+def test_a_list_from_the_web_reaches_no_private_host_but_its_own(root, site, read):
+    with serve({"/": rss("Next door")}) as beside, serve({"/": rss("Inside")}) as inside:
+        elsewhere = f"http://localhost:{inside.server_port}/"
+        site.routes = {"/": opml(beside.url, elsewhere, "/away"), "/away": redirect(elsewhere)}
+        refused = "localhost is not a public address"
+        assert (parts(read({"opml": site.url})), inside.paths) == ([["Next door"], refused, refused], [])
+        (root / "list.opml").write_text(opml(elsewhere))
+        assert parts(read({"opml": "list.opml"})) == [["Inside"]]
+
+
+def test_a_list_that_has_moved_may_name_its_old_host_and_its_new_one(site, read):
+    old = f"http://localhost:{site.server_port}"
+    site.routes = {"/": redirect(f"{site.url}/new"), "/new": opml(f"{old}/a", "/a"), "/a": rss("Ferry")}
+    assert parts(read({"opml": old})) == [["Ferry"]] * 2
 
 
 def test_the_policy_applies_to_its_feeds(root, site, read):
