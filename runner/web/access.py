@@ -16,6 +16,7 @@ from runner.runs.state import State
 
 VARIABLE = "CRONOGRAPH_TOKEN"
 SESSION_SECONDS = 30 * 86400
+_SAFE_LENGTH = 20
 
 
 class Access:
@@ -55,6 +56,10 @@ def find_token(state: State) -> str:
         token = _kept_in(state.home / "token")
         events.info("web.token_file", path=str(state.home / "token"))
     hide(VARIABLE, token)
+    # Guesses are not limited. A limit would have to refuse the right token too, and behind a proxy the owner has a
+    # stranger's address.
+    if len(token) < _SAFE_LENGTH:
+        events.warning("web.weak_token", hint=f"Set {VARIABLE} to at least {_SAFE_LENGTH} random characters.")
     return token
 
 

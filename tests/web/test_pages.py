@@ -211,6 +211,14 @@ def test_the_buttons_act(site):
     assert site.api.get(f"/api{run}").json()["attempt"] == 2
 
 
+def test_retry_is_offered_only_where_it_would_be_accepted(site):
+    def offered(trigger):
+        page = read(site.browser, f"/runs/{site.add(status='failed', trigger=trigger)}")
+        return bool(page.xpath("//form[button='Retry']"))
+
+    assert [offered(trigger) for trigger in ("manual", "eval", "replay")] == [True, False, False]
+
+
 def test_a_feed_key_opens_its_own_feed_and_nothing_else(site, project):
     site.fill()
     archive = read(site.api, "/schedules/morning-brief")

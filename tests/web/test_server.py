@@ -34,6 +34,15 @@ def test_a_token_is_made_once_kept_private_and_never_logged(project, caplog):
     assert tokens[0] not in repr([vars(record) for record in caplog.records])
 
 
+@pytest.mark.parametrize(("token", "warnings"), [("short", ["web.weak_token"]), ("x" * 20, []), ("", [])])
+def test_a_short_token_works_and_is_warned_about(project, caplog, token, warnings):
+    os.environ["CRONOGRAPH_TOKEN"] = token
+    with serve(project) as url:
+        token = token or (project.home / "token").read_text().strip()
+        assert httpx.get(url, headers={"authorization": f"Bearer {token}"}).status_code == 200
+    assert [record.message for record in caplog.records if record.levelname == "WARNING"] == warnings
+
+
 def test_a_port_in_use_is_named_and_is_free_again_afterwards(project):
     with serve(project) as url:
         port = httpx.URL(url).port
