@@ -4,8 +4,6 @@ import os
 import select
 import socket
 import socketserver
-import ssl
-import subprocess
 import threading
 from contextlib import contextmanager
 
@@ -13,6 +11,7 @@ import pytest
 
 from runner.base import http
 from runner.base.deadline import Deadline
+from tests.support.tls import certified
 from tests.support.web import Site, redirect, serve
 
 
@@ -110,11 +109,8 @@ def running(server):
 @pytest.mark.usefixtures("loopback_is_public")
 @pytest.mark.parametrize("proxied", [False, True])
 def test_the_certificate_must_be_the_names(tmp_path, proxied):
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=news"
-    subprocess.run([*make.split(), "-addext", "subjectAltName=DNS:news.test"], cwd=tmp_path, check=True)
+    context = certified(tmp_path, "DNS:news.test")
     os.environ["SSL_CERT_FILE"] = str(tmp_path / "cert")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
     site, tunnels = Site({"/": "secure"}), []
     site.socket = context.wrap_socket(site.socket, server_side=True)
 

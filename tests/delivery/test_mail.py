@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.mail import serve_mail
+from tests.support.tls import certified
 from tests.support.web import refusing_url
 
 BRIEF = "## News\n\n1. [Blåbær 🫐](https://example.com/a?b=1&c=2) are **ripe**, says @ann.\n2. <img src=x> stays text."
@@ -99,6 +101,17 @@ def test_one_unknown_address_does_not_stop_the_others(outbox, smtp):
 )
 def test_a_wrong_setting_is_named(outbox, smtp, given, reason):
     assert (outbox.fail(smtp.url(**given)), smtp.mails) == ((f"Sending to E-Mail failed: {reason}.", True, 0), [])
+
+
+@pytest.mark.parametrize(("scheme", "options"), [("mailtos", ""), ("mailto", "&mode=starttls")])
+def test_starttls_sends_only_to_a_trusted_certificate(outbox, tmp_path, monkeypatch, scheme, options):
+    with serve_mail(certified(tmp_path, "IP:127.0.0.1")) as smtp:
+        url = smtp.url(options=options).replace("mailto", scheme)
+        failure = ("Sending to E-Mail failed: the host's certificate is not trusted.", True, 0)
+        assert (outbox.fail(url), smtp.mails) == (failure, [])
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+        outbox.send(url)
+    assert [mail.body("plain") for mail in smtp.mails] == ["Hello.\n"]
 
 
 def test_mail_that_should_be_encrypted_never_goes_in_the_clear(outbox, smtp):

@@ -187,9 +187,14 @@ def test_a_refusal_is_explained_and_nothing_is_logged(outbox, site, caplog, capf
     assert (len(site.requests), logged, TOKEN in caplog.text, capfd.readouterr()) == (1, set(), False, ("", ""))
 
 
-def test_other_users_of_requests_still_get_their_429(site):
-    site.routes["*"] = Reply(status=429)
-    assert [requests.get(site.url, timeout=30).status_code for _ in range(2)] == [429, 429]
+def test_another_thread_s_requests_and_a_message_under_way_do_not_touch_each_other(outbox, site):
+    def meanwhile(request):
+        statuses.extend(requests.get(f"{site.url}/busy", timeout=30).status_code for _ in range(2))
+        return Reply(status=503)
+
+    statuses, site.routes = [], {"*": meanwhile, "/busy": Reply(status=429)}
+    assert outbox.fail(site.json) == ("Sending to JSON failed: HTTP 503 (Service Unavailable).", False, 0)
+    assert (statuses, requests.get(f"{site.url}/busy", timeout=30).status_code) == ([429, 429], 429)
 
 
 def test_a_reply_that_never_ends_is_given_up(outbox, site, monkeypatch):

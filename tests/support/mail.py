@@ -58,11 +58,13 @@ def _sign_in(server, session, envelope, mechanism, given):
 
 
 @contextmanager
-def serve_mail():
+def serve_mail(tls=None):
+    """With a `tls` context, it takes no password and no mail before STARTTLS."""
     made, loop = MailServer(), asyncio.new_event_loop()
 
     def session():
-        return SMTP(made, hostname="localhost", authenticator=_sign_in, auth_require_tls=False, loop=loop)
+        secure = {"tls_context": tls, "require_starttls": bool(tls), "auth_require_tls": bool(tls)}
+        return SMTP(made, hostname="localhost", authenticator=_sign_in, loop=loop, **secure)
 
     async def close():
         listener.close()

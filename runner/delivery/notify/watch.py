@@ -45,7 +45,11 @@ def _overhear(record: logging.LogRecord) -> bool:
 
 
 def _send(session: requests.Session, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-    """Plugins call `requests` directly and keep the reply to themselves. Other callers are passed through."""
+    """Plugins keep the reply to themselves, and `requests.post` takes no session or hook from outside.
+
+    So this stands in for every session's `send`. It acts only in the thread that `Watch.call` starts, which alone
+    has a watch in its context. Any other caller, such as the `youtube_transcript` tool, is passed straight through.
+    """
     watch = _current.get()
     if not watch:
         return _unwatched_send(session, request, **options)
