@@ -71,6 +71,7 @@ def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:
         for name in getattr(node, "tools", ()):
             if tool := workflow.tools.get(name):
                 yield Access("tool", f"{name} ({_about(tool)})")
+                yield from _secrets(_command(tool))
     for reference in references(workflow):
         path = reference.path
         if reference.role == "function":
@@ -80,9 +81,12 @@ def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:
 
 
 def _about(tool: Tool) -> str:
-    command = shlex.join(getattr(tool, "command", None) or ())
     places = [text for roles, _, text in tool.strings() if "credential" not in roles]
-    return " ".join(filter(None, [tool.type, command, *places]))
+    return " ".join(filter(None, [tool.type, shlex.join(_command(tool)), *places]))
+
+
+def _command(tool: Tool) -> list[str]:
+    return list(getattr(tool, "command", None) or ())
 
 
 def _of_file(file: File) -> Iterator[Access]:

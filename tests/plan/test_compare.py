@@ -180,6 +180,16 @@ def test_what_is_newly_reached_is_listed_through_mounts_inputs_and_aliases(repo)
     ]
 
 
+def test_a_secret_in_an_mcp_command_is_listed(repo):
+    tool = {"type": "mcp", "command": ["server", "--key", "${CRM_KEY}"]}
+    repo.workflow(one_step({"type": "agent", "tools": ["crm"]}, tools={"crm": tool}))
+    assert [tuple(one.values()) for one in repo.plan()["workflows"]["w"]["gains"]] == [
+        ("model", "openai:mine"),
+        ("secret", "CRM_KEY"),
+        ("tool", "crm (mcp server --key '${CRM_KEY}')"),
+    ]
+
+
 def test_a_new_alert_target_in_the_settings_reaches_schedules_with_none(repo):
     repo.edit("cronograph.yaml", "models:", "alert: [{webhook: 'https://ops.example'}]\nmodels:")
     assert repo.changes() == {"daily": "affected"}
