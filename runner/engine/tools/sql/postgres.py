@@ -123,7 +123,8 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
             rows: Any = connection.cursor().stream(f"FETCH {max_rows + 1} FROM answer".encode())
             with contextlib.closing(rows):  # it holds the connection's lock until then
                 found = collect(columns, rows, max_rows)
-            # Before PostgreSQL 16, set_config can reset this. The rollback undoes what follows, so say that it failed.
+            # Before PostgreSQL 16, set_config can reset this, and no setting of the session or the role prevents it.
+            # The rollback undoes what follows, so say that it failed.
             if not found.truncated and connection.execute("SHOW transaction_read_only").fetchone() != ("on",):
                 raise Misuse(READ_ONLY)
             return found
