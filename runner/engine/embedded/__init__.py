@@ -7,7 +7,7 @@ from pathlib import Path
 
 from runner.base.errors import RunError, install_hint
 from runner.engine.embedded.catalog import MODELS, OTHER_MODEL_HINT, HubModel, OnProgress
-from runner.engine.embedded.server import Endpoint, Server, start
+from runner.engine.embedded.server import Endpoint, Server, start, stop
 
 __all__ = ["Endpoint", "serve"]
 
@@ -26,7 +26,10 @@ def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
     model = MODELS.get(name) or Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
     with _locks.setdefault(model, threading.Lock()):
         server = _servers.get(model)
-        if server is None or server.process.poll() is not None:
+        if server and server.process.poll() is not None:
+            stop(server.process)  # closes its pipes
+            server = None
+        if server is None:
             server = _start_file(model) if isinstance(model, Path) else _start_named(model, progress)
             _servers[model] = server
         return server.endpoint

@@ -110,6 +110,7 @@ def test_a_server_outlives_sigterm_and_is_replaced_once_dead(gguf_file, servers)
     server.process.kill()
     server.process.wait()
     assert count_tokens(serve(gguf_file.name, gguf_file.parent, quiet)) == 2
+    assert (server.process.stdin.closed, server.process.stdout.closed) == (True, True)
 
 
 @pytest.mark.parametrize(("ending", "status"), [(None, 0), (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
