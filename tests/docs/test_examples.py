@@ -1,0 +1,92 @@
+"""Each YAML example is linted, or if it is only part of a file, validated as that part."""
+
+import re
+import shutil
+
+import pytest
+import yaml
+from pre_commit.clientlib import load_config
+
+from runner.kinds.fields import mapping_of, tagged
+from runner.kinds.nodes import KINDS
+from runner.kinds.sources import SOURCE
+from runner.kinds.targets import TARGET
+from runner.kinds.tools import TOOLS
+from runner.spec.document import read_document
+from runner.spec.replies import REPLIES
+from runner.spec.tests import Trial
+from runner.spec.validation import check_value
+from tests.docs.manual import PAGES, ROOT, Block, apply, blocks, read
+
+RUN_BY_THEIR_OWN_TESTS = ("docs/lint.md", "docs/tutorial.md", "docs/extending.md")
+FILE = re.compile(r"cronograph\.yaml|(workflows|schedules)/.+\.yaml")
+HOOK, JOB = ".pre-commit-config.yaml", ".github/workflows/cronograph.yml"
+NODES = mapping_of(tagged(KINDS)).schema
+ONLY_TOOLS = {"properties": {"tools": mapping_of(tagged(TOOLS)).schema}, "additionalProperties": False}
+# What a page's blocks may be when they name no file. tests/sources/test_recipes.py also reads the lists of sources.
+PARTS = {
+    "docs/digests.md": [NODES],
+    "docs/reference.md": [tagged(KINDS).schema, tagged(TOOLS).schema, SOURCE.schema, TARGET.schema],
+    "docs/sources.md": [NODES, {"type": "array", "items": SOURCE.schema}],
+    "docs/testing.md": [REPLIES.schema, Trial.schema() | {"required": []}],
+    "docs/tools.md": [ONLY_TOOLS],
+}
+
+
+def examples(page):
+    return [block for block in blocks(read(page)) if block.language == "yaml"]
+
+
+def faults(project, page, shown):
+    """The page's files go into one repo, beside the workflows and the folder that examples refer to."""
+    project.workflow({"nodes": {"q": {"type": "input"}, "a": {"type": "output"}}, "edges": ["q -> a"]}, "brief")
+    project.write("workflows/handbook/leave.md", "Ask first.")
+    found = []
+    for block in shown:
+        if block.path and FILE.fullmatch(block.path):
+            if (folder := block.path.rpartition("/")[0]).startswith("workflows/") and (ROOT / folder).is_dir():
+                shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
+            apply(block, project.root)
+        elif block.path not in (HOOK, JOB):
+            data = read_document(project.write("part.yaml", block.text)).data
+            if data is None or all(check_value(schema, data, "It") for schema in PARTS.get(page, ())):
+                found.append(f"line {block.line} names no file, and is no part that this page may show")
+    return found + project.findings()
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page) and page not in RUN_BY_THEIR_OWN_TESTS])
+def test_a_pages_examples_are_valid(project, page):
+    assert faults(project, page, examples(page)) == []
+    if any(block.path and block.path.endswith("tests.yaml") for block in examples(page)):
+        project.cli("test")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# schedules/daily.yaml\nworkflow: brief\nevry: 1h\n",
+        "# schedules/daily.yaml\nworkflow: gone\nevery: 1h\n",
+        "# docs/daily.yaml\nworkflow: brief\nevery: 1h\n",
+        "top: {type: rank, tops: 8}\n",
+        "top: {type: rank\n",
+    ],
+)
+def test_a_wrong_example_is_found(project, text):
+    assert len(faults(project, "docs/digests.md", [Block("yaml", text, 1)])) == 1
+
+
+def test_the_hook_and_the_job_are_those_that_init_writes(project):
+    shown = {block.path: block for block in examples("docs/hooks.md")}
+    project.cli("init --source https://github.com/OWNER/NAME@COMMIT")
+    hook, job = project.root / HOOK, project.root / JOB
+    written = load_config(hook)["repos"][0], yaml.safe_load(job.read_text())
+    apply(shown[HOOK], project.root)
+    apply(shown[JOB], project.root)
+    assert load_config(hook)["repos"] == [written[0] | {"repo": "https://HOST/OWNER/NAME"}]
+    assert is_part(yaml.safe_load(job.read_text()), written[1])
+
+
+def is_part(part, whole):
+    if isinstance(part, dict) and part:
+        return all(key in whole and is_part(value, whole[key]) for key, value in part.items())
+    return part == whole
