@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from runner.base.errors import install_hint
 from tests.support.postgres import free_port
 from tests.support.processes import wait_until_gone, written_ids
 
@@ -126,7 +127,7 @@ def test_the_host_policy_covers_the_url(project, agent, model):
 def test_a_missing_extra_is_named(agent, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     monkeypatch.delitem(sys.modules, "runner.engine.tools.mcp.session", raising=False)
-    assert 'pip install ".[mcp]"' in agent.given(STDIO).error()[1]
+    assert f"It needs the `mcp` extra. {install_hint('mcp')}" in agent.given(STDIO).error()[1]
 
 
 @pytest.mark.parametrize(
