@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from runner.base.records import Usage
 
@@ -63,14 +63,19 @@ def cost(model: Model, usage: Usage, at: datetime) -> float | None:
     return float(priced.total_price)
 
 
+@functools.lru_cache(256)
+def _tariff_times(model: Model, day: date) -> list[datetime]:
+    """A time for each of the day's tariffs, since some providers charge less at night. Most have one."""
+    times = (datetime(day.year, day.month, day.day, hour, tzinfo=UTC) for hour in range(1, 24, 3))
+    return list({(cost(model, Usage(1000, 0), at), cost(model, Usage(0, 1000), at)): at for at in times}.values())
+
+
 @functools.lru_cache(4096)
-def _dearest_on(day: int, model: Model, usage: Usage) -> float | None:
-    # Some providers charge less at night.
-    midnight = datetime.fromordinal(day).replace(tzinfo=UTC)
-    costs = [cost(model, usage, midnight.replace(hour=hour)) for hour in range(1, 24, 3)]
+def _dearest_on(day: date, model: Model, usage: Usage) -> float | None:
+    costs = [cost(model, usage, at) for at in _tariff_times(model, day)]
     return None if None in costs else max(filter(None, costs), default=0.0)
 
 
 def highest_cost(model: Model, input_tokens: int, output_tokens: int) -> float | None:
     """The most that a call within these limits costs today."""
-    return _dearest_on(datetime.now(UTC).toordinal(), model, Usage(input_tokens, output_tokens))
+    return _dearest_on(datetime.now(UTC).date(), model, Usage(input_tokens, output_tokens))

@@ -1,5 +1,7 @@
 """The command line: a file per command, imported only when it is used, and one error boundary."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -7,6 +9,7 @@ from typing import Any
 
 import click
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # The summaries are here so that --help imports no command.
 COMMANDS = {
     "init": "Write a working repo.",
@@ -75,6 +78,9 @@ def cronograph(folder: str | None) -> None:
 
 
 def main() -> None:
+    # Imports and parsed files live until the process exits. Searching them for garbage was a third of a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     cronograph(prog_name="cronograph")

@@ -17,6 +17,8 @@ from runner.ledger.migrate import migrate
 
 T = TypeVar("T")
 _BUSY_SECONDS = 10
+# The connection that wrote last still has its pages in memory, and every other must read them again.
+_SQLITE_POOL: dict[str, Any] = {"max_overflow": -1, "pool_use_lifo": True}
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -31,8 +33,7 @@ class Database:
     def __init__(self, url: sa.URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.place = url.database if self.is_sqlite else postgres.place_of(url)
-        pool = {"max_overflow": -1} if self.is_sqlite else postgres.POOL
-        self.engine = sa.create_engine(url, hide_parameters=True, **pool)
+        self.engine = sa.create_engine(url, hide_parameters=True, **_SQLITE_POOL if self.is_sqlite else postgres.POOL)
         # SQLite's own wait for a lock sleeps in steps, so threads of one process queue here instead.
         self._writer = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
         # As on SQLite, a read of several tables sees them all at one moment.
@@ -54,7 +55,9 @@ class Database:
         """With `sync` off, a power cut may lose the last writes, though a crash does not."""
         with self._explained(), self._writer, self.engine.begin() as connection:
             if self.is_sqlite:
-                _driver(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
+                if connection.info.get("sync") != sync:
+                    _driver(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
+                    connection.info["sync"] = sync
                 _driver(connection).execute("BEGIN IMMEDIATE")
             yield connection
 

@@ -1,7 +1,6 @@
 """What a run in progress writes down, so that it can be resumed by anyone at any point."""
 
 import contextlib
-import dataclasses
 from collections.abc import Iterator
 
 import sqlalchemy as sa
@@ -15,10 +14,18 @@ from runner.ledger.tables import checkpoints, steps, tool_calls
 
 _BLANK = vars(Step(key="", node="", scope="", position=[]))
 _REQUIRED = {"key", "node", "scope", "position"}
-_UPDATE_STEP = steps.update().where(steps.c.run_id == sa.bindparam("run"), steps.c.key == sa.bindparam("this"))
-_THIS_CHECKPOINT = sa.and_(checkpoints.c.run_id == sa.bindparam("run"), checkpoints.c.scope == sa.bindparam("place"))
-_UPDATE_CHECKPOINT = checkpoints.update().where(_THIS_CHECKPOINT)
-_SELECT_CHECKPOINT = sa.select(checkpoints.c.data).where(_THIS_CHECKPOINT)
+# As text, since both databases spell it alike, and SQLAlchemy has a construct for each.
+_PUT_STEP = sa.text(
+    "INSERT INTO steps (run_id, key, step) VALUES (:run, :key, :step) "
+    "ON CONFLICT (run_id, key) DO UPDATE SET step = excluded.step"
+).bindparams(sa.bindparam("step", type_=steps.c.step.type))
+_PUT_CHECKPOINT = sa.text(
+    "INSERT INTO checkpoints (run_id, scope, data) VALUES (:run, :scope, :data) "
+    "ON CONFLICT (run_id, scope) DO UPDATE SET data = excluded.data"
+)
+_GET_CHECKPOINT = sa.select(checkpoints.c.data).where(
+    checkpoints.c.run_id == sa.bindparam("run"), checkpoints.c.scope == sa.bindparam("place")
+)
 
 
 class Claimed:
@@ -40,11 +47,9 @@ class StepJournal(Claimed):
             return read_steps(connection, self.run.id)
 
     def save_step(self, step: Step) -> None:
-        fields = {f.name: getattr(step, f.name) for f in dataclasses.fields(step)}
-        told = {name: value for name, value in fields.items() if name in _REQUIRED or value != _BLANK[name]}
+        told = {name: value for name, value in vars(step).items() if name in _REQUIRED or value != _BLANK[name]}
         with self.write() as connection:
-            if not connection.execute(_UPDATE_STEP, {"run": self.run.id, "this": step.key, "step": told}).rowcount:
-                connection.execute(steps.insert(), {"run_id": self.run.id, "key": step.key, "step": told})
+            connection.execute(_PUT_STEP, {"run": self.run.id, "key": step.key, "step": told})
 
     def save_inputs(self, inputs: dict[str, Value]) -> None:
         if inputs != self.run.inputs:
@@ -67,13 +72,12 @@ class StepJournal(Claimed):
 
     def checkpoint(self, scope: str) -> bytes | None:
         with self.database.read() as connection:
-            data: bytes | None = connection.scalar(_SELECT_CHECKPOINT, {"run": self.run.id, "place": scope})
+            data: bytes | None = connection.scalar(_GET_CHECKPOINT, {"run": self.run.id, "place": scope})
         return data
 
     def save_checkpoint(self, scope: str, data: bytes) -> None:
         with self.write() as connection:
-            if not connection.execute(_UPDATE_CHECKPOINT, {"run": self.run.id, "place": scope, "data": data}).rowcount:
-                connection.execute(checkpoints.insert(), {"run_id": self.run.id, "scope": scope, "data": data})
+            connection.execute(_PUT_CHECKPOINT, {"run": self.run.id, "scope": scope, "data": data})
 
 
 def read_steps(connection: sa.Connection, run_id: str) -> list[Step]:

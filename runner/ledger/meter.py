@@ -11,8 +11,9 @@ from runner.base.prices import Model
 from runner.base.records import Call
 from runner.base.times import now
 from runner.base.values import Value
-from runner.ledger.database import lock
+from runner.ledger.database import Database, lock
 from runner.ledger.journal import Claimed
+from runner.ledger.runs import RunRow
 from runner.ledger.tables import calls, runs
 
 _ROUNDING_USD = 1e-12
@@ -20,6 +21,7 @@ _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
 _REPLY = sa.select(calls.c.reply).where(
     calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
 )
+_RESERVE = calls.insert().returning(calls.c.id)
 _SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered)
 _HOLD_RUN = sa.select(runs.c.id).where(runs.c.id == sa.bindparam("run")).with_for_update(key_share=True)
 _ADD_TO_RUN = (
@@ -42,7 +44,15 @@ def _is_paid(model: str) -> bool:
 
 
 class CallMeter(Claimed):
+    def __init__(self, database: Database, run: RunRow) -> None:
+        super().__init__(database, run)
+        # Only this claim can add to these, so a key that is not among them has no reply to look for.
+        with database.read() as connection:
+            self._tried = set(connection.scalars(sa.select(calls.c.key).where(calls.c.run_id == run.id)))
+
     def reply(self, key: str) -> Value:
+        if key not in self._tried:
+            return None
         with self.database.read() as connection:
             return connection.scalar(_REPLY, {"run": self.run.id, "call": key})
 
@@ -58,6 +68,7 @@ class CallMeter(Claimed):
         seconds: float,
     ) -> int | None:
         moment = now()
+        self._tried.add(key)
         with self.write() as connection:
             if limits and usd:
                 lock(connection, "budget")
@@ -83,6 +94,11 @@ class CallMeter(Claimed):
 
     def _add_to_run(self, connection: sa.Connection, **amounts: float) -> None:
         connection.execute(_ADD_TO_RUN, {"run": self.run.id, **_NOTHING, **amounts})
+
+    def _hold_run(self, connection: sa.Connection) -> None:
+        """The run before its calls, as every writer locks them. A SQLite writer holds all there is."""
+        if not self.database.is_sqlite:
+            connection.execute(_HOLD_RUN, {"run": self.run.id})
 
     def _has_room(self, connection: sa.Connection, limit: Limit, usd: float, moment: datetime) -> bool:
         under_way = sa.case((calls.c.expires > moment, calls.c.reserved_usd), else_=0.0)
@@ -111,7 +127,7 @@ class CallMeter(Claimed):
         totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
 
         def record(connection: sa.Connection) -> None:
-            connection.execute(_HOLD_RUN, {"run": self.run.id})  # the run before its calls, as every writer locks them
+            self._hold_run(connection)
             if connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens}).rowcount:
                 self._add_to_run(connection, **totals)
 
@@ -119,7 +135,7 @@ class CallMeter(Claimed):
 
     def release(self, ticket: int, *, maybe_billed: bool) -> None:
         def record(connection: sa.Connection) -> None:
-            connection.execute(_HOLD_RUN, {"run": self.run.id})
+            self._hold_run(connection)
             if maybe_billed:
                 connection.execute(_SETTLE, {"ticket": ticket, "expires": None})
                 return
@@ -128,9 +144,6 @@ class CallMeter(Claimed):
                 self._add_to_run(connection, unanswered=-1)
 
         self.database.insist(record, sync=False)
-
-
-_RESERVE = calls.insert().returning(calls.c.id)
 
 
 def _covered(limit: Limit, moment: datetime, run_id: str) -> list[sa.ColumnElement[Any]]:

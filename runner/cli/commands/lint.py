@@ -1,5 +1,3 @@
-import atexit
-import gc
 import importlib
 import os
 from pathlib import Path
@@ -24,7 +22,6 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
 
     It runs none of the repo's code and uses no network.
     """
-    _collect_rarely(ctx)  # before the imports, which are most of a commit hook's time
     from runner.base.values import plural
     from runner.cli import options
     from runner.cli.output import tell
@@ -51,14 +48,6 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
         found = f"{plural(errors, 'error')} and {plural(len(findings) - errors, 'warning')}"
         tell(f"\n{found} in {checked}." if findings else f"No problems in {checked}.")
     ctx.exit(1 if errors or (strict and findings) else 0)
-
-
-def _collect_rarely(ctx: click.Context) -> None:
-    """Nearly all that lint makes lives until it exits, so looking for garbage, then too, is wasted."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000)
-    ctx.call_on_close(lambda: gc.set_threshold(*usual))
-    atexit.register(gc.freeze)
 
 
 def _absolute(path: Path) -> Path:
