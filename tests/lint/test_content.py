@@ -152,6 +152,9 @@ def test_fields(project, workflow, expected):
         (schedule(deliver=[{"file": "../a.md"}]), ["path-escape deliver"]),
         (schedule(deliver=[{"file": "{{ run.date | replace('-', '/') }}/../../a.md"}]), ["path-escape deliver"]),
         (schedule(deliver=[{"file": "briefs/"}]), ["missing-file deliver"]),
+        (schedule() + "deliver: [{file: “a.md”}]", ["schema deliver"]),
+        (schedule() + "alert:\n  - notify: ‘${OPS_URL}’", ["schema notify"]),
+        (schedule() + "deliver: [{file: a.md, title: “Brief”}]", []),
         (schedule(deliver=[{"file": path} for path in ("a/../b.md", "/a/../b.md", "~/../../b.md", "..md")]), []),
         (schedule(deliver=[{"file": "{{ inputs.text }}{{ nodes.agent }}"}], alert=[{"file": "{{ run.id }}"}]), []),
         (schedule(alert=[{"file": "{{ inputs.text }}.md"}]), ["template alert"]),
@@ -245,3 +248,9 @@ def test_policy(project, policy, files, expected):
 def test_no_file_is_blamed_for_the_settings(project, settings, expected):
     files = {"w": one_agent({"budget": 1}, model="quick"), "schedules/s.yaml": lines(workflow="w", cron="@daily")}
     assert found(project, {"cronograph.yaml": settings, **files}) == [f"cronograph {expected}"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_python_in_an_encoding_that_python_does_not_read_is_told_how_to_be_saved(project, encoding):
+    write(project, {"w": calling("saved.py:f"), "workflows/saved.py": "def f(_): return 'café'".encode(encoding)})
+    assert [finding["hint"] for finding in project.cli("lint --json", code=1)] == ["Save it as UTF-8."]

@@ -3,6 +3,7 @@
 import ast
 import functools
 import os
+import re
 import warnings
 from pathlib import Path
 
@@ -51,7 +52,8 @@ def _function_fault(path: Path, function: str) -> tuple[str, str] | None:
     try:
         names = _defined(path.read_bytes())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return f"is not valid Python: {error}".replace("<unknown>, ", ""), ""
+        hint = "Save it as UTF-8." if re.search("null bytes|can't decode", str(error)) else ""
+        return f"is not valid Python: {error}".replace("<unknown>, ", ""), hint
     if function in names or "*" in names:
         return None
     return f"has no function {function!r}", suggest(function, names, "functions")
