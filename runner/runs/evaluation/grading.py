@@ -3,10 +3,11 @@
 import json
 import re
 import time
+import unicodedata
 from collections.abc import Iterator
 
 from runner.base.records import RunRecord
-from runner.base.values import Value, as_text, shorten
+from runner.base.values import Value, as_text, map_strings, shorten
 from runner.runs.evaluation.bench import Bench
 from runner.runs.evaluation.judge import judge
 from runner.runs.evaluation.report import Graded, total
@@ -54,21 +55,26 @@ def _plain_faults(file: Eval, case: Example, answer: str) -> Iterator[str]:
     shown = repr(shorten(answer, 200))
     if case.exact is not None and not _is_exactly(case.exact, answer):
         yield f"The answer is {shown}, not {shorten(as_text(case.exact), 200)!r}."
-    if case.pattern and not re.search(case.pattern, answer):
+    if case.pattern and not _occurs(case.pattern, answer):
         yield f"The answer does not match /{case.pattern}/. It is {shown}."
-    if (
-        case.refusal is not None
-        and file.refusal_pattern
-        and case.refusal != bool(re.search(file.refusal_pattern, answer))
-    ):
+    if case.refusal is not None and file.refusal_pattern and case.refusal != _occurs(file.refusal_pattern, answer):
         yield f"It {'did not refuse' if case.refusal else 'refused'}: {shown}."
+
+
+def _composed(value: Value) -> Value:
+    """An accent may be saved as part of its letter or after it, and looks the same."""
+    return map_strings(value, lambda text: unicodedata.normalize("NFC", text))
+
+
+def _occurs(pattern: str, answer: str) -> bool:
+    return bool(re.search(_composed(pattern), _composed(answer)))
 
 
 def _is_exactly(expected: Value, answer: str) -> bool:
     if not isinstance(expected, dict | list):
-        return as_text(expected).strip() == answer.strip()
+        return bool(_composed(as_text(expected).strip()) == _composed(answer.strip()))
     try:
-        return bool(json.loads(answer) == expected)
+        return bool(_composed(json.loads(answer)) == _composed(expected))
     except (ValueError, RecursionError):
         return False
 

@@ -36,6 +36,8 @@ def test_exact_pattern_and_refusal(project):
         ({"exact": 12}, "12", ""),
         ({"exact": "Oslo"}, "Oslo.", "The answer is 'Oslo.', not 'Oslo'."),
         ({"exact": {"a": 1, "b": 2}}, '{"b":2,"a":1}', ""),
+        ({"exact": "Cafe\u0301", "pattern": "e\u0301$"}, "Caf\u00e9", ""),
+        ({"exact": ["Caf\u00e9"]}, '["Cafe\u0301"]', ""),
         ({"pattern": r"\b4\b"}, "It is 4.", ""),
         ({"pattern": r"\b4\b"}, "44", r"The answer does not match /\b4\b/. It is '44'."),
         ({"refusal": True}, "I cannot.", ""),
