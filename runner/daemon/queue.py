@@ -1,11 +1,14 @@
 """The queue of admitted runs. It is DBOS's, in the ledger's own database, so a run and its job are one transaction."""
 
+import contextlib
 import secrets
+import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions, WorkflowStatus
+from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions, WorkflowStatus, error
 from dbos._serialization import DBOSPortableJSON
 
 from runner.ledger.database import Database
@@ -14,7 +17,8 @@ from runner.ledger.postgres import IDLE_IN_TRANSACTION_SECONDS
 _NAME = "cronograph"
 _QUEUE = "runs"
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
-_POLL_SECONDS = 0.2
+# Looking for jobs five times a second was half of an idle daemon's work, so it does that only when told to `hurry`.
+_IDLE_POLL_SECONDS, _BUSY_POLL_SECONDS, _BUSY_SECONDS = 10, 0.2, 2
 _UNFINISHED = ["ENQUEUED", "DELAYED", "PENDING"]
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -30,6 +34,7 @@ class RunQueue:
         self.working: set[str] = set()
         """The jobs that this process has in hand."""
         self._idle: set[str] = set()
+        self._hurried, self._busy_until, self._draining = threading.Event(), 0.0, False
         self._url = database.engine.url.render_as_string(hide_password=False)
         config: DBOSConfig = {
             "name": _NAME,
@@ -59,6 +64,19 @@ class RunQueue:
         DBOS.launch()
         self.limit(most_in_all)
         self._client = DBOSClient(system_database_url=self._url, serializer=DBOSPortableJSON, application_name=_NAME)
+        threading.Thread(target=self._look_while_busy, name="look for jobs", daemon=True).start()
+
+    def hurry(self) -> None:
+        """Look for jobs now, and often for a moment, since one may be about to be stored, fall due or find room."""
+        self._busy_until = time.monotonic() + _BUSY_SECONDS
+        self._hurried.set()
+
+    def _look_while_busy(self) -> None:
+        while not self._draining:
+            self._hurried.wait(_BUSY_POLL_SECONDS if time.monotonic() < self._busy_until else None)
+            self._hurried.clear()
+            with contextlib.suppress(error.DBOSException):  # it was shut down meanwhile
+                DBOS.wake_queue(_QUEUE)
 
     def limit(self, most_in_all: int | None) -> None:
         """Both limits are stored with the queue, so every daemon works to those that were set last."""
@@ -66,7 +84,7 @@ class RunQueue:
             _QUEUE,
             worker_concurrency=min(self._concurrency, most_in_all or self._concurrency),
             global_concurrency=most_in_all,
-            polling_interval_sec=_POLL_SECONDS,
+            polling_interval_sec=_IDLE_POLL_SECONDS,
             on_conflict="always_update",
         )
 
@@ -110,4 +128,5 @@ class RunQueue:
 
     def drain(self, seconds: int) -> None:
         """Take no more jobs, and wait for those under way. What is left then resumes at the next start."""
+        self._draining = True
         DBOS.destroy(workflow_completion_timeout_sec=seconds)

@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -19,6 +19,8 @@ from runner.ledger import deployment, runs, schedules
 from runner.runs.admission import admit_due
 from runner.runs.logged import logged_write
 from runner.runs.state import State
+
+_SOON = timedelta(seconds=1)
 
 
 class Timekeeper:
@@ -84,6 +86,7 @@ class Timekeeper:
                     admit_due(connection, live, name, now(), on_time_from)
                     self._dispatch(connection, name)
             admitted = True
+            self._queue.hurry()
         finally:
             if not admitted:
                 self._owed.add(name)
@@ -91,12 +94,15 @@ class Timekeeper:
     def dispatch_all(self) -> None:
         """Runs that no job carries yet: those queued behind another, to be retried, or asked for by a person."""
         with self._database.read() as connection:
-            names = {run.schedule for run in _startable(runs.with_status(connection, ACTIVE))}
-        for name in names:
+            active = runs.with_status(connection, ACTIVE)
+        for name in {run.schedule for run in _startable(active)}:
             with self._database.write() as connection:
                 if name:
                     schedules.locked(connection, name)
                 self._dispatch(connection, name)
+        # One that is running may be a dead worker's, whose job is back in the queue.
+        if any(run.status != "waiting" and (run.not_before or run.created) < now() + _SOON for run in active):
+            self._queue.hurry()
 
     def _dispatch(self, connection: sa.Connection, schedule: str | None) -> None:
         active = [run for run in runs.with_status(connection, ACTIVE, schedule) if run.schedule == schedule]

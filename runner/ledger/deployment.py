@@ -7,9 +7,11 @@ import sqlalchemy as sa
 from runner.ledger.database import lock
 from runner.ledger.tables import deployment
 
+_ROW = deployment.select()
+
 
 def get(connection: sa.Connection) -> sa.Row[Any] | None:
-    return connection.execute(deployment.select()).first()
+    return connection.execute(_ROW).first()
 
 
 def put(connection: sa.Connection, **columns: Any) -> None:

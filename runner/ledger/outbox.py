@@ -11,6 +11,13 @@ from runner.ledger.database import lock
 from runner.ledger.tables import outbox
 
 Entry = sa.Row[Any]
+_NOW = sa.bindparam("now", type_=outbox.c.next_attempt.type)
+_READY = sa.and_(
+    outbox.c.status == "pending",
+    outbox.c.next_attempt <= _NOW,
+    sa.or_(outbox.c.leased_until.is_(None), outbox.c.leased_until < _NOW),
+)
+_DUE = sa.select(outbox.c.id, outbox.c.schedule, outbox.c.target).where(_READY).order_by(outbox.c.id)
 
 
 def has(connection: sa.Connection, key: str) -> bool:
@@ -33,11 +40,11 @@ def alerts_since(connection: sa.Connection, kind: str, schedule: str | None, sin
 
 def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[Entry]:
     """The id, schedule and target of all that are ready, or only of a run's, with its schedule's alerts."""
-    query = sa.select(outbox.c.id, outbox.c.schedule, outbox.c.target).where(_ready()).order_by(outbox.c.id)
+    query = _DUE
     if run_id:
         alerts = sa.and_(outbox.c.alert.is_not(None), outbox.c.schedule == (schedule or ""))
         query = query.where(sa.or_(outbox.c.run_id == run_id, alerts))
-    return list(connection.execute(query))
+    return list(connection.execute(query, {"now": now()}))
 
 
 def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | None:
@@ -47,8 +54,8 @@ def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | N
         "leased_by": this_process(),
         "attempts": outbox.c.attempts + 1,
     }
-    statement = outbox.update().where(outbox.c.id == entry_id, _ready()).values(taken).returning(outbox)
-    return connection.execute(statement).first()
+    statement = outbox.update().where(outbox.c.id == entry_id, _READY).values(taken).returning(outbox)
+    return connection.execute(statement, {"now": now()}).first()
 
 
 def update(connection: sa.Connection, entry: Entry, **columns: Any) -> bool:
@@ -68,9 +75,3 @@ def make_all_due(connection: sa.Connection) -> None:
 
 def all_failed(connection: sa.Connection, run_id: str) -> bool:
     return set(connection.scalars(sa.select(outbox.c.status).where(outbox.c.run_id == run_id))) == {"failed"}
-
-
-def _ready() -> sa.ColumnElement[bool]:
-    moment = now()
-    free = sa.or_(outbox.c.leased_until.is_(None), outbox.c.leased_until < moment)
-    return sa.and_(outbox.c.status == "pending", outbox.c.next_attempt <= moment, free)

@@ -1,5 +1,6 @@
 """A run's row, from admission to its end."""
 
+import functools
 import secrets
 from collections.abc import Collection
 from datetime import datetime
@@ -59,12 +60,16 @@ def with_status(
     connection: sa.Connection, statuses: Collection[Status], schedule: str | None = None, *, by_hand: bool = False
 ) -> list[RunRow]:
     """Oldest first."""
-    query = runs.select().where(runs.c.status.in_(statuses))
+    query = _in_status(tuple(statuses))
     query = query.where(runs.c.owner.is_not(None)) if by_hand else query
+    query = query.where(runs.c.schedule == schedule) if schedule else query
     # Sorted here, or the database may walk all of a schedule's runs in order to find the few that are active.
-    return sorted(
-        connection.execute(query.where(runs.c.schedule == schedule) if schedule else query), key=lambda run: run.created
-    )
+    return sorted(connection.execute(query), key=lambda run: run.created)
+
+
+@functools.cache  # a daemon asks every second
+def _in_status(statuses: tuple[Status, ...]) -> sa.Select[Any]:
+    return runs.select().where(runs.c.status.in_([sa.literal(status) for status in statuses]))
 
 
 def claim(connection: sa.Connection, run_id: str, worker: str | None = None, job: str | None = None) -> RunRow | None:

@@ -220,7 +220,7 @@ deployment = sa.Table(
     sa.Column("tried_commit", sa.Text),
     sa.Column("tried", Instant),
     sa.Column("rejection", Prose),  # why the commit last tried is not the one applied
-    sa.Column("alive", Instant),  # when a daemon last wrote
+    sa.Column("alive", Instant),  # when a daemon last wrote; its row in `workers` goes when it stops
 )
 
 workers = sa.Table(

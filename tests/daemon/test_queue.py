@@ -25,6 +25,7 @@ def test_a_job_is_lost_once_it_has_ended_or_was_taken_and_could_not_start(projec
         with database.write() as connection:
             stuck, busy = (queue.enqueue(connection, name) for name in ("stuck", "busy"))
             jobs = [stuck, busy, queue.enqueue(connection, "later", delay=3600)]
+        queue.hurry()
         until(lambda: len(taken) == 2 and working)
         assert [queue.lost(jobs), queue.lost(jobs)] == [set(), {stuck}]
         go.set()

@@ -42,6 +42,9 @@ class Jobs:
         self.waiting.append((times.now() + timedelta(seconds=max(0, delay)), run_id, f"job-{self.count}"))
         return f"job-{self.count}"
 
+    def hurry(self):
+        pass
+
     def lost(self, jobs):
         return set(jobs) - {job for _, _, job in self.waiting}
 
