@@ -117,11 +117,13 @@ class Follower:
         live = self._current.live
         events.error("commit.rejected", commit=commit, applied=live and live.pin.commit, error=str(rejection))
         still = f"{live.pin.commit} keeps running." if live else "No commit is applied, so nothing runs."
+        reason, _, report = str(rejection).partition("\n")
         alert = Alert(
             kind="commit",
             about=commit,
             title=f"The commit {commit} was rejected",
-            lines=(still, *str(rejection).splitlines()[:40]),
+            lines=(still, reason),
+            report=tuple(report.strip("\n").splitlines()[:40]),
         )
         with logged_write(self._state.database) as connection:
             deployment.put(connection, tried_commit=commit, tried=now(), rejection=str(rejection))

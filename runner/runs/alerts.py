@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from runner.base import events
 from runner.base.errors import RunError
 from runner.base.items import digest
-from runner.base.markdown import escape, link
+from runner.base.markdown import escape, fenced, link
 from runner.base.templates import render_text
 from runner.base.times import iso, now
 from runner.ledger import outbox, workers
@@ -38,6 +38,8 @@ class Alert:
     title: str
     lines: tuple[str, ...] = ()
     """Plain text."""
+    report: tuple[str, ...] = ()
+    """Lines whose layout matters, such as lint's."""
     schedule: str | None = None
     run: str | None = None
     url: str | None = None
@@ -60,13 +62,11 @@ class Alert:
     def message(self) -> dict[str, Any]:
         lines = [line for line in self.lines if line]
         payload = {"version": 1, "alert": self.kind, "schedule": self.schedule, "run": self.run, "time": iso(now())}
-        return {
-            "title": self.title,
-            "text": "\n\n".join(
-                [*map(escape, [f"{self.title}.", *lines]), *([link(self.url, self.url)] if self.url else [])]
-            ),
-            "payload": payload | {"title": self.title, "message": "\n".join(lines), "url": self.url},
-        }
+        blocks = [escape(line) for line in (f"{self.title}.", *lines)]
+        blocks += [fenced("", self.report)] if self.report else []
+        blocks += [link(self.url, self.url)] if self.url else []
+        payload |= {"title": self.title, "message": "\n".join([*lines, *self.report]), "url": self.url}
+        return {"title": self.title, "text": "\n\n".join(blocks), "payload": payload}
 
 
 def addresses_of(schedule: Schedule, settings: Settings) -> list[Address]:

@@ -135,3 +135,13 @@ def test_only_a_commit_signed_by_an_allowed_key_is_applied(rig, project, tmp_pat
         "It is not signed",
         "Its signature is not by a trusted key",
     ]
+
+
+def test_lints_excerpt_keeps_its_layout_in_the_alert(rig, project, good):
+    rig.schedule(alert=[{"file": "alert.md"}])
+    merge(rig)
+    project.workflow("nodes: {q: {type: input}}\nedges: [q -> nowhere]\n")
+    merge(rig)
+    rig.post()
+    project.cli("lint", code=1)
+    assert f"```\n{project.last.stdout.strip()}\n```" in (project.home / "out/alert.md").read_text()
