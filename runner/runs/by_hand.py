@@ -116,7 +116,7 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
         pinned = _WorkingTree(repo, run.workflow, run.schedule, complete_inputs(repo.workflow(run.workflow), given))
     with state.database.write() as connection:
         current = pinned.keep(connection) if pinned else pin
-        reopen(connection, run.id, files_changed=bool(pinned) and (current != pin or pin.dirty or not pin.commit))
+        reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
         runs.update(connection, run.id, **_ours(), **current.columns())
     return carry_on(state, repo, run.id, options)
 

@@ -49,6 +49,10 @@ class Pin:
         rest = asdict(self)
         return {"commit": rest.pop("commit"), "dirty": rest.pop("dirty"), "snapshot": rest.pop("snapshot"), "pin": rest}
 
+    def has_the_files_of(self, other: "Pin") -> bool:
+        """For certain, wherever the repository is now."""
+        return bool(self.commit) and not (self.dirty or other.dirty) and self.checkout_name == other.checkout_name
+
     @property
     def checkout_name(self) -> str:
         return f"{self.commit}-{digest(self.prefix)[:8]}" if self.prefix else str(self.commit)
