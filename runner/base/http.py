@@ -4,6 +4,7 @@ import base64
 import functools
 import logging
 import os
+import re
 import socket
 import ssl
 import threading
@@ -297,8 +298,8 @@ def is_transient(status: int) -> bool:
 
 
 def seconds_to_wait(header: str) -> float:
-    if header.isascii() and header.isdigit():
-        return float(header[:9])
+    if number := re.fullmatch(r"([0-9]+)(\.[0-9]+)?", header):  # some model providers give a fraction
+        return float(number[1][:9] + (number[2] or ""))
     try:
         moment = parsedate_to_datetime(header)
     except (ValueError, OverflowError):

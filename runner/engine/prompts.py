@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from runner.base.errors import RunError
 from runner.base.files import is_inside, read_prose
 from runner.base.items import is_item, is_items
+from runner.base.markdown import split_front_matter
 from runner.base.values import Value, as_text
 from runner.engine.run import Visit
 
@@ -17,7 +18,6 @@ _DATA_TAG = re.compile(r"(?i)<(?=\s*/?\s*data\b)")
 _ECHO = re.compile(r"(?is)\s*<data>(.*)</data>\s*")
 SOURCE = "URL: "
 """Starts a line of a tool's result that names a page which the tool read or found. `grounded_links` trusts it."""
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n---\n", re.DOTALL)
 
 
 def system_message(
@@ -51,7 +51,7 @@ def _skill(visit: Visit, written: str) -> str:
     path = visit.scope.workflow.folder / written
     if not is_inside(path, visit.run.repo.root) or not path.is_file():
         raise RunError("input", f"The skill {written} is no longer in the repo.")
-    return _FRONT_MATTER.sub("", read_prose(path))
+    return split_front_matter(read_prose(path))[1]
 
 
 def for_model(value: Value) -> str:

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
@@ -55,7 +54,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         meter.abandon_calls(connection, run_id)
     workflow = repo.workflow(run.workflow)
     schedule = repo.schedule(run.schedule) if run.schedule else None
-    zone = schedule.zone(repo.settings) if schedule else ZoneInfo(repo.settings.timezone or "UTC")
+    zone = schedule.zone(repo.settings) if schedule else repo.settings.zone
     slot = (run.due or run.started).astimezone(zone)
     facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
     facts |= {"schedule": run.schedule or "", "commit": run.commit or ""}

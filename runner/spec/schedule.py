@@ -64,7 +64,7 @@ class Schedule(File):
                 yield Problem(("deliver", place, "name"), f"Two targets are called {name!r}.", "Rename one.")
 
     def zone(self, settings: Settings) -> ZoneInfo:
-        return ZoneInfo(self.timezone or settings.timezone or "UTC")
+        return ZoneInfo(self.timezone) if self.timezone else settings.zone
 
     def timing(self, settings: Settings) -> Timing:
         if self.every:

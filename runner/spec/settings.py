@@ -1,6 +1,7 @@
 """`cronograph.yaml`."""
 
 from fnmatch import fnmatchcase
+from zoneinfo import ZoneInfo
 
 from runner.base.errors import Refused, suggest
 from runner.base.prices import PROVIDERS, Model
@@ -58,6 +59,10 @@ class Settings(File):
     heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
     concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
     retention: int = declare(POSITIVE_DURATION, "How long a run keeps its outputs and tool calls.", default="30d")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or "UTC")
 
     def model(self, name: str | None) -> Model:
         """Follow aliases to a model. Raises Refused if there is none."""

@@ -1,9 +1,9 @@
 """Turns whatever a provider's client raises into an error that says what to do."""
 
-import contextlib
 from collections.abc import Iterator
 
 from runner.base.errors import RunError
+from runner.base.http import is_transient, seconds_to_wait
 from runner.base.prices import Model
 from runner.base.secrets import redact
 from runner.base.values import shorten
@@ -49,7 +49,7 @@ def explain(model: Model, error: Exception) -> CallFailed:
                 "model",
                 f"{model} answered HTTP {status}: {_said(cause)}.",
                 _HINTS.get(status, ""),
-                transient=status in (408, 429) or status >= 500,
+                transient=is_transient(status),
                 retry_after=_retry_after(cause),
             )
             failure.status = status
@@ -75,6 +75,5 @@ def _said(error: BaseException) -> str:
 
 
 def _retry_after(error: BaseException) -> float:
-    with contextlib.suppress(AttributeError, TypeError, ValueError):
-        return max(0.0, float(error.response.headers.get("retry-after")))  # type: ignore[attr-defined]
-    return 0
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    return seconds_to_wait(headers.get("retry-after", ""))

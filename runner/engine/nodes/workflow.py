@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from zoneinfo import ZoneInfo
 
 from runner.base.errors import Refused, RunError
 from runner.base.steps import Outcome
@@ -16,7 +15,7 @@ from runner.spec.workflow import Workflow
 def run(node: Mount, visit: Visit) -> Outcome:
     parent, key = visit.scope, f"{visit.key}/"
     child = mounted(visit.run.repo, parent.workflow, visit.name)
-    zone = ZoneInfo(visit.run.repo.settings.timezone or "UTC")
+    zone = visit.run.repo.settings.zone
     scope = Scope(
         run=visit.run,
         workflow=child,

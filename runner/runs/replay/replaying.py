@@ -1,7 +1,6 @@
 """Sets a replay up and runs it."""
 
 from dataclasses import replace
-from zoneinfo import ZoneInfo
 
 from runner.base.errors import Refused
 from runner.base.records import RunRecord
@@ -30,7 +29,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     schedule = old.schedule if old.schedule in repo.schedule_paths else None
     require_clean(repo, workflows=[old.workflow], schedules=[schedule] if schedule else [])
     _require_items(repo, old)
-    zone = repo.schedule(schedule).zone(repo.settings) if schedule else ZoneInfo(repo.settings.timezone or "UTC")
+    zone = repo.schedule(schedule).zone(repo.settings) if schedule else repo.settings.zone
     slot, then = (old.due or old.started).astimezone(zone), Then(state.database, old)
     fetches = RecordedFetches(steps, then.claimed)
 

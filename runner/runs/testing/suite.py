@@ -2,7 +2,6 @@
 
 import time
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from runner.base.errors import CronographError, Refused
 from runner.base.secrets import redact
@@ -36,7 +35,7 @@ def run_suite(repo: Repo, name: str) -> Suite:
 
 
 def _run_case(repo: Repo, tests: Tests, place: int, taken: set[str]) -> CaseResult:
-    began, day, zone = time.monotonic(), _FIRST_DAY, ZoneInfo(repo.settings.timezone or "UTC")
+    began, day, zone = time.monotonic(), _FIRST_DAY, repo.settings.zone
     trials = tests.trials(place)
     failures: list[Remark] = []
     warnings: list[Remark] = []
