@@ -4,13 +4,17 @@ from pathlib import Path
 
 from runner.spec.schemas import FILES, schema_text
 from scripts.reference import reference_page
+from scripts.surface import surface
 
 ROOT = Path(__file__).parent.parent
+PROMISED = ROOT / "tests" / "formats" / "surface.txt"
 
 
 def generated() -> dict[Path, str]:
     schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name) for name in FILES}
-    return schemas | {ROOT / "docs" / "reference.md": reference_page()}
+    # Lines are only ever added, so that regenerating cannot hide a break.
+    promised = sorted(surface().union(PROMISED.read_text("utf-8").splitlines()))
+    return schemas | {ROOT / "docs" / "reference.md": reference_page(), PROMISED: "\n".join(promised) + "\n"}
 
 
 if __name__ == "__main__":

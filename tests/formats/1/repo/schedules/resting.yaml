@@ -1,0 +1,3 @@
+workflow: report
+every: 365d
+catch_up: 0s

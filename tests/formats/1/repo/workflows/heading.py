@@ -1,0 +1,2 @@
+def capitals(value):
+    return value.upper()
