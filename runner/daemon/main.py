@@ -1,5 +1,6 @@
 """The daemon's life: start, repeat its tasks, drain."""
 
+import gc
 import importlib
 import math
 import threading
@@ -32,6 +33,7 @@ from runner.runs.stopping import fail_overdue
 
 _FIRST_FETCH_SECONDS = 30
 _LAST_LETTERS_SECONDS = 10
+_OBJECTS_BETWEEN_COLLECTIONS = 2000  # other commands collect rarely, and this one lives for months
 _PEERS_ADMIT_WITHIN = timedelta(seconds=10)
 
 
@@ -85,7 +87,9 @@ class Daemon:
     def serve(self, pages: Pages | None) -> None:
         events.info("daemon.starting", version=version("cronograph"), state=str(self.state.home), worker=self.name)
         importlib.import_module("runner.engine.execution")  # now, so that the first slot does not wait for it
+        gc.freeze()  # the modules, so that no collection walks them again
         self._first_commit()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         if not self.stop.is_set():
             self._work(pages)
         events.info("daemon.stopped")

@@ -10,7 +10,8 @@ from runner.ledger.tables import calls, runs
 
 _DAY_MICROSECONDS = 86_400_000_000
 GROUPINGS: dict[str, sa.ColumnElement[Any]] = {
-    "schedule": calls.c.schedule,
+    # As an expression, or SQLite walks every call there is to get them in the order of the schedules' index.
+    "schedule": calls.c.schedule + sa.literal_column("''", sa.Text),
     "workflow": runs.c.workflow,
     "model": calls.c.model,
     "node": runs.c.workflow + "/" + calls.c.node,
