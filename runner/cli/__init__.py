@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-# The summaries are here so that --help imports no command.
+# The summaries are here so that --help or a Tab imports no command.
 COMMANDS = {
     "init": "Write a working repo.",
     "examples": "List and copy example workflows.",
@@ -42,6 +42,20 @@ class Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name.replace('-', '_')}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.exceptions.NoSuchCommand:
+            raise click.exceptions.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx) from None
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        commands = [CompletionItem(name, help=does) for name, does in COMMANDS.items() if name.startswith(incomplete)]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

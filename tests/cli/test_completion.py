@@ -36,6 +36,8 @@ def offered(line):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
+        ("re", ["replay", "reject"]),
+        ("--v", ["--version"]),
         ("run d", ["desk", "digest"]),
         ("graph ", ["desk", "digest", "other"]),
         ("test ", ["digest"]),
@@ -59,7 +61,7 @@ def test_outside_a_repo_nothing_is_offered_unless_one_is_named(project, monkeypa
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_tab_completes_a_command_a_name_and_a_flag(shell, tmp_path):
-    if not shutil.which(shell):
+    if not shutil.which(shell) and not os.environ.get("CI"):
         pytest.skip(f"This needs `{shell}` on PATH.")
     flags, switch_on = SHELLS[shell]
     # It completes with the real command, and writes down the line that the shell runs in the end.
@@ -86,3 +88,8 @@ def test_tab_completes_a_command_a_name_and_a_flag(shell, tmp_path):
         process.wait()
         os.close(keyboard)
         os.close(terminal)
+
+
+def test_a_misspelt_command_gets_a_suggestion(project):
+    project.cli("lnit", code=2)
+    assert "'lint'" in project.said()

@@ -80,4 +80,4 @@ def test_a_url_that_is_wrong_is_never_quoted(project, url):
 
 def test_a_missing_extra_is_named(project, monkeypatch):
     monkeypatch.setattr(postgres, "find_spec", lambda name: None)
-    assert 'pip install ".[postgres]"' in refusal(project, "postgresql://u:hunter2@127.0.0.1/d", code=2)
+    assert "psycopg[binary]" in refusal(project, "postgresql://u:hunter2@127.0.0.1/d", code=2)

@@ -7,12 +7,8 @@ from runner.base.errors import Refused
 from runner.base.values import Value
 from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
-from runner.cli.running import run_here
 from runner.engine.json_text import read_json
 from runner.kinds.fields import Schema
-from runner.lint.gate import require_clean
-from runner.runs.by_hand import run_workflow
-from runner.runs.state import State
 from runner.spec.validation import check_value
 
 
@@ -37,6 +33,11 @@ def command(
 
     TEXT is the `text` input; - reads it from standard input.
     """
+    from runner.cli.running import run_here
+    from runner.lint.gate import require_clean
+    from runner.runs.by_hand import run_workflow
+    from runner.runs.state import State
+
     repo = open_repo()
     require_clean(repo, workflows=[name])
     schemas = repo.workflow(name).inputs
