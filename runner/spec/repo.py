@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from runner.spec.yaml_tree import Fault
 
 F = TypeVar("F", bound=File)
 SUFFIXES = (".yaml", ".yml")
+_IN_A_FOLDER = ("workflow.", "tests.", "eval.")
 
 
 def _either_suffix(folder: Path, stem: str) -> list[Path]:
@@ -39,6 +41,11 @@ def find_root(start: Path, fallback: Path | None = None) -> Path:
 def _entries(folder: Path) -> list[Path]:
     names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208 - paths are slow to sort
     return [folder / name for name in names if not name.startswith(".")]
+
+
+def _is_misnamed(path: Path) -> bool:
+    """As `x.YAML`, or the `x.yaml.txt` that Notepad saves."""
+    return path.suffix not in SUFFIXES and path.name.lower().removesuffix(".txt").endswith(SUFFIXES)
 
 
 class Repo:
@@ -76,7 +83,7 @@ class Repo:
         return found
 
     def strays(self) -> list[Path]:
-        """Files that look like a schedule, a workflow or its tests, in a place where none is looked for."""
+        """Files that look like a schedule, a workflow or its tests, in a place or under a name that is never read."""
         found = [path for folder in _entries(self.root / "schedules") for path in _entries(folder)]
         for entry in _entries(self.root / "workflows"):
             if entry.stem.endswith((".tests", ".eval")) and entry.stem.rpartition(".")[0] not in self.workflow_paths:
@@ -86,7 +93,15 @@ class Repo:
                 found += [
                     path for path in inside if isinstance(data := self.document(path).data, dict) and "nodes" in data
                 ]
-        return [path for path in found if path.suffix in SUFFIXES]
+        return [path for path in found if path.suffix in SUFFIXES] + list(filter(_is_misnamed, self._named_by_us()))
+
+    def _named_by_us(self) -> Iterator[Path]:
+        """The files whose names decide whether they are read."""
+        yield from _entries(self.root / "schedules")
+        yield from (path for path in _entries(self.root) if path.name.lower().startswith("cronograph."))
+        for entry in _entries(self.root / "workflows"):
+            yield entry
+            yield from (path for path in _entries(entry) if path.name.lower().startswith(_IN_A_FOLDER))
 
     def own_folder(self, workflow: str) -> Path | None:
         """The folder of a workflow that has one to itself."""

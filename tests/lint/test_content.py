@@ -183,6 +183,21 @@ def test_only_the_warnings_that_a_line_names_are_silenced(project, cron, comment
     assert found(project, {"w": PLAIN, "schedules/s.yaml": text}) == expected
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "schedules/s.YAML",
+        "schedules/s.yaml.txt",
+        "workflows/a.Yml",
+        "workflows/a/workflow.yaml.txt",
+        "cronograph.yaml.txt",
+    ],
+)
+def test_a_file_with_a_wrong_ending_is_a_warning(project, name):
+    project.write(name, PLAIN)
+    assert project.findings() == [(name, 1, "unused")]
+
+
 def test_a_file_in_the_wrong_place_is_a_warning_that_can_be_silenced(project):
     strays = ["schedules/old/s.yaml", "workflows/a/main.yaml", "workflows/gone.tests.yaml"]
     expected = [f"{name} unused nodes" for name in ("old/s", "a/main", "gone.tests")]
