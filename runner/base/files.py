@@ -21,6 +21,11 @@ def read_prose(path: Path) -> str:
         return decode(data.decode("cp1252", "replace").encode())
 
 
+def is_leftover(name: str) -> bool:
+    """What an editor or a merge leaves beside a file. It holds old text, or none."""
+    return name.startswith("~$") or name.endswith(("~", ".bak", ".orig", ".rej")) or name[:1] == name[-1:] == "#"
+
+
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether `path` stays in `folder` once links are followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))

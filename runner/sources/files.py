@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
-from runner.base.files import is_inside, read_prose
+from runner.base.files import is_inside, is_leftover, read_prose
 from runner.base.items import Item, digest, make_item
 from runner.base.markdown import split_front_matter
 from runner.base.reading import Reading
@@ -75,8 +75,13 @@ def _matches(
         if pattern == "**":
             yield from _matches(path, rest, context, warnings, seen)
         for child in sorted(path.iterdir()):
-            if fnmatchcase(child.name, pattern) and (pattern.startswith(".") or not child.name.startswith(".")):
+            if fnmatchcase(child.name, pattern) and _is_meant(child.name, pattern):
                 yield from _matches(child, parts if pattern == "**" else rest, context, warnings, seen)
+
+
+def _is_meant(name: str, pattern: str) -> bool:
+    """A hidden file or an editor's leftover matches only a pattern that looks like one."""
+    return (pattern.startswith(".") or not name.startswith(".")) and (is_leftover(pattern) or not is_leftover(name))
 
 
 def _item(path: Path, name: str, source: str) -> Item:

@@ -110,3 +110,9 @@ def test_too_many_files(root, read, monkeypatch):
     write(root, "a", "b", "c")
     reading = read({"files": "*"})
     assert (paths(reading), reading.warnings) == (["a", "b"], ["only the first 2 files were read"])
+
+
+def test_editors_leftovers_match_only_a_pattern_that_names_them(root, read):
+    write(root, "a.md", "a.md~", "~$a.md", "#a.md#", "a.md.orig", "a.md.bak")
+    assert paths(read({"files": "*"})) == ["a.md"]
+    assert paths(read({"files": "*.bak"})) == ["a.md.bak"]

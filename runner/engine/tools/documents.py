@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner.base.deadline import Deadline
-from runner.base.files import is_inside, read_prose
+from runner.base.files import is_inside, is_leftover, read_prose
 from runner.base.markdown import split_front_matter
 from runner.base.text import printable
 from runner.base.values import shorten
@@ -56,7 +56,7 @@ def _files(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NEVER)
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (Path(parent, name) for name in sorted(files + links) if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files + links) if name[0] != "." and not is_leftover(name))
 
 
 def _read(file: Path, folder: Path) -> str:

@@ -105,3 +105,10 @@ def test_a_folder_with_no_text_or_too_much_costs_nothing(project, agent, monkeyp
 def test_lint_sees_the_folder(project, agent):
     agent.given(TOOL)
     assert project.findings() == [("workflows/w/workflow.yaml", 4, "missing-file")]
+
+
+def test_editors_leftovers_are_not_documents(agent, shelf):
+    before = agent.results(("t_index", {}))
+    for name in ("shipping.md~", "~$shipping.md", "#shipping.md#", "shipping.md.orig"):
+        (shelf / name).write_text("Parcels go by barge.")
+    assert agent.results(("t_index", {})) == before
