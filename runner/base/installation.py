@@ -22,14 +22,17 @@ def local_path(url: str) -> Path | None:
 
 def command_to_add(extra: str) -> str:
     """It never asks an index for `cronograph`, since a package of that name there is not this project."""
-    environment, distribution = Path(sys.prefix), metadata.distribution("cronograph")
-    split = (line.partition(";") for line in distribution.requires or ())
+    split = (line.partition(";") for line in metadata.distribution("cronograph").requires or ())
     packages = [package.strip() for package, _, marker in split if extra in shlex.split(marker)]
-    if (environment / "pipx_metadata.json").is_file():
+    tool = _uv_tool_with(extra, Path(sys.prefix, "uv-receipt.toml"))
+    return shlex.join(["uv", "tool", "install", tool]) if tool else command_to_install(packages)
+
+
+def command_to_install(packages: list[str]) -> str:
+    """Into this environment, which a bare `pip` may not be."""
+    if (environment := Path(sys.prefix)).joinpath("pipx_metadata.json").is_file():
         return shlex.join(["pipx", "inject", environment.name, *packages])
-    if tool := _uv_tool_with(extra, environment / "uv-receipt.toml"):
-        return shlex.join(["uv", "tool", "install", tool])
-    if (distribution.read_text("INSTALLER") or "").strip() == "uv":  # its environments have no pip
+    if (metadata.distribution("cronograph").read_text("INSTALLER") or "").strip() == "uv":  # it installs no pip
         return shlex.join(["uv", "pip", "install", "--python", sys.executable, *packages])
     return shlex.join([sys.executable, "-m", "pip", "install", *packages])
 

@@ -59,6 +59,14 @@ def test_a_secret_url_is_read_but_never_written_down(project):
     assert b"planted" not in project.stored() + project.said().encode()
 
 
+def test_a_reference_that_an_input_gives_as_a_source_is_explained(project):
+    project.workflow("""
+        nodes: {news: {type: fetch, sources: [{feed: "{{ inputs.text }}"}]}, out: {type: output}}
+        edges: [news -> out]
+    """)
+    assert "no secret is filled in" in project.run("${FEED}", code=1)["error"]["message"]
+
+
 def test_a_reference_that_is_not_set_is_named(project, gateway):
     project.write(".env", "GATE=\n")
     message = "GATE is not set. Set it in the environment, or in .env at the repo's root."

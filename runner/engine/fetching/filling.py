@@ -83,6 +83,8 @@ def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
 def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any], limit: int) -> Entry:
     source = SOURCE.convert(data)
     label = source.name or _label(source.key, data[source.key])
+    if REFERENCE.match(str(data[source.key])) and not REFERENCE.search(str(spelled.get(source.key, ""))):
+        return Entry(label, None, "it came from an input, where no secret is filled in: write it in the workflow")
     filled = dict(data)
     try:
         for key, written in spelled.items():

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -82,7 +83,14 @@ def chat_model(
 
         chat: BaseChatModel = init_chat_model(model.name, model_provider=model.provider, **options)
     except ImportError as error:
-        raise RunError("model", f"The provider {model.provider!r} is not installed.", str(error)) from error
+        raise RunError("model", f"The provider {model.provider!r} is not installed.", _how_to_add(error)) from error
     except Exception as error:  # each provider refuses bad settings with an exception of its own
         raise RunError("model", f"{model} cannot be set up: {' '.join(str(error).split())[:300]}") from error
     return chat
+
+
+def _how_to_add(error: ImportError) -> str:
+    from runner.base.installation import command_to_install
+
+    named = re.search(r"pip install (?:-U )?([\w.\[\]-]+)`", str(error))
+    return f"To add it, run: {command_to_install([named[1]])}" if named else str(error)

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -113,4 +114,4 @@ def test_a_mistyped_key_or_url_is_not_taken_for_a_network_fault(project, model, 
 def test_a_provider_that_is_not_installed_is_named_with_its_package(project):
     message = project.run("Hello", "--model", "groq:m", code=1)["error"]["message"]
     assert message.startswith("The provider 'groq' is not installed.")
-    assert "pip install langchain-groq" in message
+    assert message.endswith(" langchain-groq") and sys.executable in message
