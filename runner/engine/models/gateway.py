@@ -71,14 +71,18 @@ def call_model(
     return reply
 
 
+def model_of(visit: Visit, node: ModelNode) -> Model:
+    try:
+        return visit.run.repo.settings.model(visit.run.model or node.model or visit.scope.workflow.model)
+    except Refused as error:
+        raise RunError("model", error.message, error.hint) from error
+
+
 def _prepare(
     visit: Visit, node: ModelNode, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], schema: Schema | None
 ) -> _Request:
     run, settings = visit.run, visit.run.repo.settings
-    try:
-        model = settings.model(run.model or node.model or visit.scope.workflow.model)
-    except Refused as error:
-        raise RunError("model", error.message, error.hint) from error
+    model = model_of(visit, node)
     if not settings.policy.allows(model):
         raise RunError(
             "policy", f"The repo's policy does not allow {model}.", "See `policy.models` in cronograph.yaml."

@@ -6,7 +6,7 @@ from runner.base.errors import RunError
 from runner.base.steps import Outcome, Remembrance
 from runner.base.templates import render_text
 from runner.base.values import Value, as_text
-from runner.engine.models.gateway import call_model
+from runner.engine.models.gateway import call_model, model_of
 from runner.engine.prompts import for_model, revision, system_message, user_message, without_echo
 from runner.engine.run import Visit
 from runner.engine.structured import ask_for, contract
@@ -25,12 +25,18 @@ def run(node: Agent, visit: Visit) -> Outcome:
         *system_message(visit, role=role, skills=node.skills, contract=shape),
         *(_earlier_turns(visit, thread) if thread else ()),
         user_message(prompt),
+        *([user_message(role)] if role.strip() and _needs_reminding(node, visit, prompt) else ()),
         *revision(visit, as_text(visit.previous.value) if visit.previous and visit.previous.shown else None),
     ]
     value = _answer_with_tools(node, visit, messages) if node.tools else _answer(node, visit, messages)
     if thread:
         thread["reply"] = as_text(value)
     return Outcome(value=value, note="", asked=prompt if visit.is_in_a_loop else None, remember=thread)
+
+
+def _needs_reminding(node: Agent, visit: Visit, prompt: str) -> bool:
+    """When fetched text is the last thing that it reads, the embedded model copies that, or the warning about it."""
+    return prompt.endswith("</data>") and visit.run.script is None and model_of(visit, node).provider == "local"
 
 
 def _answer(

@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -112,3 +113,19 @@ def test_a_script_that_runs_out_fails_the_run_even_on_a_node_that_skips(project)
 def test_tags_that_only_echo_the_prompt_are_not_part_of_the_answer(project):
     project.workflow(flow("q -> a -> out"))
     assert project.run(replies={"a": ["<data>\nThe ferry moves.\n</data>"]})["answer"] == "The ferry moves."
+
+
+@pytest.mark.parametrize(("chosen", "last"), [("local", "Summarise."), ("openai:m", "</data>")])
+def test_only_the_embedded_model_is_told_its_task_again_after_fetched_text(project, model, monkeypatch, chosen, last):
+    endpoint = SimpleNamespace(base_url=f"{model.url}/v1", api_key="key", context_tokens=8192)
+    monkeypatch.setattr("runner.engine.embedded.serve", lambda *_: endpoint)
+    project.write("workflows/note.md", "The ferry is late.")
+    project.workflow("""
+        nodes:
+          news: {type: fetch, sources: [{files: note.md}]}
+          a: {type: agent, instructions: Summarise.}
+          out: {type: output}
+        edges: [news -> a -> out]
+    """)
+    project.run(None, "--model", chosen)
+    assert model.requests[0]["messages"][-1]["content"].endswith(last)
