@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: brief test check install generated constraints
+.PHONY: brief test check bench install generated constraints
 
 brief: install ## Write a morning brief now
 	@$(BIN)/cronograph schedules trigger morning-brief
@@ -16,6 +16,9 @@ check: install ## Lint the code and the graphs
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/cronograph lint --strict
 
+bench: install ## Measure speed beside other tools, on Linux
+	@$(BIN)/python -m benchmarks.speed
+
 install: .venv/installed ## Only set up .venv
 
 .venv/installed: pyproject.toml constraints.txt
@@ -25,7 +28,7 @@ install: .venv/installed ## Only set up .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
 	@touch $@
 
-generated: install ## Rewrite schemas/ and the generated docs
+generated: install ## Rewrite schemas/, the reference and the list of what is promised
 	$(BIN)/python -m scripts.generate
 
 constraints: ## Pin the versions that are in .venv
