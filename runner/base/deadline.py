@@ -4,11 +4,12 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from runner.base.errors import RunError
+from runner.base.threads import in_background
 from runner.base.times import spell_duration
 
 T = TypeVar("T")
@@ -47,15 +48,7 @@ class Deadline:
     def call(self, work: Callable[[], T]) -> T:
         """Wait for `work` only until the deadline. Threads cannot be killed, so a late one is left behind."""
         self.check()
-        outcome: Future[T] = Future()
-
-        def attempt() -> None:
-            try:
-                outcome.set_result(work())
-            except BaseException as error:  # noqa: BLE001 - raised again in the waiting thread
-                outcome.set_exception(error)
-
-        threading.Thread(target=attempt, daemon=True).start()
+        outcome = in_background(work)
         while not wait([outcome], min(self.remaining, _CANCEL_POLL_SECONDS)).done:
             self.check()
         return outcome.result()

@@ -101,6 +101,11 @@ def _url_credentials(value: str) -> list[str]:
     return [*tokens, url.password or "", unquote(url.password or "")]
 
 
+def may_hold_a_secret(json_text: str) -> bool:
+    """Much quicker than `redact`, which walks the value. For JSON that was written with `ensure_ascii=False`."""
+    return any(json.encoder.encode_basestring(secret)[1:-1] in json_text for secret in _hidden)
+
+
 def redact(value: T) -> T:
     """A copy of any JSON-like value with the hidden strings replaced."""
     hidden = _hidden

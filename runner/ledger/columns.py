@@ -7,12 +7,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.secrets import redact
+from runner.base.secrets import may_hold_a_secret, redact
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Instant(sa.TypeDecorator[datetime]):
@@ -45,7 +46,9 @@ class Json(sa.TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
         if value is None:
             return None
-        return _SURROGATE.sub("\ufffd", json.dumps(redact(value), ensure_ascii=False, separators=(",", ":")))
+        if may_hold_a_secret(text := _as_json(value)):
+            text = _as_json(redact(value))
+        return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else json.loads(value)

@@ -17,7 +17,7 @@ from runner.ledger.migrate import migrate
 
 T = TypeVar("T")
 _BUSY_SECONDS = 10
-# The connection that wrote last still has its pages in memory, and every other must read them again.
+# Reads then mostly share one connection, and so one cache of pages.
 _SQLITE_POOL: dict[str, Any] = {"max_overflow": -1, "pool_use_lifo": True}
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -35,7 +35,8 @@ class Database:
         self.place = url.database if self.is_sqlite else postgres.place_of(url)
         self.engine = sa.create_engine(url, hide_parameters=True, **_SQLITE_POOL if self.is_sqlite else postgres.POOL)
         # SQLite's own wait for a lock sleeps in steps, so threads of one process queue here instead.
-        self._writer = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
+        self._writing = threading.Lock()
+        self._writer: sa.Connection | None = None
         # As on SQLite, a read of several tables sees them all at one moment.
         self._reader = (
             self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="REPEATABLE READ")
@@ -47,19 +48,31 @@ class Database:
     def read(self) -> Iterator[sa.Connection]:
         with self._explained(), self._reader.begin() as connection:
             if self.is_sqlite:
-                _driver(connection).execute("BEGIN")
+                driver_of(connection).execute("BEGIN")
             yield connection
 
     @contextlib.contextmanager
     def write(self, *, sync: bool = True) -> Iterator[sa.Connection]:
         """With `sync` off, a power cut may lose the last writes, though a crash does not."""
-        with self._explained(), self._writer, self.engine.begin() as connection:
-            if self.is_sqlite:
-                if connection.info.get("sync") != sync:
-                    _driver(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
-                    connection.info["sync"] = sync
-                _driver(connection).execute("BEGIN IMMEDIATE")
+        with self._explained(), self._sqlite_write(sync) if self.is_sqlite else self.engine.begin() as connection:
             yield connection
+
+    @contextlib.contextmanager
+    def _sqlite_write(self, sync: bool) -> Iterator[sa.Connection]:
+        """Always on one connection, which then still has its pages in memory. After a failure it gets a new one."""
+        with self._writing:
+            connection, self._writer = self._writer or self.engine.connect(), None
+            try:
+                with connection.begin():
+                    if connection.info.get("sync") != sync:
+                        driver_of(connection).execute(f"PRAGMA synchronous={'FULL' if sync else 'NORMAL'}")
+                        connection.info["sync"] = sync
+                    driver_of(connection).execute("BEGIN IMMEDIATE")
+                    yield connection
+            except BaseException:
+                connection.close()
+                raise
+            self._writer = connection
 
     def insist(self, work: Callable[[sa.Connection], T], *, sync: bool = True) -> T:
         """For what records something that cannot be undone, such as a paid call. `work` must be safe to repeat."""
@@ -74,6 +87,9 @@ class Database:
                 time.sleep(0.5)
 
     def close(self) -> None:
+        if writer := self._writer:
+            self._writer = None
+            writer.close()
         self.engine.dispose()
 
     @contextlib.contextmanager
@@ -97,7 +113,7 @@ def lock(connection: sa.Connection, name: str) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(f"cronograph:{name}".encode()))))
 
 
-def _driver(connection: sa.Connection) -> Any:
+def driver_of(connection: sa.Connection) -> Any:
     return connection.connection.driver_connection
 
 

@@ -21,21 +21,17 @@ _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
 _REPLY = sa.select(calls.c.reply).where(
     calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
 )
-_RESERVE = calls.insert().returning(calls.c.id)
+_RESERVE = calls.insert()
 _SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered)
 _HOLD_RUN = sa.select(runs.c.id).where(runs.c.id == sa.bindparam("run")).with_for_update(key_share=True)
-_ADD_TO_RUN = (
-    runs.update()
-    .where(runs.c.id == sa.bindparam("run"))
-    .values(
-        known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
-        unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
-        unanswered_calls=runs.c.unanswered_calls + sa.bindparam("unanswered"),
-        input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
-        output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
-    )
+_THIS_RUN = runs.update().where(runs.c.id == sa.bindparam("run"))
+_COUNT_UNANSWERED = _THIS_RUN.values(unanswered_calls=runs.c.unanswered_calls + sa.bindparam("more"))
+_ADD_REPLY = _COUNT_UNANSWERED.values(
+    known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
+    unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
+    input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
+    output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
 )
-_NOTHING = {"usd": 0.0, "unpriced": 0, "unanswered": 0, "tokens_in": 0, "tokens_out": 0}
 
 
 def _is_paid(model: str) -> bool:
@@ -87,13 +83,10 @@ class CallMeter(Claimed):
                 "expires": moment + timedelta(seconds=seconds),
                 "reserved_usd": usd,
             }
-            ticket: int = connection.execute(_RESERVE, row).scalar_one()
+            key_of_row: Any = connection.execute(_RESERVE, row).inserted_primary_key
             if _is_paid(model):  # counted until its reply comes, so that no crash can leave it out
-                self._add_to_run(connection, unanswered=1)
-        return ticket
-
-    def _add_to_run(self, connection: sa.Connection, **amounts: float) -> None:
-        connection.execute(_ADD_TO_RUN, {"run": self.run.id, **_NOTHING, **amounts})
+                connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": 1})
+        return int(key_of_row[0])
 
     def _hold_run(self, connection: sa.Connection) -> None:
         """The run before its calls, as every writer locks them. A SQLite writer holds all there is."""
@@ -122,14 +115,14 @@ class CallMeter(Claimed):
         totals = {
             "usd": call.cost_usd or 0.0,
             "unpriced": int(call.cost_usd is None),
-            "unanswered": -_is_paid(call.model),
+            "more": -_is_paid(call.model),
         }
         totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
 
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)
             if connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens}).rowcount:
-                self._add_to_run(connection, **totals)
+                connection.execute(_ADD_REPLY, {"run": self.run.id, **totals})
 
         self.database.insist(record, sync=False)
 
@@ -141,7 +134,7 @@ class CallMeter(Claimed):
                 return
             model = connection.scalar(calls.delete().where(calls.c.id == ticket).returning(calls.c.model))
             if model and _is_paid(model):
-                self._add_to_run(connection, unanswered=-1)
+                connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": -1})
 
         self.database.insist(record, sync=False)
 

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from runner.base.errors import CronographError, Refused
 from runner.base.records import GOOD, TRIALS, Status
 from runner.base.times import now
+from runner.ledger.database import driver_of
 from runner.ledger.tables import calls, checkpoints, outbox, runs
 
 RunRow = sa.Row[Any]
@@ -90,16 +91,17 @@ def claim(connection: sa.Connection, run_id: str, worker: str | None = None, job
     ).first()
 
 
-_STILL_OURS = (
-    sa.select(runs.c.id)
-    .where(runs.c.id == sa.bindparam("id"), runs.c.epoch == sa.bindparam("epoch"), runs.c.status == "running")
-    .with_for_update(key_share=True)
-)
+_STILL_OURS = "SELECT 1 FROM runs WHERE id = :id AND epoch = :epoch AND status = 'running'"
 
 
 def fence(connection: sa.Connection, run: RunRow) -> None:
     """Raises unless the claim that gave this row is still the latest, and keeps it so until the transaction ends."""
-    if not connection.scalar(_STILL_OURS, {"id": run.id, "epoch": run.epoch}):
+    claimed = {"id": run.id, "epoch": run.epoch}
+    if connection.dialect.name == "sqlite":  # past SQLAlchemy, which takes ten times as long, before every write
+        ours = driver_of(connection).execute(_STILL_OURS, claimed).fetchall()
+    else:
+        ours = connection.scalar(sa.text(f"{_STILL_OURS} FOR NO KEY UPDATE"), claimed)
+    if not ours:
         raise Fenced(f"The run {run.id} was cancelled or taken over by another worker.")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from runner.base import secrets
 from runner.base.errors import CronographError
+from runner.ledger.columns import Json
 from tests.support.models import Answer
 from tests.support.project import COMMAND
 from tests.support.web import Reply, serve
@@ -137,3 +138,10 @@ def test_every_form_of_a_secret_is_hidden():
     shown = {'pass "word"/1': ["pass%20%22word%22%2F1", json.dumps(['pass "word"/1'])]}
     assert secrets.redact(shown) == {"${KEY}": ["${KEY}", '["${KEY}"]']}
     assert secrets.redact("ollama p@ssw0rd! /services/T0123456789abcdef") == "ollama ${HOOK} /services/${HOOK}"
+
+
+@pytest.mark.parametrize("secret", ['quote"and\\slash', "new\nline-in-it", "smørbrød-12345", "plain-0123456789"])
+def test_a_json_column_stores_no_secret_however_json_spells_it(secret):
+    secrets.hide("KEY", secret)
+    stored = Json().process_bind_param({f"a {secret}": [f"{secret} b"]}, None)
+    assert json.loads(stored) == {"a ${KEY}": ["${KEY} b"]}
