@@ -18,7 +18,7 @@ from pathlib import Path
 
 from runner.base.records import ACTIVE, ANSWERED
 from runner.base.times import now, parse_time
-from runner.ledger import deployment, records
+from runner.ledger import deployment, listing, records
 from runner.runs.state import State
 from tests.support.models import Answer, serve_model
 from tests.support.project import Project, until
@@ -116,7 +116,7 @@ def kill_at_random(daemons, outside, dice):
 
 def read_ledger(state):
     with state.database.read() as connection:
-        return records.assemble(connection, records.find(connection, limit=10**6))
+        return records.assemble(connection, listing.find(connection, limit=10**6))
 
 
 def let_it_settle(project, daemons, state, end):

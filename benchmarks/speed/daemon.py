@@ -85,7 +85,7 @@ def many_schedules(scratch):
         pass
     with started(scratch / "many", daily(10_000)) as many:
         yield ratio("A daemon's first start, 10,000 schedules", many.start_seconds, "1,000", few.start_seconds, 12)
-        time.sleep(5)
+        time.sleep(IDLE_SECONDS)  # the queue's library polls faster for its first minute
         before = many.cpu_seconds()
         time.sleep(IDLE_SECONDS)
         yield amount("Its share of a core when idle", (many.cpu_seconds() - before) / IDLE_SECONDS * 100, "%", 1)

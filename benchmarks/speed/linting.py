@@ -52,7 +52,7 @@ def figures(scratch):
         (theirs, [peer("openstategraph"), "validate", "one"]),
         (theirs, [peer("yamlgraph"), "graph", "lint", "graph.yaml"]),
         (ROOT, [*shape, "workflows/morning-brief/workflow.yaml"]),
-        rounds=15,
+        rounds=21,
     )
     (fastest, name), (slowest, other) = sorted([(state.seconds, "OpenStateGraph"), (yaml.seconds, "yamlgraph")])
     yield ratio("`lint`, this whole repo", ours.seconds, f"{name}, one workflow", fastest, 0.2)

@@ -4,8 +4,6 @@ import functools
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from runner.base.records import Usage
-
 # LangChain's name for each provider, and genai-prices' name for it where that has prices.
 PROVIDERS: dict[str, str | None] = {
     **{name: name for name in ("anthropic", "baseten", "cohere", "deepseek", "fireworks", "groq", "meta")},
@@ -19,6 +17,17 @@ PROVIDERS: dict[str, str | None] = {
     "xai": "x-ai",
 }
 _FREE = ("local", "ollama")
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`input_tokens` includes the cached and cache-written ones; `output_tokens` includes reasoning."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    cache_write_1h_tokens: int = 0
 
 
 @dataclass(frozen=True)

@@ -14,17 +14,6 @@ TRIALS = ("eval", "replay")
 
 
 @dataclass(frozen=True)
-class Usage:
-    """`input_tokens` includes the cached and cache-written ones; `output_tokens` includes reasoning."""
-
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    cache_write_tokens: int = 0
-    cache_write_1h_tokens: int = 0
-
-
-@dataclass(frozen=True)
 class Call:
     node: str
     model: str

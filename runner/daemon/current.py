@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 from runner.base import events
 from runner.ledger import deployment
-from runner.runs.admission import Live
+from runner.runs.admission import Live, chosen_model
 from runner.runs.alerts import Address, addresses_of
-from runner.runs.by_hand import chosen_model
 from runner.runs.pin import Pin
 from runner.runs.state import State
 from runner.spec.repo import Repo

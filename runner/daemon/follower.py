@@ -13,8 +13,8 @@ from runner.daemon import gate
 from runner.daemon.current import Current
 from runner.gitsync.upstream import Upstream, signature_fault
 from runner.ledger import deployment, schedules, snapshots
+from runner.runs.admission import chosen_model
 from runner.runs.alerts import Alert, raise_alert
-from runner.runs.by_hand import chosen_model
 from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
 from runner.runs.snapshot import pack_commit

@@ -19,7 +19,7 @@ from runner.daemon.current import Current
 from runner.daemon.follower import Follower, Signing
 from runner.daemon.peers import Peers
 from runner.daemon.postman import Postman
-from runner.daemon.queue import RunQueue
+from runner.daemon.queue import LOOK_SECONDS, RunQueue
 from runner.daemon.seat import take_seat
 from runner.daemon.tasks import Task
 from runner.daemon.timekeeper import Timekeeper
@@ -182,8 +182,9 @@ class Daemon:
             if not self.faults():
                 upkeep.send_heartbeat(live)
 
-        admitting = Task("admit slots", 1, admit, self.trouble)
-        posting = Task("send from the outbox", 1, self.postman.round, self.trouble)
+        # Both are woken by a slot and by the end of a run, so they need look only rarely by themselves.
+        admitting = Task("admit slots", LOOK_SECONDS, admit, self.trouble)
+        posting = Task("send from the outbox", LOOK_SECONDS, self.postman.round, self.trouble)
         self._urgent = [admitting, posting]
         self.worker.finished, timekeeper.fired = self.wake, admitting.wake
         recovering = (

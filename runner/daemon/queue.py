@@ -18,7 +18,9 @@ _NAME = "cronograph"
 _QUEUE = "runs"
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
 # Looking for jobs five times a second was half of an idle daemon's work, so it does that only when told to `hurry`.
-_IDLE_POLL_SECONDS, _BUSY_POLL_SECONDS, _BUSY_SECONDS = 10, 0.2, 2
+_IDLE_POLL_SECONDS, _BUSY_POLL_SECONDS = 10, 0.2
+LOOK_SECONDS = 2
+"""How often the daemon looks in the ledger for runs to hurry for."""
 _UNFINISHED = ["ENQUEUED", "DELAYED", "PENDING"]
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -68,7 +70,7 @@ class RunQueue:
 
     def hurry(self) -> None:
         """Look for jobs now, and often for a moment, since one may be about to be stored, fall due or find room."""
-        self._busy_until = time.monotonic() + _BUSY_SECONDS
+        self._busy_until = time.monotonic() + 2 * LOOK_SECONDS
         self._hurried.set()
 
     def _look_while_busy(self) -> None:

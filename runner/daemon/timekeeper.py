@@ -13,14 +13,14 @@ from runner.base.times import now
 from runner.daemon.clock import Clock
 from runner.daemon.current import Current
 from runner.daemon.pulse import Pulse
-from runner.daemon.queue import RunQueue
+from runner.daemon.queue import LOOK_SECONDS, RunQueue
 from runner.daemon.trouble import Trouble
 from runner.ledger import deployment, runs, schedules
 from runner.runs.admission import admit_due
 from runner.runs.logged import logged_write
 from runner.runs.state import State
 
-_SOON = timedelta(seconds=1)
+_SOON = timedelta(seconds=LOOK_SECONDS)
 
 
 class Timekeeper:

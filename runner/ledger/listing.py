@@ -1,4 +1,4 @@
-"""Reads for the dashboard and the metrics. Apart from the counts, none takes longer as the ledger grows."""
+"""Finds and counts runs and their parts, for lists, pages and metrics."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from runner.base.records import TRIALS
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import approvals, calls, outbox, runs, tool_calls
 
@@ -41,6 +42,30 @@ def page(
     rows = [row for one in queries for row in connection.execute(one)]
     rows.sort(key=lambda row: (row.created, row.id), reverse=True)
     return Page(rows[:limit], len(rows) > limit)
+
+
+def find(
+    connection: sa.Connection,
+    *,
+    limit: int,
+    schedule: str | None = None,
+    workflow: str | None = None,
+    statuses: Collection[str] = (),
+    since: datetime | None = None,
+    scheduled_only: bool = False,
+    no_trials: bool = False,
+) -> list[RunRow]:
+    """Newest first."""
+    conditions = [
+        runs.c.schedule == schedule if schedule else None,
+        runs.c.workflow == workflow if workflow else None,
+        runs.c.status.in_(statuses) if statuses else None,
+        runs.c.finished >= since if since else None,
+        runs.c.schedule.is_not(None) if scheduled_only else None,
+        runs.c.trigger.not_in(TRIALS) if no_trials else None,
+    ]
+    query = runs.select().where(*(condition for condition in conditions if condition is not None))
+    return list(connection.execute(query.order_by(runs.c.created.desc()).limit(limit)))
 
 
 def has_run(connection: sa.Connection, column: str, name: str) -> bool:

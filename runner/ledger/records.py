@@ -1,15 +1,13 @@
 """Assembles run records from the tables."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from runner.base.records import (
     ACTIVE,
-    TRIALS,
     Approval,
     Call,
     Delivery,
@@ -31,31 +29,6 @@ _BATCH = 500
 
 def get(connection: sa.Connection, run_id: str) -> RunRecord:
     return assemble(connection, [runs.get(connection, run_id)])[0]
-
-
-def find(
-    connection: sa.Connection,
-    *,
-    limit: int,
-    schedule: str | None = None,
-    workflow: str | None = None,
-    statuses: Collection[str] = (),
-    since: datetime | None = None,
-    scheduled_only: bool = False,
-    no_trials: bool = False,
-) -> list[runs.RunRow]:
-    """Newest first."""
-    table = tables.runs
-    conditions = [
-        table.c.schedule == schedule if schedule else None,
-        table.c.workflow == workflow if workflow else None,
-        table.c.status.in_(statuses) if statuses else None,
-        table.c.finished >= since if since else None,
-        table.c.schedule.is_not(None) if scheduled_only else None,
-        table.c.trigger.not_in(TRIALS) if no_trials else None,
-    ]
-    query = table.select().where(*(condition for condition in conditions if condition is not None))
-    return list(connection.execute(query.order_by(table.c.created.desc()).limit(limit)))
 
 
 def summary(row: runs.RunRow, **details: Any) -> RunRecord:

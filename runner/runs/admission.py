@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import itertools
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -45,6 +46,13 @@ class Live:
         inputs = Screen().clean(complete_inputs(workflow, schedule.inputs), blocking_guards(self.repo, workflow))
         named = {"workflow": workflow.name, "schedule": name, "inputs": inputs, "model": self.model}
         return named | {"alert": addresses_of(schedule, self.repo.settings), **self.pin.columns()}
+
+
+def chosen_model(repo: Repo, model: str | None) -> str | None:
+    """What replaces every model: the flag, else the variable. Raises Refused if it names none."""
+    if model := model or os.environ.get("CRONOGRAPH_MODEL") or None:
+        repo.settings.model(model)
+    return model
 
 
 def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime, on_time_from: datetime) -> None:

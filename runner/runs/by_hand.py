@@ -1,6 +1,5 @@
 """Runs that a person starts or carries on. They run in this process."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -17,7 +16,7 @@ from runner.engine.screen import Screen, blocking_guards
 from runner.kinds.nodes.approval import Approval
 from runner.ledger import records, runs, schedules, snapshots
 from runner.lint.gate import require_clean
-from runner.runs.admission import Live
+from runner.runs.admission import Live, chosen_model
 from runner.runs.answers import give_answer
 from runner.runs.execute import Options, execute
 from runner.runs.pin import Pin
@@ -119,13 +118,6 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
         reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
         runs.update(connection, run.id, **_ours(), **current.columns())
     return carry_on(state, repo, run.id, options)
-
-
-def chosen_model(repo: Repo, model: str | None) -> str | None:
-    """What replaces every model: the flag, else the variable. Raises Refused if it names none."""
-    if model := model or os.environ.get("CRONOGRAPH_MODEL") or None:
-        repo.settings.model(model)
-    return model
 
 
 def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:

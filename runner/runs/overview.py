@@ -7,7 +7,7 @@ from typing import Any
 from runner.base.budgets import Limit
 from runner.base.records import RunRecord
 from runner.base.times import iso, now
-from runner.ledger import meter, records, schedules
+from runner.ledger import listing, meter, records, schedules
 from runner.runs.state import State
 from runner.spec.repo import Repo
 
@@ -38,7 +38,7 @@ def overview(state: State, repo: Repo) -> list[Standing]:
             schedule = repo.schedule(name)
             timing, zone = schedule.timing(repo.settings), schedule.zone(repo.settings)
             upcoming = timing.after(moment) if schedule.enabled and name not in paused else None
-            last = records.find(connection, limit=1, schedule=name)
+            last = listing.find(connection, limit=1, schedule=name)
             standings.append(
                 Standing(
                     name=name,

@@ -10,7 +10,7 @@ from runner.base.reading import Reading
 from runner.base.records import GOOD, RunRecord
 from runner.engine.services import Services
 from runner.kinds.sources import RunFilter, Source
-from runner.ledger import records
+from runner.ledger import listing, records
 from runner.ledger.approvals import ApprovalBook
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
@@ -29,7 +29,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
 
     def past_runs(wanted: RunFilter, since: datetime | None, limit: int) -> list[RunRecord]:
         with database.read() as connection:
-            rows = records.find(
+            rows = listing.find(
                 connection,
                 limit=limit,
                 schedule=wanted.schedule,

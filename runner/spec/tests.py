@@ -1,12 +1,10 @@
 """A workflow's tests file."""
 
-import dataclasses
 from collections.abc import Iterator
 from datetime import date
 from typing import Any, Self
 
 from runner.base.errors import suggest
-from runner.base.records import RunRecord
 from runner.base.times import parse_time
 from runner.kinds.fields import (
     ANY,
@@ -47,10 +45,16 @@ from runner.spec.workflow import Workflow
 _DATE = Type({"type": "string", "pattern": r"^[2-8]\d{3}-\d\d-\d\d$", "title": "a date such as 2027-01-04"})
 _TIME = Type({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$", "title": "a time such as 07:00"})
 _SENT = {"description": "Node to what its model was sent: one text for each call."}
+# Spelled out, since importing the record would add a twentieth to every lint. A test holds the two together.
+RECORD_FIELDS = """
+    version id workflow schedule trigger thread inputs attempt due started finished commit dirty status reason answer
+    output outputs decisions calls tool_calls steps memory approvals unanswered_calls cost_usd input_tokens
+    output_tokens warnings error waiting deliveries
+""".split()  # noqa: SIM905 - as a list it would take a line for each
 _EXPECT = Type(
     {
         "type": "object",
-        "properties": {field.name: {} for field in dataclasses.fields(RunRecord)} | {"sent": _SENT},
+        "properties": {name: {} for name in RECORD_FIELDS} | {"sent": _SENT},
         "additionalProperties": False,
         "minProperties": 1,
     }

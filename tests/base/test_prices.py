@@ -2,8 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runner.base.prices import Model, cost, highest_cost
-from runner.base.records import Usage
+from runner.base.prices import Model, Usage, cost, highest_cost
 
 AT = datetime(2026, 1, 15, tzinfo=UTC)
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from runner.base.times import iso
-from runner.ledger import records
+from runner.ledger import listing
 from runner.runs import admission
 from tests.support.rig import WAITS
 
@@ -244,6 +244,6 @@ def test_a_year_of_restarts_and_jumps_gives_every_slot_one_record(rig, zone):
         rig.reach(iso(slot), work=False)
         awake_for.append(slot)
     with rig.state.database.read() as connection:
-        rows = records.find(connection, limit=10_000)
+        rows = listing.find(connection, limit=10_000)
     assert sorted((row.due, row.reason != "missed") for row in rows) == [(slot, slot in awake_for) for slot in slots]
     assert rig.jobs.count == len(awake_for)

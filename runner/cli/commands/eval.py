@@ -21,7 +21,7 @@ from runner.spec.replies import read_script
 @click.pass_context
 def command(ctx: click.Context, name: str, model: str | None, script: Path | None, as_json: bool) -> None:
     """Run the data set of the workflow NAME on a real model, and grade the answers. The calls are paid for."""
-    from runner.runs.by_hand import chosen_model
+    from runner.runs.admission import chosen_model
     from runner.runs.pin import Pin
     from runner.runs.state import State
 

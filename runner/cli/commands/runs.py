@@ -9,7 +9,7 @@ from runner.cli import completion
 from runner.cli.options import json_option, open_state, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
-from runner.ledger import records
+from runner.ledger import listing, records
 from runner.ledger.database import Database
 from runner.runs import stopping
 
@@ -34,7 +34,7 @@ def _settled() -> Database:
 def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool) -> None:
     """List runs, newest first."""
     with _settled().read() as connection:
-        rows = records.find(connection, limit=limit, schedule=schedule, statuses=status)
+        rows = listing.find(connection, limit=limit, schedule=schedule, statuses=status)
         if as_json:
             return say_json([record.as_json() for record in records.assemble(connection, rows)])
     if not rows:

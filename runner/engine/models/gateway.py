@@ -12,8 +12,8 @@ from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, mes
 from runner.base import prices
 from runner.base.deadline import Deadline
 from runner.base.errors import Refused, RunError
-from runner.base.prices import Model
-from runner.base.records import Call, Usage
+from runner.base.prices import Model, Usage
+from runner.base.records import Call
 from runner.base.times import now
 from runner.base.values import Value
 from runner.engine.models import clients, tokens

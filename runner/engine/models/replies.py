@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from langchain_core.messages import AIMessage
 
-from runner.base.records import Usage
+from runner.base.prices import Usage
 
 _CUT = {"length", "max_tokens", "model_context_window_exceeded", "model_length"}
 _FILTERED = {"content_filter", "content_filtered", "guardrail_intervened", "refusal"}

@@ -10,7 +10,7 @@ from runner.base.values import plural
 from runner.kinds.node import ModelNode
 from runner.ledger import deployment
 from runner.lint.gate import LintFailed, require_clean
-from runner.runs.by_hand import chosen_model
+from runner.runs.admission import chosen_model
 from runner.runs.doctor.models import check_model
 from runner.runs.doctor.result import Result
 from runner.runs.doctor.sources import check_sources

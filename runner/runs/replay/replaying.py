@@ -9,8 +9,8 @@ from runner.engine.run import Run
 from runner.kinds.nodes.fetch import Fetch
 from runner.ledger import journal, records, runs
 from runner.lint.gate import require_clean
+from runner.runs.admission import chosen_model
 from runner.runs.aside import run_aside
-from runner.runs.by_hand import chosen_model
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
 from runner.runs.replay.comparison import Comparison

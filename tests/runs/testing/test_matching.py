@@ -1,6 +1,10 @@
+import dataclasses
+
 import pytest
 
+from runner.base.records import RunRecord
 from runner.runs.testing.matching import differences
+from runner.spec.tests import RECORD_FIELDS
 
 CALLS = [{"node": "a", "cost": 1}, {"node": "b", "cost": 2}]
 
@@ -55,3 +59,7 @@ def test_what_does_not(expected, actual, at, words):
     (found,) = differences(expected, actual)
     assert found.at == at
     assert words in found.message
+
+
+def test_a_case_can_expect_every_field_of_the_record():
+    assert [field.name for field in dataclasses.fields(RunRecord)] == RECORD_FIELDS
