@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
@@ -64,7 +65,7 @@ class Declared:
         doc = cls.__doc__
         cls.__doc__ = cls.__name__  # or `dataclass` makes one up, slowly
         dataclass(init=False, repr=False, eq=False, match_args=False, kw_only=True)(cls)
-        cls.__doc__ = doc
+        cls.__doc__ = doc and inspect.cleandoc(doc)  # schemas hold it, and only Python 3.13 up takes out the indent
 
     def __init__(self, **given: Any) -> None:
         """Other defaults stay on the class."""

@@ -9,9 +9,10 @@ from tests.docs.terminal import Terminal
 
 
 def test_the_new_kind_lints_draws_and_runs_and_the_new_rule_fires(tmp_path):
-    for folder in ("runner", "scripts"):
+    for folder in ("runner", "scripts", "tests/formats"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    for file in ("pyproject.toml", "action.yml", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / file, tmp_path)
     terminal = Terminal(tmp_path, PYTHONPATH=str(tmp_path))
     for block in blocks(read("docs/extending.md")):
         if block.path:
@@ -27,3 +28,4 @@ def test_the_new_kind_lints_draws_and_runs_and_the_new_rule_fires(tmp_path):
     terminal.expect(f"mkdir docs schemas && {sys.executable} -m scripts.generate", "")
     assert "### `length`" in (tmp_path / "docs/reference.md").read_text()
     assert "The most words that are short." in (tmp_path / "schemas/workflow.json").read_text()
+    assert "rule no-delivery" in (tmp_path / "tests/formats/surface.txt").read_text()
