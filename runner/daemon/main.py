@@ -130,7 +130,9 @@ class Daemon:
             timekeeper.follow()
             tasks += self._start_tasks(timekeeper, queue)
             events.info("daemon.started", url=url)
-            self.stop.wait()
+            # A signal may land on another thread, and its handler then runs only once this one wakes.
+            while not self.stop.wait(1):
+                pass
         events.info("daemon.draining", seconds=self.config.drain)
         for task in tasks:
             if task is not pulse:  # its runs must not be taken from it while it drains

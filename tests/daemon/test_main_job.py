@@ -2,10 +2,13 @@
 
 import contextlib
 import json
+import os
 import resource
 import signal
 import sqlite3
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -185,3 +188,15 @@ def test_a_repo_with_no_commit_is_refused(project):
     daemon = project.start("daemon")
     assert daemon.wait(180) == 2
     assert "there is no commit here" in daemon.events("daemon.refused")[0]["error"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a signal be sent to one thread")
+def test_sigterm_stops_it_whichever_thread_it_lands_on(project):
+    project.workflow("{nodes: {q: {type: input}, out: {type: output}}, edges: [q -> out]}")
+    project.commit()
+    daemon = project.start("daemon")
+    until(lambda: daemon.events("daemon.started"), 120)
+    threads = Path(f"/proc/{daemon.pid}/task")
+    until(lambda: (threads / f"{daemon.pid}/stat").read_text().rpartition(")")[2].split()[0] == "S")
+    os.kill(min({int(thread.name) for thread in threads.iterdir()} - {daemon.pid}), signal.SIGTERM)
+    assert daemon.wait(60) == 0
