@@ -192,10 +192,10 @@ def test_a_repo_with_no_commit_is_refused(project):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a signal be sent to one thread")
 def test_sigterm_stops_it_whichever_thread_it_lands_on(project):
-    project.workflow("{nodes: {q: {type: input}, out: {type: output}}, edges: [q -> out]}")
+    project.edit("schedules/s.yaml", "1s", "365d")
     project.commit()
     daemon = project.start("daemon")
-    until(lambda: daemon.events("daemon.started"), 120)
+    until(lambda: daemon.events("daemon.started"))
     threads = Path(f"/proc/{daemon.pid}/task")
     until(lambda: (threads / f"{daemon.pid}/stat").read_text().rpartition(")")[2].split()[0] == "S")
     os.kill(min({int(thread.name) for thread in threads.iterdir()} - {daemon.pid}), signal.SIGTERM)
