@@ -1,6 +1,6 @@
 """Puts a finished run's answer in the outbox, once for each target that wants it."""
 
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -22,6 +22,7 @@ from runner.spec.schedule import named
 from runner.spec.workflow import Workflow
 
 _NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
+_Stage = Literal["secret", "late", "dead"]
 
 
 def post_answer(connection: sa.Connection, state: State, repo: Repo, run: runs.RunRow, facts: dict[str, str]) -> bool:
@@ -55,9 +56,15 @@ def post_answer(connection: sa.Connection, state: State, repo: Repo, run: runs.R
     return posted
 
 
-def alert_undelivered(connection: sa.Connection, run: runs.RunRow, target: str, why: str, stage: str = "dead") -> None:
-    events.error("delivery.failed" if stage == "dead" else "delivery.blocked", run=run.id, target=target, error=why)
-    title = f"{run.schedule} could not be delivered to {target}"
+def alert_undelivered(
+    connection: sa.Connection, run: runs.RunRow, target: str, why: str, stage: _Stage = "dead"
+) -> None:
+    """Once for each stage."""
+    if stage == "late":
+        title = f"{run.schedule} has not yet been delivered to {target}"
+    else:
+        events.error("delivery.failed" if stage == "dead" else "delivery.blocked", run=run.id, target=target, error=why)
+        title = f"{run.schedule} could not be delivered to {target}"
     lines = (why, f"The answer is kept: cronograph runs show {run.id}")
     alert = Alert(
         kind="delivery", about=f"{run.id}/{target}/{stage}", title=title, lines=lines, schedule=run.schedule, run=run.id

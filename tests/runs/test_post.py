@@ -41,7 +41,11 @@ def test_a_delivery_backs_off_under_one_key_then_dies_alerts_and_gives_its_items
         wait(rig, 3600)
     assert project.runs("succeeded")[0]["deliveries"][0]["status"] == "failed"
     assert len({request.headers["idempotency-key"] for request in rig.site.requests if request.path == "/hook"}) == 1
-    assert (len(rig.received()), rig.alerts()) == (ATTEMPTS, [("delivery", "s could not be delivered to webhook-1")])
+    assert len(rig.received()) == ATTEMPTS
+    assert rig.alerts() == [
+        ("delivery", "s has not yet been delivered to webhook-1"),
+        ("delivery", "s could not be delivered to webhook-1"),
+    ]
     assert "Ferry" in project.cli("schedules trigger s --json")["answer"]
 
 
@@ -65,6 +69,20 @@ def test_a_daemon_that_starts_tries_at_once_unless_the_target_said_to_wait(rig, 
     assert delivery(rig) == [at_start]
     wait(rig, 2)
     assert delivery(rig) == [("sent", 2)]
+
+
+@pytest.mark.parametrize(("asked", "alerts"), [(600, [0, 1, 1]), (14400, [1, 1, 1])])
+def test_a_delivery_that_is_put_off_for_long_alerts_once_and_still_goes(rig, asked, alerts):
+    rig.site.routes["/hook"] = [*[Reply(status=429, headers={"Retry-After": str(asked)})] * 3, ""]
+    rig.schedule(cron="0 1 * * *")
+    rig.deploy()
+    rig.reach("01:00")
+    for count in alerts:
+        assert len(rig.alerts()) == count
+        wait(rig, asked + 1)
+    assert delivery(rig) == [("sent", 4)]
+    (alert,) = rig.received("/alert")
+    assert "429" in alert["message"] and "The target asked for a wait, so the next try is at 2027" in alert["message"]
 
 
 def test_a_missing_secret_alerts_at_once_and_the_answer_goes_when_it_is_set(rig, project):
