@@ -7,11 +7,12 @@ import sqlalchemy as sa
 from runner.base.errors import Refused, suggest
 from runner.base.steps import Answer
 from runner.base.times import now
-from runner.base.values import Value
-from runner.engine.json_text import read_json
 from runner.engine.personal_data import matched_texts, without
-from runner.ledger import approvals, runs
+from runner.ledger import approvals, journal, runs
 from runner.ledger.database import lock
+from runner.runs.authorship import written_to_schema
+from runner.runs.edits import read_edit
+from runner.spec.repo import Repo
 
 
 class NotWaiting(Refused):
@@ -29,8 +30,12 @@ def give_answer(
     node: str | None = None,
     note: str = "",
     edit: str | None = None,
+    repo: Repo | None = None,
 ) -> runs.RunRow:
-    """Records the answer and leaves the run queued for `owner`. Of two answers at once, the second is refused."""
+    """Records the answer and leaves the run queued for `owner`. Of two answers at once, the second is refused.
+
+    An edit needs `repo`, the run's own files.
+    """
     lock(connection, runs.get(connection, run_id).id)
     run = runs.get(connection, run_id)
     if run.status != "waiting":
@@ -45,20 +50,17 @@ def give_answer(
     meanwhile = approvals.answered_since(connection, run.id, given)
     if approval.asked > given or (meanwhile and node in (None, *meanwhile)):  # this is not the question that was meant
         raise NotWaiting(f"The run {run.id} was answered by someone else, and now waits with another question.")
-    replacement = None if edit is None else [_like(approval.question["candidate"], edit)]
+    replacement = None
+    if edit is not None:
+        if repo is None:  # it was not waiting when its files were looked for
+            raise NotWaiting(
+                f"The run {run.id} has only just begun to wait.", "Look at its question, and answer again."
+            )
+        candidate, steps = approval.question["candidate"], journal.read_steps(connection, run.id)
+        written = written_to_schema(repo, run.workflow, steps, approval.key, candidate)
+        replacement = [read_edit(edit, candidate, written)]
     for entities in approval.question.get("blocked", ()):
         note, replacement = without(matched_texts([note, replacement], entities), [note, replacement])
     approvals.decide(connection, approval.id, Answer(approved, note, replacement), by)
     runs.update(connection, run.id, status="queued", owner=owner, heartbeat=now())
     return run
-
-
-def _like(candidate: Value, edit: str) -> Value:
-    if not edit.strip():
-        raise Refused("The edit is empty.", "To stop the run, reject it or cancel it.")
-    if isinstance(candidate, str):
-        return edit.strip()
-    try:
-        return read_json(edit)
-    except ValueError as error:
-        raise Refused(f"The candidate is structured data, and the edit is not JSON: {error}.") from None

@@ -94,7 +94,7 @@ def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any
     # Found first, so that no answer is recorded for a run that cannot go on.
     repo = Pin.of_run(run).files(state) if run.status == "waiting" else None
     with state.database.write() as connection:
-        give_answer(connection, run.id, owner=this_process(), **answer)
+        give_answer(connection, run.id, owner=this_process(), repo=repo, **answer)
     return carry_on(state, repo or Pin.of_run(run).files(state), run.id, options)
 
 

@@ -43,16 +43,19 @@ def answer(
     given, by = now(), site.user or by or "api"
     if edit is not None and not approved:
         raise Refused("A rejection takes a note, and no edit.", "To send your own text on, approve with the edit.")
+    with site.database.read() as connection:
+        run = find_run(connection, run_id)
+    # Outside the write, since a checkout may take a while.
+    repo = Pin.of_run(run).files(site.backend.state) if edit is not None and run.status == "waiting" else None
     with _acting(site) as connection:
-        run_id = find_run(connection, run_id).id
+        run_id = run.id
         lock(connection, run_id)
         if question is not None and runs.get(connection, run_id).status == "waiting":
             first = next((one for one in approvals.unanswered(connection, run_id) if one.node == node), None)
             if not first or question_mark(first) != question:
                 raise Conflict("That question has been answered, and the run now waits with another.")
-        give_answer(
-            connection, run_id, approved=approved, by=by, given=given, owner=None, node=node, note=note, edit=edit
-        )
+        said: dict[str, Any] = {"approved": approved, "node": node, "note": note, "edit": edit}
+        give_answer(connection, run_id, by=by, given=given, owner=None, repo=repo, **said)
         runs.update(connection, run_id, job=None)
         events.info("web.action", action="approve" if approved else "reject", id=run_id, by=by)
     return run_id

@@ -37,7 +37,7 @@ def run_trial(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: 
         execute(state, repo, run_id, Options(stand_in=stage.stand_in))
         with state.database.read() as connection:
             record, steps = records.get(connection, run_id), journal.read_steps(connection, run_id)
-        if not _answer(state, record, stage):
+        if not _answer(state, repo, record, stage):
             break
     with state.database.write(sync=False) as connection:
         runs.update(connection, run_id, started=slot, finished=slot)  # for a later run's `runs` source and its `since`
@@ -47,7 +47,7 @@ def run_trial(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: 
     return Tried(failures, list(stage.unused()), {f"{step.node}.{step.port}" for step in steps if step.port})
 
 
-def _answer(state: State, record: RunRecord, stage: Stage) -> bool:
+def _answer(state: State, repo: Repo, record: RunRecord, stage: Stage) -> bool:
     """Whether the run waits at a node that the case has an answer for."""
     waiting = next((waiting for waiting in record.waiting if stage.answers.get(waiting.node)), None)
     if waiting is None:
@@ -58,7 +58,8 @@ def _answer(state: State, record: RunRecord, stage: Stage) -> bool:
         edit = json.dumps(edit)
     with state.database.write(sync=False) as connection:
         given: dict[str, Any] = {"node": waiting.node, "note": answer.note, "edit": edit if approved else None}
-        give_answer(connection, record.id, approved=approved, by="test", given=now(), owner=this_process(), **given)
+        given |= {"by": "test", "given": now(), "owner": this_process(), "repo": repo}
+        give_answer(connection, record.id, approved=approved, **given)
     return True
 
 
