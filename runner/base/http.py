@@ -63,7 +63,7 @@ class Response:
 
 _Reply: TypeAlias = "Response | tuple[int, httpx.URL]"
 """A redirect gives its status and its target."""
-_Trace = Callable[[str, dict[str, Any]], None]
+Trace = Callable[[str, dict[str, Any]], None]
 
 
 def request(
@@ -89,7 +89,7 @@ def request(
     for _ in range(MAX_REDIRECTS + 1):
         _check(target, allowed_hosts)
         try:
-            with turn_at(target.netloc.decode(), limit or deadline), _hanging_up() as trace:
+            with turn_at(target.netloc.decode(), limit or deadline), hanging_up() as trace:
                 limit = limit or deadline.within(timeout, "The request")
                 sent = own_headers if _origin(target) == home else {}
                 exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace)
@@ -166,14 +166,15 @@ def _at_any(addresses: list[str], exchange: Callable[[str], _Reply], limit: Dead
 
 
 @contextmanager
-def _hanging_up() -> Iterator[_Trace]:
-    """Ends the connection on leaving, so that a host that trickles cannot keep a thread past the deadline."""
+def hanging_up() -> Iterator[Trace]:
+    """Ends the connections on leaving, so that a host that trickles cannot keep a thread past the deadline."""
     connections: list[socket.socket] = []
     left = False
 
     def hang_up() -> None:
-        with suppress(IndexError, OSError), connections.pop() as connection:
-            connection.shutdown(socket.SHUT_RDWR)
+        while connections:
+            with suppress(IndexError, OSError), connections.pop() as connection:
+                connection.shutdown(socket.SHUT_RDWR)
 
     def trace(event: str, details: dict[str, Any]) -> None:
         if event.endswith("connect_tcp.complete"):
@@ -194,7 +195,7 @@ def _exchange(
     headers: Mapping[str, str],
     body: bytes | None,
     max_bytes: int,
-    trace: _Trace,
+    trace: Trace,
     address: str | None = None,
 ) -> _Reply:
     """One request. With an `address`, neither we nor a proxy look the name up again."""
