@@ -28,6 +28,7 @@ from runner.daemon.worker import Worker
 from runner.gitsync.upstream import Upstream
 from runner.gitsync.worktree import worktree_of
 from runner.runs.admission import Live
+from runner.runs.delays import alert_stalled_runs
 from runner.runs.state import State
 from runner.runs.stopping import fail_overdue
 
@@ -174,6 +175,8 @@ class Daemon:
             upkeep.note_alive(self.state)
             fail_overdue(self.state.database)
             timekeeper.requeue_lost()
+            if live := self.current.live:
+                alert_stalled_runs(self.state.database, live.repo)
 
         def tidy(live: Live) -> None:
             upkeep.prune(self.state, live)

@@ -1,6 +1,5 @@
 """Gives every slot that has come due its one record: a run to queue, or the reason that there is none."""
 
-import contextlib
 import hashlib
 import itertools
 import os
@@ -19,7 +18,7 @@ from runner.base.times import iso, spell_duration
 from runner.base.values import dollars, plural
 from runner.engine.screen import Screen, blocking_guards
 from runner.ledger import meter, runs, schedules
-from runner.runs import health, stopping
+from runner.runs import delays, health, stopping
 from runner.runs.alerts import Alert, addresses_of, raise_alert
 from runner.runs.limits import limits_of
 from runner.runs.pin import Pin
@@ -128,15 +127,16 @@ class _Admission:
         if self._out_of_budget():
             return self._skip(slot, "budget")
         active = runs.with_status(self.connection, ACTIVE, schedule.name)
+        overlap = "skip" if schedule.overlap == "queue" and len(active) > MOST_QUEUED else schedule.overlap
         for run in active:
-            if schedule.overlap == "cancel":
-                with contextlib.suppress(Refused):  # it ended just now
+            if overlap == "cancel":
+                try:
                     stopping.cancel(self.connection, run.id, "overlap")
-            elif run.status == "waiting":
-                title = f"{schedule.name} is blocked by a run that is waiting for approval"
-                lines = (f"The slot at {iso(slot)} could not start. Approve, reject or cancel the run {run.id}.",)
-                self._alert(kind="blocked", about=run.id, title=title, lines=lines, run=run.id)
-        if (active and schedule.overlap == "skip") or len(active) > MOST_QUEUED:
+                except Refused:  # it ended just now
+                    continue
+            if overlap == "cancel" or run is active[0] or run.status == "waiting":
+                delays.alert_overlap(self.connection, run, slot, overlap, self.columns["alert"])
+        if active and overlap == "skip":
             return self._skip(slot, "overlap")
         runs.add(self.connection, due=slot, status="queued", not_before=slot + self._jitter(slot), **self.columns)
 

@@ -19,7 +19,7 @@ from runner.spec.schedule import Schedule
 from runner.spec.settings import Settings
 
 Kind = Literal[
-    "failure", "recovery", "missed", "blocked", "approval", "budget", "delivery", "quiet", "commit", "daemon"
+    "failure", "recovery", "missed", "blocked", "stalled", "approval", "budget", "delivery", "quiet", "commit", "daemon"
 ]
 Address = dict[str, Any]
 """A target as its file spells it, with no secret filled in."""

@@ -22,7 +22,7 @@ from runner.spec.schedule import named
 from runner.spec.workflow import Workflow
 
 _NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
-_Stage = Literal["secret", "late", "dead"]
+_Stage = Literal["secret", "put off", "dead"]
 
 
 def post_answer(connection: sa.Connection, state: State, repo: Repo, run: runs.RunRow, facts: dict[str, str]) -> bool:
@@ -60,7 +60,7 @@ def alert_undelivered(
     connection: sa.Connection, run: runs.RunRow, target: str, why: str, stage: _Stage = "dead"
 ) -> None:
     """Once for each stage."""
-    if stage == "late":
+    if stage == "put off":
         title = f"{run.schedule} has not yet been delivered to {target}"
     else:
         events.error("delivery.failed" if stage == "dead" else "delivery.blocked", run=run.id, target=target, error=why)

@@ -22,7 +22,7 @@ _FIRST_WAIT_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_ASKED_WAIT_SECONDS = 86400
 _LEASE_SECONDS = 90
-_LATE_AFTER = timedelta(minutes=15)
+_ALERT_AFTER = timedelta(minutes=15)
 
 
 def send_for(state: State, run: runs.RunRow) -> None:
@@ -92,9 +92,9 @@ def _try_later(state: State, entry: outbox.Entry, error: CronographError) -> Non
                 seen.give_back(connection, run.id)  # nobody has seen its items, so the next run may send them
         elif isinstance(error, RunError) and error.kind == "secret":  # waiting will not mend that
             alert_undelivered(connection, run, entry.target, f"{error} It will be tried again.", stage="secret")
-        elif when - entry.created > _LATE_AFTER:
+        elif when - entry.created > _ALERT_AFTER:
             next_try = "The target asked for a wait, so the next try" if asked else "The next try"
-            alert_undelivered(connection, run, entry.target, f"{error} {next_try} is at {iso(when)}.", stage="late")
+            alert_undelivered(connection, run, entry.target, f"{error} {next_try} is at {iso(when)}.", stage="put off")
 
 
 def _facts(entry: outbox.Entry) -> dict[str, object]:

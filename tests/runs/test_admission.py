@@ -8,7 +8,8 @@ import pytest
 from runner.base.times import iso
 from runner.ledger import listing
 from runner.runs import admission
-from tests.support.rig import WAITS
+from tests.support.models import Answer
+from tests.support.rig import PAID, WAITS
 
 
 def test_a_new_schedule_counts_from_when_it_is_first_seen(rig):
@@ -126,21 +127,46 @@ def test_a_schedule_that_is_stopped_keeps_its_history_and_owes_nothing_when_it_i
 
 
 @pytest.mark.parametrize(
-    ("overlap", "results", "delivered"),
+    ("overlap", "results", "delivered", "said"),
     [
-        ("skip", ["succeeded", "skipped overlap", "skipped overlap"], ["01"]),
-        ("queue", ["succeeded", "succeeded", "succeeded"], ["01", "02", "03"]),
-        ("cancel", ["cancelled overlap", "cancelled overlap", "succeeded"], ["03"]),
+        ("skip", ["succeeded", "skipped overlap", "skipped overlap"], ["01"], "was skipped"),
+        ("queue", ["succeeded", "succeeded", "succeeded"], ["01", "02", "03"], "waits its turn"),
+        ("cancel", ["cancelled overlap", "cancelled overlap", "succeeded"], ["03"], "cancelled it"),
     ],
 )
-def test_overlap(rig, overlap, results, delivered):
+def test_overlap(rig, overlap, results, delivered, said):
     rig.schedule(overlap=overlap)
     rig.deploy()
     rig.reach("01:00", "02:00", "03:00", work=False)
     assert len(rig.jobs.waiting) == (3 if overlap == "cancel" else 1)
     rig.work()
     assert [slot[6:] for slot in rig.slots()] == results
-    assert ([sent["due"][11:13] for sent in rig.received()], rig.alerts()) == (delivered, [])
+    assert [sent["due"][11:13] for sent in rig.received()] == delivered
+    (alert,) = rig.received("/alert")
+    assert (alert["alert"], alert["run"]) == ("blocked", rig.runs()[0]["id"])
+    assert f"has not started. The slot at 2027-01-04T02:00:00Z {said}" in alert["message"]
+
+
+def test_a_slot_that_is_skipped_for_a_retry_alerts_with_the_error_and_again_after_six_hours(rig, project, model):
+    project.workflow(PAID)
+    model.answer = lambda prompt: Answer(status=503, error="overloaded")
+    rig.schedule(retries={"count": 1, "delay": "12h"})
+    rig.deploy()
+    rig.reach(*(f"0{hour}:00" for hour in range(1, 8)))
+    assert rig.slots()[:2] == ["01:00 queued", "02:00 skipped overlap"]
+    assert rig.alerts() == [("blocked", "s is blocked by a run that is being retried")]
+    assert "overloaded. The next attempt is at 2027-01-04T13:00:00Z." in rig.received("/alert")[0]["message"]
+    rig.reach("08:00", "09:00")
+    assert [kind for kind, _ in rig.alerts()].count("blocked") == 2
+
+
+def test_a_run_that_overlaps_by_seconds_alerts_only_once_it_has_held_the_schedule_for_a_minute(rig):
+    rig.schedule(every="30s")
+    rig.deploy()
+    rig.reach("00:30:30", "00:31:00", work=False)
+    assert (rig.slots()[1], rig.alerts()) == ("00:31 skipped overlap", [])
+    rig.reach("00:31:30", work=False)
+    assert rig.alerts() == [("blocked", "s is blocked by a run that has not started")]
 
 
 def test_a_queue_has_an_end(rig, monkeypatch):

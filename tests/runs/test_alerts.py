@@ -1,5 +1,10 @@
 import os
 
+import pytest
+
+from runner.base.steps import Answer as Decision
+from runner.ledger import approvals, runs
+from runner.runs import delays
 from runner.runs.alerts import MOST_PER_HOUR
 from tests.support.models import Answer
 from tests.support.rig import PAID, WAITS
@@ -90,3 +95,51 @@ def test_a_schedules_own_targets_replace_the_settings_and_a_file_may_be_under_ho
     rig.start("01:30")
     assert rig.alerts() == []
     assert (tmp_path / "s-2027-01-04.md").read_text().startswith("s missed 1 slot")
+
+
+def alerts_at(rig, time):
+    rig.set_clock(time)
+    delays.alert_stalled_runs(rig.state.database, rig.current.live.repo)
+    return rig.alerts()
+
+
+@pytest.mark.parametrize("doing", ["has not started", "is still running", "is being retried"])
+def test_a_daily_run_that_has_not_ended_after_an_hour_alerts_every_six_hours(rig, project, model, doing):
+    project.workflow(PAID)
+    model.answer = lambda prompt: Answer(status=503)
+    rig.schedule(cron="0 7 * * *", retries={"count": 1, "delay": "12h"})
+    rig.deploy()
+    rig.reach("07:00", work=doing == "is being retried")
+    if doing == "is still running":
+        with rig.state.database.write() as connection:
+            runs.claim(connection, rig.jobs.waiting[0][1], "rig", rig.jobs.waiting[0][2])
+    assert alerts_at(rig, "07:59") == []
+    alert = ("stalled", f"s is held up: its run {doing}")
+    assert alerts_at(rig, "08:01") == alerts_at(rig, "14:00") == [alert]
+    assert alerts_at(rig, "14:02") == [alert, alert]
+
+
+def test_a_run_may_work_for_as_long_as_its_timeout_says(rig):
+    rig.schedule(cron="0 7 * * *", timeout="3h")
+    rig.deploy()
+    rig.reach("07:00", work=False)
+    with rig.state.database.write() as connection:
+        runs.claim(connection, rig.jobs.waiting[0][1], "rig", rig.jobs.waiting[0][2])
+    assert alerts_at(rig, "10:59") == []
+    assert alerts_at(rig, "11:01") == [("stalled", "s is held up: its run is still running")]
+
+
+def test_waiting_for_jitter_or_for_a_person_is_not_stalling(rig, project):
+    project.workflow(WAITS)
+    rig.schedule(cron="0 7 * * *", jitter="10h")
+    rig.deploy()
+    rig.reach("07:00")
+    ((start, run_id, _),) = rig.jobs.waiting
+    assert start.hour >= 9 and alerts_at(rig, f"{start:%H:%M}") == []
+    rig.reach("17:00")
+    rig.set_clock("20:00")
+    with rig.state.database.write() as connection:  # as an answer on the dashboard leaves it
+        (question,) = approvals.unanswered(connection, run_id)
+        approvals.decide(connection, question.id, Decision(True, "", None), "ada")
+        runs.update(connection, question.run_id, status="queued")
+    assert [kind for kind, _ in alerts_at(rig, "20:01")] == ["approval"]
