@@ -1,9 +1,14 @@
 """What a commit must pass before it is applied: lint, and the workflows' offline tests."""
 
+import os
+import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 from runner.base.errors import CronographError
 from runner.base.processes import end_process
@@ -12,6 +17,10 @@ from runner.spec.repo import Repo
 
 TEST_SECONDS = 600
 _LONGEST_REPORT = 4000
+# What it takes to start this Python and find its packages. Any other variable could be a secret.
+_PASSED_ON = re.compile(
+    r"PATH|HOME|USER|LOGNAME|TMPDIR|TZ|TZDIR|LANG|LC_[A-Z]+|(DY)?LD_LIBRARY_PATH|PYTHON(PATH|HOME|USERBASE|UTF8)"
+)
 
 
 class Rejected(CronographError):
@@ -23,19 +32,26 @@ def check(repo: Repo, stop: threading.Event) -> None:
         # Applying it would stop every schedule, and it is far likelier to be the wrong branch or folder.
         raise Rejected("It has no cronograph.yaml and no workflows.", "If they are in a folder, name it with --path.")
     try:
-        require_all_clean(repo)
+        require_all_clean(repo)  # in this process, as lint runs none of the commit's code and reads no secret
     except LintFailed as error:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
     if any(repo.companions(name, "tests") for name in repo.workflow_paths):
-        _run_tests(repo, stop)
+        # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
+        with tempfile.TemporaryDirectory(prefix="cronograph-gate-", ignore_cleanup_errors=True) as folder:
+            _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), stop)
 
 
-def _run_tests(repo: Repo, stop: threading.Event) -> None:
+def _run_tests(root: Path, stop: threading.Event) -> None:
     """In a process of their own, so that a commit that is not yet trusted cannot hang or crash the daemon."""
-    command = [sys.executable, "-P", "-c", "from runner.cli import main; main()", "-C", str(repo.root), "test"]
+    command = [sys.executable, "-P", "-c", "from runner.cli import main; main()", "-C", str(root), "test"]
     give_up = time.monotonic() + TEST_SECONDS
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+        command,
+        env={name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
     ) as tests:
         try:
             while True:

@@ -1,9 +1,11 @@
+import os
 import subprocess
 
 import pytest
 
 from runner.daemon import gate
 from runner.daemon.follower import Signing
+from runner.runs.state import State
 from tests.support.rig import PLAIN
 
 
@@ -68,6 +70,30 @@ def test_a_commit_whose_tests_fail_is_rejected_and_one_whose_tests_pass_is_appli
     assert "FAIL  w: says it" in rig.events("commit.rejected")[0]["error"]
     project.edit("workflows/w.tests.yaml", "Something else.", "The brief.")
     assert merge(rig) == applied(rig)
+
+
+def test_a_commits_tests_get_none_of_the_daemons_secrets(rig, project):
+    os.environ.update(CRONOGRAPH_HOME=str(project.root / ".cronograph"), OF_THE_SERVICE="a-secret-1")
+    project.write(".env", "OF_THE_FILE=a-secret-2")
+    project.write(".gitignore", ".env")
+    rig.state = State(project.root)
+    project.workflow("""
+        nodes: {q: {type: input}, look: {type: python, call: "code.py:look"}, out: {type: output}}
+        edges: [q -> look -> out]
+    """)
+    project.write(
+        "workflows/code.py",
+        """
+        import os, pathlib
+        def look(value):
+            if any((folder / ".env").exists() for folder in pathlib.Path(__file__).parents):
+                return "A library would find .env."
+            names = ("OF_THE_SERVICE", "OF_THE_FILE", "CRONOGRAPH_DATABASE_URL", "PATH")
+            return " ".join(name for name in names if name in os.environ)
+        """,
+    )
+    project.write("workflows/w.tests.yaml", [{"name": "sees", "expect": {"answer": "PATH"}}])
+    assert rig.deploy() == applied(rig)
 
 
 def test_tests_that_hang_reject_the_commit_but_a_daemon_that_stops_does_not_judge(rig, project, good, monkeypatch):
