@@ -57,7 +57,7 @@ runs = sa.Table(
     sa.Column("not_before", Instant),
     _required("pruned", sa.Boolean, False),
     sa.Column("brief", Prose),  # what it wrote for delivery, which may be nothing; null if format 1 ended it
-    sa.Column("given_inputs", Json),  # the names of the inputs that its trigger gave in place of the schedule's
+    sa.Column("given_inputs", Json),  # the inputs that its trigger gave in place of the schedule's
     sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
     sa.Index("runs_by_created", "created"),
     sa.Index("runs_by_schedule", "schedule", "created"),

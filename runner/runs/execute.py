@@ -58,7 +58,8 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     slot = (run.due or run.started).astimezone(zone)
     facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
     facts |= {"schedule": run.schedule or "", "commit": run.commit or ""}
-    inputs = options.inputs or (complete_inputs(workflow, schedule.inputs) if schedule else run.inputs)
+    given = run.given_inputs or {}
+    inputs = options.inputs or (complete_inputs(workflow, {**schedule.inputs, **given}) if schedule else run.inputs)
     engine_run = Run(
         repo=repo,
         services=services_for(state, repo, run, options.progress),

@@ -1,4 +1,4 @@
-"""A run keeps its brief, and the names of the inputs that its trigger gave."""
+"""A run keeps its brief, and the inputs that its trigger gave."""
 
 import sqlalchemy as sa
 from alembic import op
