@@ -26,6 +26,10 @@ class LedgerError(CronographError):
     """The database cannot be used just now. Nothing in the failed transaction was stored."""
 
 
+class LedgerLost(LedgerError):
+    """What it held is gone, and trying again will not bring it back."""
+
+
 class Database:
     patience: float = 30
     """How many seconds `insist` keeps trying."""
@@ -37,6 +41,8 @@ class Database:
         # SQLite's own wait for a lock sleeps in steps, so threads of one process queue here instead.
         self._writing = threading.Lock()
         self._writer: sa.Connection | None = None
+        self.check: Callable[[], None] = lambda: None
+        """Called before each transaction, which it may refuse by raising."""
         # As on SQLite, a read of several tables sees them all at one moment.
         self._reader = (
             self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="REPEATABLE READ")
@@ -94,6 +100,7 @@ class Database:
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
+        self.check()
         try:
             yield
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.DatabaseError) as error:

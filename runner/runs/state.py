@@ -6,11 +6,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from runner.base.errors import CronographError, Refused
 from runner.base.secrets import load_environment
-from runner.ledger import postgres
+from runner.ledger import postgres, sqlite_file
 from runner.ledger.database import Database
 
 
@@ -40,8 +38,8 @@ class State:
         return Database(url)
 
     def open_file(self) -> Database:
-        self.prepare(with_ledger=True)
-        return Database(sa.URL.create("sqlite", database=str(self.ledger_file)))
+        self.prepare()
+        return sqlite_file.open_file(self.ledger_file)
 
     @contextlib.contextmanager
     def sole_daemon(self) -> Iterator[None]:
@@ -57,15 +55,12 @@ class State:
         with held:
             yield
 
-    def prepare(self, *, with_ledger: bool = False) -> None:
+    def prepare(self) -> None:
         """Make the folder private to the user and invisible to git."""
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not self.ledger_file.exists():
-                if with_ledger:
-                    self.ledger_file.touch(0o600)
-                if not (self.home / ".gitignore").exists():
-                    (self.home / ".gitignore").write_text("*\n")
+            if not self.ledger_file.exists() and not (self.home / ".gitignore").exists():
+                (self.home / ".gitignore").write_text("*\n")
         except OSError as error:
             hint = "Set CRONOGRAPH_HOME to a folder that you can write to."
             raise CronographError(f"The state folder {self.home} cannot be used: {error.strerror}.", hint) from error

@@ -13,17 +13,16 @@ from runner.ledger import migrate, tables
 from runner.ledger.database import Database
 
 OPEN_WHEN_TOLD = """
-import os, sys
-import alembic.command, sqlalchemy as sa
-from runner.ledger import runs
-from runner.ledger.database import Database
+import os, pathlib, sys
+import alembic.command
+from runner.ledger import runs, sqlite_file
 
 gate, release = os.pipe()
 for _ in range(12):
     if not os.fork():
         os.close(release)
         os.read(gate, 1)
-        with Database(sa.URL.create("sqlite", database=sys.argv[1])).write() as connection:
+        with sqlite_file.open_file(pathlib.Path(sys.argv[1])).write() as connection:
             runs.add(connection, workflow="w", trigger="manual", status="queued")
         os._exit(0)
 os.close(release)
@@ -46,7 +45,7 @@ def test_the_migrations_build_todays_tables(tmp_path):
             assert keys == table.primary_key.columns.keys()
 
 
-def test_many_processes_can_start_on_an_empty_ledger_at_once(tmp_path):
+def test_many_processes_can_start_on_a_new_ledger_at_once(tmp_path):
     done = subprocess.run([sys.executable, "-c", OPEN_WHEN_TOLD, tmp_path / "a.db"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert sql(tmp_path / "a.db", "SELECT count(*) FROM runs") == [(12,)]
