@@ -80,6 +80,8 @@ class Outcome:
     fetched: Fetched | None = None
     trouble: tuple[ErrorKind, str] | None = None
     """The kind and message of a failure that only ended this branch."""
+    quotes: bool = False
+    """Whether `value` holds fetched text that no model has rewritten."""
 
 
 @dataclass(kw_only=True)
@@ -105,5 +107,7 @@ class Step(Outcome):
     """Whether its input had text withheld from it."""
     warnings: list[str] = field(default_factory=list)
     failed: bool = False
+    redo: list[str] = field(default_factory=list)
+    """If the run failed because of it: the keys of the steps that another attempt must take again."""
     started: float = 0
     seconds: float = 0

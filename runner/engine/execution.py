@@ -10,6 +10,7 @@ from runner.base.errors import RunError
 from runner.base.values import Value, as_text
 from runner.engine.checkpoints import JournalSaver
 from runner.engine.compiler import State, compile_workflow
+from runner.engine.redo import mark_for_redo
 from runner.engine.remembering import remember_turns
 from runner.engine.run import Paused, Run, Scope
 from runner.engine.screen import blocking_guards, guards_held
@@ -60,6 +61,7 @@ def execute(
     except RunError as error:
         # What never reached its guard stays withheld.
         error.message, error.hint = run.screen.clean([error.message, error.hint], guards)
+        mark_for_redo(run, workflow, error)
         return Ending({}, error)
     run.screen.release()
     outputs = run.screen.clean(outputs)

@@ -68,6 +68,8 @@ class Run:
     """Those of this process, with nothing withheld."""
     compiled: dict[int, Any] = field(default_factory=dict)
     """By the id of the workflow, so that a mount that runs often is compiled once."""
+    reached: dict[int, set[str]] = field(default_factory=dict)
+    """Likewise, the nodes that text from outside sources can come to."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def add(self, step: Step) -> None:
@@ -116,6 +118,10 @@ class Scope:
     """The one that came to the mount."""
     guards_after: Sequence[Guard] = ()
     """The blocking guards that the mount's value can reach."""
+    reached: bool = False
+    """Whether text from outside sources can come to the mount."""
+    quoting: frozenset[str] = frozenset()
+    """The inputs that hold such text as it was fetched."""
     failure: Exception | None = None
 
     @functools.cached_property

@@ -12,6 +12,7 @@ from runner.base.errors import RunError
 from runner.base.items import is_item, is_items, item_handle
 from runner.base.steps import Outcome, Step
 from runner.engine.nodes import behaviour
+from runner.engine.outside_text import output_quotes
 from runner.engine.personal_data import lacks_text
 from runner.engine.run import Arrival, Scope, Visit
 from runner.kinds.node import FEEDBACK, Node
@@ -69,6 +70,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
     noted_by = name if outcome.note else last.noted.noted_by if outcome.note is None and last.noted else None
     outcome.note = last.note if outcome.note is None else outcome.note or None
     outcome.verdict = last.verdict if outcome.verdict is None else outcome.verdict or None
+    outcome.quotes = outcome.quotes or (outcome.port is not None and output_quotes(last))
     step = Step(
         **vars(outcome),
         key=key,

@@ -2,30 +2,42 @@
 
 import sqlalchemy as sa
 
+from runner.base.steps import Step
 from runner.ledger import journal, runs, seen
 from runner.ledger.tables import approvals, calls, checkpoints, steps, tool_calls
 
 
 def reopen(connection: sa.Connection, run: runs.RunRow, *, afresh: bool) -> None:
-    """Steps that finished are kept, and read back by their keys, unless it starts afresh."""
+    """Steps that finished are kept and read back by their keys, unless it starts afresh or they are marked for redo."""
     taken = journal.read_steps(connection, run.id)
-    # A branch that ended quietly on a failure would only end the same way again.
-    afresh = afresh or any(step.trouble or (step.failed and "exhausted" in step.decisions) for step in taken)
-    again = [step.key for step in taken if step.failed]
+    marked = {key for step in taken for key in step.redo}
+    # Items that a second fetch no longer finds would stay claimed, and count as delivered.
+    refetches = any(step.fetched and step.value for step in taken if step.key in marked)
+    afresh = afresh or refetches or (not marked and _failed_unmarked(run, taken))
+    is_kept = {step.key: not (afresh or step.failed or step.key in marked) for step in taken}
+    keep_unfinished = not (afresh or marked)  # a node that was stopped midway may get another input this time
 
-    def redone(table: sa.Table, separator: str) -> sa.ColumnElement[bool]:
-        own = [
-            table.c.key.startswith(key + separator, autoescape=True) if separator else table.c.key == key
-            for key in again
-        ]
-        return sa.and_(table.c.run_id == run.id, sa.true() if afresh else sa.or_(sa.false(), *own))
+    def change(table: sa.Table, statement: sa.Update | sa.Delete) -> None:
+        keys = set(connection.scalars(sa.select(table.c.key).where(table.c.run_id == run.id)))
+        if stale := [{"stale": key} for key in keys if not is_kept.get(key.partition(":")[0], keep_unfinished)]:
+            connection.execute(statement.where(table.c.run_id == run.id, table.c.key == sa.bindparam("stale")), stale)
 
     connection.execute(checkpoints.delete().where(checkpoints.c.run_id == run.id))
-    connection.execute(steps.delete().where(redone(steps, "")))
-    connection.execute(calls.update().where(redone(calls, ":")).values(reply=None))
     connection.execute(approvals.delete().where(approvals.c.run_id == run.id, approvals.c.decision.is_(None)))
-    for table, separator in ((tool_calls, ":"), (approvals, "")):  # still on the record, but no longer found by key
-        connection.execute(table.update().where(redone(table, separator)).values(key=f"{run.attempt}:" + table.c.key))
+    change(steps, steps.delete())
+    change(calls, calls.update().values(reply=None))
+    for table in (tool_calls, approvals):  # still on the record, but no longer found by key
+        change(table, table.update().values(key=f"{run.attempt}:" + table.c.key))
     if afresh:
         seen.give_back(connection, run.id)
     runs.update(connection, run.id, status="queued", attempt=run.attempt + 1, finished=None, reason=None, job=None)
+
+
+def _failed_unmarked(run: runs.RunRow, taken: list[Step]) -> bool:
+    """Whether a skip or an exhausted loop failed it in version 1, which did not mark what to redo."""
+    if run.status != "failed" or not run.error:
+        return False
+    blamed = [step for step in taken if step.node == run.error["node"]]
+    return any(
+        step.trouble[0] == run.error["kind"] if step.trouble else "exhausted" in step.decisions for step in blamed
+    )

@@ -4,10 +4,9 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.base.errors import RunError
 from runner.base.steps import Outcome, Remembrance
-from runner.base.templates import render_text
 from runner.base.values import Value, as_text
 from runner.engine.models.gateway import call_model, model_of
-from runner.engine.prompts import for_model, revision, system_message, user_message, without_echo
+from runner.engine.prompts import for_model, render_for_model, revision, system_message, user_message, without_echo
 from runner.engine.run import Visit
 from runner.engine.structured import ask_for, contract
 from runner.kinds.nodes.agent import Agent
@@ -16,9 +15,8 @@ _TURNS_KEPT = 20
 
 
 def run(node: Agent, visit: Visit) -> Outcome:
-    variables = visit.variables(visit.value, f"{node.instructions}{node.prompt}")
-    prompt = for_model(visit.value) if node.prompt is None else render_text(node.prompt, variables, for_model)
-    role = render_text(node.instructions, variables, for_model)
+    prompt = for_model(visit, visit.value) if node.prompt is None else render_for_model(visit, node.prompt)
+    role = render_for_model(visit, node.instructions)
     shape = "" if node.output_schema is None else contract(node.output_schema)
     thread = _thread(visit, prompt) if node.history else None
     messages = [

@@ -1,10 +1,9 @@
 from runner.base.errors import RunError
 from runner.base.steps import Outcome
-from runner.base.templates import render_text
 from runner.base.values import as_text
 from runner.engine.checks import failed_checks
 from runner.engine.feedback import attempt_number, send_back
-from runner.engine.prompts import as_data, for_model, system_message, user_message
+from runner.engine.prompts import as_data, render_for_model, system_message, user_message
 from runner.engine.run import Visit
 from runner.engine.structured import ask_for
 from runner.kinds.nodes.grader import Grader
@@ -62,7 +61,7 @@ def _judge(node: Grader, visit: Visit) -> tuple[bool, str]:
 
 def _shown(node: Grader, visit: Visit) -> str:
     if node.prompt is not None:
-        return render_text(node.prompt, visit.variables(visit.value, node.prompt), for_model)
+        return render_for_model(visit, node.prompt)
     candidate = f"The candidate:\n{as_data(as_text(visit.value))}"
     workflow = visit.scope.workflow
     for loop in workflow.graph.loops:

@@ -6,7 +6,7 @@ from runner.base.markdown import demote_headings, escape
 from runner.base.steps import Outcome
 from runner.base.values import as_text
 from runner.engine.models.gateway import call_model
-from runner.engine.prompts import for_model, revision, system_message, user_message
+from runner.engine.prompts import for_model, render_for_model, revision, system_message, user_message
 from runner.engine.run import Visit
 from runner.engine.structured import SOME_TEXT, ask_for
 from runner.kinds.fields import WORDS, Schema
@@ -15,7 +15,7 @@ from runner.kinds.nodes.planner import Planner
 
 def run(node: Planner, visit: Visit) -> Outcome:
     if visit.arrivals[0].edge.target_port == "in":
-        progress: dict[str, Any] = {"goal": for_model(visit.value), "results": [], "summary": ""}
+        progress: dict[str, Any] = {"goal": for_model(visit, visit.value), "results": [], "summary": ""}
         planned = [(step, "pending") for step in _plan(node, visit, progress["goal"])]
     else:
         assert visit.previous
@@ -44,7 +44,7 @@ def _plan(node: Planner, visit: Visit, goal: str) -> list[str]:
     system = system_message(
         visit,
         role=f"Plan how to reach the goal, in at most {node.max_steps} steps. They are done in order, and each sees "
-        f"the results of those before it. {visit.render(node.instructions)}",
+        f"the results of those before it. {render_for_model(visit, node.instructions)}",
         contract='Reply with JSON only: {"steps": ["<first step>", "<next step>"]}',
     )
     messages = [*system, user_message(goal), *revision(visit, None)]

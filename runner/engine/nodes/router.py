@@ -1,5 +1,5 @@
 from runner.base.steps import Outcome
-from runner.engine.prompts import for_model, system_message, user_message
+from runner.engine.prompts import for_model, render_for_model, system_message, user_message
 from runner.engine.run import Visit
 from runner.engine.structured import InvalidReply, ask_for
 from runner.kinds.nodes.router import Router
@@ -14,14 +14,15 @@ def run(node: Router, visit: Visit) -> Outcome:
 def _choose(node: Router, visit: Visit) -> str:
     system = system_message(
         visit,
-        role=f"Pick the one branch that fits the message best. {visit.render(node.instructions)}",
+        role=f"Pick the one branch that fits the message best. {render_for_model(visit, node.instructions)}",
         context="Branches:\n" + "\n".join(f"- {name}: {description}" for name, description in node.branches.items()),
         skills=node.skills,
         contract='Reply with JSON only: {"branch": "<name>"}',
     )
     schema = {"type": "object", "properties": {"branch": {"enum": list(node.branches)}}, "required": ["branch"]}
+    messages = [*system, user_message(for_model(visit, visit.value))]
     try:
-        return str(ask_for(visit, node, [*system, user_message(for_model(visit.value))], schema)["branch"])
+        return str(ask_for(visit, node, messages, schema)["branch"])
     except InvalidReply as error:
         if node.fallback is None:
             raise

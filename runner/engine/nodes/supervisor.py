@@ -1,7 +1,7 @@
 import json
 
 from runner.base.steps import Outcome
-from runner.engine.prompts import for_model, revision, system_message, user_message
+from runner.engine.prompts import for_model, render_for_model, revision, system_message, user_message
 from runner.engine.run import Visit
 from runner.engine.structured import SOME_TEXT, ask_for
 from runner.kinds.fields import WORDS, Schema
@@ -14,11 +14,11 @@ def run(node: Supervisor, visit: Visit) -> Outcome:
     system = system_message(
         visit,
         role=f"Split the request into at most {node.max_tasks} tasks. A worker sees only its own task, so write each "
-        f"as a whole sentence that names its subject. {visit.render(node.instructions)}",
+        f"as a whole sentence that names its subject. {render_for_model(visit, node.instructions)}",
         context="Workers:\n" + "\n".join(f"- {name}: {does or 'Any task.'}" for name, does in workers.items()),
         contract='Reply with JSON only: {"tasks": [{"task": "<what to do>", "worker": "<name>"}]}',
     )
-    asked = for_model(visit.value)
+    asked = for_model(visit, visit.value)
     last_plan = json.dumps({"tasks": visit.previous.value}) if visit.previous and visit.previous.shown else None
     wanted = _plan(node, SOME_TEXT, {"enum": list(workers)}, ["task", "worker"])
     accepted = _plan(node, WORDS.schema, {"type": ["string", "null"]}, ["task"])

@@ -5,6 +5,7 @@ from runner.base.steps import Outcome
 from runner.base.templates import render
 from runner.base.values import Value, as_text
 from runner.engine.execution import run_scope
+from runner.engine.outside_text import is_reached, quoting_inputs
 from runner.engine.run import Scope, Visit
 from runner.kinds.nodes.workflow import Mount
 from runner.spec.inputs import complete_inputs
@@ -30,6 +31,8 @@ def run(node: Mount, visit: Visit) -> Outcome:
         note=visit.note,
         verdict=visit.verdict,
         guards_after=visit.guards,
+        reached=is_reached(visit),
+        quoting=quoting_inputs(node, visit, child),
     )
     try:
         with ThreadPoolExecutor(1) as thread:  # a stack of its own, so that mounts nest to any depth
@@ -42,7 +45,7 @@ def run(node: Mount, visit: Visit) -> Outcome:
     if not outputs:
         return Outcome(port=None)
     first = scope.latest[next(iter(outputs))]
-    return Outcome(value=first.value, note="", verdict=first.verdict or {})
+    return Outcome(value=first.value, note="", verdict=first.verdict or {}, quotes=first.quotes)
 
 
 def _inputs(node: Mount, visit: Visit, child: Workflow) -> dict[str, Value]:

@@ -1,0 +1,104 @@
+"""Follows text from outside sources through a run, mounts included, so that prompts can mark it as data.
+
+A node is *reached* if such text, or what a model made of it, can come to it. A value *quotes* it if no model is
+between.
+"""
+
+import re
+
+from runner.base.items import is_item, is_items
+from runner.base.steps import Step
+from runner.base.values import Value
+from runner.engine.run import Run, Visit
+from runner.kinds.nodes.agent import Agent
+from runner.kinds.nodes.fetch import Fetch
+from runner.kinds.nodes.input import Input
+from runner.kinds.nodes.output import Output
+from runner.kinds.nodes.planner import Planner
+from runner.kinds.nodes.supervisor import Supervisor
+from runner.kinds.nodes.workflow import Mount
+from runner.spec.graph import reach
+from runner.spec.mounts import family, mounted, mounts_of
+from runner.spec.workflow import Workflow
+
+_NAME = re.compile(r"[A-Za-z][\w-]*")
+
+
+def is_reached(visit: Visit) -> bool:
+    run, workflow = visit.run, visit.scope.workflow
+    if id(workflow) not in run.reached:
+        run.reached[id(workflow)] = _reached(run, workflow)
+    return visit.scope.reached or visit.name in run.reached[id(workflow)]
+
+
+def _reached(run: Run, workflow: Workflow) -> set[str]:
+    graph = workflow.graph
+    mounts = {name: list(family(run.repo, mounted(run.repo, workflow, name))) for name in mounts_of(workflow)}
+    fetching = [name for name, members in mounts.items() if any(member.graph.after_fetch for member in members)]
+    reading = _readers(workflow) + [name for name, members in mounts.items() if any(map(_readers, members))]
+
+    def fed_by(name: str) -> list[str]:
+        """Not round a loop, or an agent with tools would be told to disregard its own task."""
+        return [edge.target for edge in graph.leaving[name] if edge.target_port == "in"]
+
+    after_mounts = graph.downstream(edge.target for name in fetching for edge in graph.leaving[name])
+    return graph.after_fetch | after_mounts | reach((fed for name in reading for fed in fed_by(name)), fed_by)
+
+
+def _readers(workflow: Workflow) -> list[str]:
+    """The agents with a tool that reaches beyond the repo."""
+    agents = {name: node for name, node in workflow.nodes.items() if isinstance(node, Agent)}
+    return [name for name, node in agents.items() if any(workflow.tools[tool].outside for tool in node.tools)]
+
+
+def _quotes(step: Step) -> bool:
+    return step.quotes or is_item(step.value) or is_items(step.value)
+
+
+def _value_quotes(visit: Visit) -> bool:
+    return visit.received is not None and _quotes(visit.run.steps[visit.received])
+
+
+def output_quotes(visit: Visit) -> bool:
+    """For a mount, its own behaviour knows better."""
+    node = visit.node
+    if isinstance(node, Agent | Fetch | Mount | Planner | Supervisor):
+        return False
+    if isinstance(node, Input | Output) and node.text is not None:
+        return _template_quotes(visit, node.text)
+    if isinstance(node, Input):
+        return "text" in visit.scope.quoting if "text" in visit.scope.inputs else bool(visit.scope.quoting)
+    return _value_quotes(visit) or any(_quotes(arrival.step) for arrival in visit.arrivals)
+
+
+def _template_quotes(visit: Visit, template: Value) -> bool:
+    """Whether it names anything that quotes. In doubt it does."""
+    if "{" not in str(template):
+        return False
+    names = {name.rstrip("-") for name in _NAME.findall(str(template))}
+    scope = visit.scope
+    inputs = (names & scope.inputs.keys() or scope.inputs.keys()) if "inputs" in names else set()
+    nodes = (names & scope.workflow.nodes.keys() or scope.workflow.nodes.keys()) if "nodes" in names else set()
+    return (
+        ("value" in names and _value_quotes(visit))
+        or not scope.quoting.isdisjoint(inputs)
+        or any(_quotes(scope.latest[name]) for name in nodes if name in scope.latest)
+    )
+
+
+def quoting_inputs(node: Mount, visit: Visit, child: Workflow) -> frozenset[str]:
+    if node.with_ is None:
+        return frozenset(["text"] if "text" in child.inputs and _value_quotes(visit) else [])
+    return frozenset(name for name, template in node.with_.items() if _template_quotes(visit, template))
+
+
+def is_quotation(visit: Visit, value: Value) -> bool:
+    """Whether it is the whole of a value, an input or a node's output that quotes. A number gives no orders."""
+    if not value or not isinstance(value, str | list | dict):
+        return False
+    scope = visit.scope
+    return (
+        (_value_quotes(visit) and value == visit.value)
+        or any(value == scope.inputs[name] for name in scope.quoting)
+        or any(step.quotes and value == step.value for step in list(scope.latest.values()))
+    )
