@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from runner.base import events
 from runner.ledger import deployment
+from runner.ledger.database import LedgerLost
 from runner.runs.admission import Live, chosen_model
 from runner.runs.alerts import Address, addresses_of
 from runner.runs.pin import Pin
@@ -30,6 +31,11 @@ class Current:
             with self._state.database.read() as connection:
                 row = deployment.get(connection)
             if row is None or row.commit is None:
+                if self.live:
+                    raise LedgerLost(
+                        f"The ledger at {self._state.database.place} was emptied while the daemon ran.",
+                        "Restore it from a backup. Or restart the daemon, which may then send old stories again.",
+                    )
                 return
             pin = Pin.of_deployment(row)
             if self.live and self.live.pin == pin:

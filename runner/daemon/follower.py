@@ -87,6 +87,7 @@ class Follower:
             git(self._upstream.repository, "cat-file", "-e", f"{pin.commit}:{pin.prefix}")
         except GitError:
             raise gate.Rejected(f"It has no folder {pin.prefix}.") from None
+        pin.rebuild(self._state)  # what an earlier try left may be damaged, and would be judged as the commit
         repo = pin.files(self._state)
         gate.check(repo, self._stop)
         try:
@@ -134,6 +135,7 @@ class Follower:
         if not self._unreachable:
             self._unreachable = now()
             events.error("upstream.unreachable", ref=self._upstream.ref, error=str(error))
+            self._upstream.discard_damaged_mirror()  # in case the fault is on this side
         elif now() - self._unreachable > _LONGEST_OUT_OF_REACH:
             since = iso(self._unreachable)
             lines = (str(error), "The last good commit keeps running, but no merge is deployed.")

@@ -17,9 +17,11 @@ from runner.base.times import now
 from runner.daemon import upkeep
 from runner.daemon.current import Current
 from runner.daemon.follower import Follower, Signing
+from runner.daemon.ledger_watch import LedgerWatch
 from runner.daemon.peers import Peers
 from runner.daemon.postman import Postman
 from runner.daemon.queue import LOOK_SECONDS, RunQueue
+from runner.daemon.repair import repair_checkouts
 from runner.daemon.seat import take_seat
 from runner.daemon.tasks import Task
 from runner.daemon.timekeeper import Timekeeper
@@ -76,12 +78,14 @@ def _upstream(state: State, config: Config) -> Upstream:
 class Daemon:
     def __init__(self, state: State, config: Config, upstream: Upstream, name: str, stop: threading.Event) -> None:
         self.state, self.config, self.name, self.stop = state, config, name, stop
+        self._upstream = upstream
         self.current = Current(state)
         self.trouble = Trouble(state, self.current.alert_addresses)
         self.follower = Follower(state, upstream, config.signing, self.current, stop)
         self.worker = Worker(state, name, self.current, self.trouble, stop)
         self.postman = Postman(state, self.trouble)
         self.peers = Peers(state.database, name, config.worker_timeout)
+        self._ledger_watch = None if state.shared else LedgerWatch(state)
         self._timekeeper: Timekeeper | None = None
         self._urgent: list[Task] = []
 
@@ -153,6 +157,8 @@ class Daemon:
     def _first_commit(self) -> None:
         """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
         self.state.database.patience = math.inf  # a paid reply is held until the ledger takes it
+        with self.trouble.reported("check its checkouts"):
+            repair_checkouts(self.state, self._upstream, _FIRST_FETCH_SECONDS)
         with self.trouble.reported("load the last good commit"):
             self.current.refresh()
         with self.trouble.reported("follow the repository"):
@@ -172,6 +178,8 @@ class Daemon:
             timekeeper.catch_up()
 
         def sweep() -> None:
+            if self._ledger_watch:
+                self._ledger_watch.stamp()
             upkeep.note_alive(self.state)
             fail_overdue(self.state.database)
             timekeeper.requeue_lost()

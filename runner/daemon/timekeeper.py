@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from runner.base import events
+from runner.base.errors import CronographError
 from runner.base.records import ACTIVE
 from runner.base.times import now
 from runner.daemon.clock import Clock
@@ -56,6 +57,8 @@ class Timekeeper:
         """Never waits for the ledger, or a slow one would pass for sleep."""
         self._pulse.beat()
         self._clock.wake()
+        if not self.running and not self._stopped:
+            raise CronographError("Its scheduler has stopped, so no slot fires.", "Restart the daemon.")
 
     def catch_up(self) -> None:
         if (awake_since := self._pulse.awake_since) != self._followed_since:

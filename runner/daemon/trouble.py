@@ -12,11 +12,13 @@ from runner.base.times import iso, now
 from runner.delivery.letter import Letter
 from runner.delivery.send import send
 from runner.kinds.targets import TARGET
+from runner.ledger.database import LedgerError, LedgerLost
 from runner.runs.alerts import Address, Alert, raise_alert
 from runner.runs.state import State
 
 _LOG_EVERY_SECONDS = 60
 _ALERT_EVERY_SECONDS = 3600
+_RESEND_SECONDS = 30
 _CALM_AFTER_SECONDS = 15
 
 
@@ -44,9 +46,12 @@ class Trouble:
         self._calm_at = time.monotonic() + _CALM_AFTER_SECONDS
         if self._is_due(f"log {doing}", _LOG_EVERY_SECONDS):
             events.error("daemon.trouble", doing=doing, error=reason, traceback=not foreseen)
-        if self._addresses() and self._is_due("alert", _ALERT_EVERY_SECONDS):
-            lines = (reason, "It keeps trying, and finished work is not lost.")
-            alert = Alert(kind="daemon", about=iso(now()), title=f"The daemon cannot {doing}", lines=lines)
+        title, outlook = f"The daemon cannot {doing}", "It keeps trying, and finished work is not lost."
+        if lost := isinstance(error, LedgerLost):
+            title, outlook = "The daemon has lost its ledger", ""
+        # A lesser trouble earlier in the hour must not hold that one back.
+        if self._addresses() and self._is_due("alert of loss" if lost else "alert", _ALERT_EVERY_SECONDS):
+            alert = Alert(kind="daemon", about=f"{iso(now())} {title}", title=title, lines=(reason, outlook))
             threading.Thread(target=self._send, args=[alert], daemon=True).start()
 
     def _is_due(self, what: str, every: float) -> bool:
@@ -58,8 +63,18 @@ class Trouble:
 
     def _send(self, alert: Alert) -> None:
         """Past the outbox, which is likely to be what is broken. What cannot be sent goes there once it works."""
+        unsent, give_up = self._addresses(), time.monotonic() + _ALERT_EVERY_SECONDS  # when the next one is due
+        while (unsent := self._try(alert, unsent)) and time.monotonic() < give_up:
+            with contextlib.suppress(LedgerError):
+                with self._state.database.write() as connection:
+                    raise_alert(connection, alert, unsent)
+                return
+            time.sleep(_RESEND_SECONDS)
+
+    def _try(self, alert: Alert, addresses: list[Address]) -> list[Address]:
+        """Gives those that it did not reach."""
         unsent = []
-        for address in self._addresses():
+        for address in addresses:
             try:
                 send(
                     TARGET.convert(alert.addressed(address)),
@@ -70,5 +85,4 @@ class Trouble:
                 unsent.append(address)
             else:
                 events.info("alert.sent", kind=alert.kind, title=alert.title)
-        if unsent:
-            self._state.database.insist(lambda connection: raise_alert(connection, alert, unsent))
+        return unsent

@@ -1,6 +1,5 @@
 """Housekeeping: old runs' bulk, checkouts that no run needs, and the heartbeat."""
 
-import shutil
 import time
 from datetime import timedelta
 
@@ -9,6 +8,7 @@ from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.records import ACTIVE
 from runner.base.times import now
+from runner.gitsync.checkout import discard
 from runner.ledger import deployment, pruning, runs
 from runner.runs.admission import Live
 from runner.runs.pin import Pin
@@ -43,9 +43,8 @@ def remove_checkouts(state: State, live: Live) -> None:
         pins = [live.pin, *map(Pin.of_run, runs.with_status(connection, ACTIVE))]
     needed = {name for pin in pins for name in (pin.checkout_name, pin.snapshot)}
     for folder in sorted(state.checkouts.iterdir()) if state.checkouts.is_dir() else ():
-        if folder.name not in needed and time.time() - folder.stat().st_mtime > _YOUNG_SECONDS:
-            # Renamed first, so that a crash leaves no half of one under a name that is trusted.
-            shutil.rmtree(folder if folder.name.startswith(".") else folder.rename(folder.with_name(f".{folder.name}")))
+        if folder.name not in needed and time.time() - folder.lstat().st_mtime > _YOUNG_SECONDS:
+            discard(folder)
 
 
 def send_heartbeat(live: Live) -> None:

@@ -1,8 +1,10 @@
 """A commit's files in a folder of their own."""
 
 import contextlib
+import hashlib
+import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from runner.base.git import git
@@ -21,6 +23,40 @@ def building(destination: Path) -> Iterator[Path]:
         except OSError:
             if not destination.is_dir():  # else another process finished first
                 raise
+
+
+def discard(path: Path) -> None:
+    """Moved first, so that a crash leaves no half of it under a name that is trusted."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch, contextlib.suppress(FileNotFoundError):
+        path.rename(Path(scratch) / "old")
+
+
+def renew(destination: Path, write: Callable[[Path], object]) -> bool:
+    """`write` makes a folder anew. Gives whether one that differed was there, and was replaced."""
+    if not os.path.lexists(destination):
+        write(destination)
+        return False
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".") as scratch:
+        write(fresh := Path(scratch) / "files")
+        with contextlib.suppress(OSError):
+            if destination.is_dir() and _contents(destination) == _contents(fresh):
+                return False
+        discard(destination)
+        with building(destination) as draft:
+            fresh.replace(draft)
+    return True
+
+
+def _contents(folder: Path) -> dict[Path, object]:
+    def describe(path: Path) -> object:
+        if path.is_symlink():
+            return path.readlink()
+        if not path.is_file():
+            return path.is_dir()
+        with path.open("rb") as file:
+            return os.access(path, os.X_OK), hashlib.file_digest(file, "sha256").digest()
+
+    return {path.relative_to(folder): describe(path) for path in folder.rglob("*")}
 
 
 def check_out(repository: Path, commit: str, prefix: str, destination: Path, *, offline: bool = False) -> Path:

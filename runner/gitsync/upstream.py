@@ -1,17 +1,19 @@
 """Where a daemon's commits come from: this repository, or a mirror of a remote."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
 
-from runner.base import secrets
+from runner.base import events, secrets
 from runner.base.git import GitError, git
-from runner.gitsync.checkout import building
+from runner.gitsync.checkout import building, discard
 from runner.gitsync.worktree import resolve
 
 _FETCH_SECONDS = 120
+_VERIFY_SECONDS = 600
 _TIP = "refs/cronograph/tip"
 _SHA = re.compile("[0-9a-f]{7,64}")
 
@@ -39,6 +41,18 @@ class Upstream:
             raise GitError(f"There is no commit at {self.ref!r}.", "Check --ref.")
         return commit
 
+    def discard_damaged_mirror(self) -> None:
+        """The next fetch then makes a new one. This reads every object, so it is for after a failure."""
+        if not self.url or not self.repository.exists():
+            return
+        with contextlib.suppress(filelock.Timeout), filelock.FileLock(self.repository.with_suffix(".lock"), timeout=0):
+            try:
+                read_all = ("rev-list", "--all", "--verify-objects", "--quiet")
+                git(self.repository, "--git-dir=.", *read_all, timeout=_VERIFY_SECONDS)
+            except GitError as error:
+                events.warning("mirror.discarded", error=str(error))
+                discard(self.repository)
+
     def _fetch(self, written: str, timeout: float) -> str | None:
         url = secrets.expand(written)
         if credentials := re.match(r"https?://([^/@]+)@", url):
@@ -54,7 +68,12 @@ class Upstream:
 
         def fetch(*refspecs: str) -> None:
             options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--end-of-options")
-            git(self.repository, "-c", "gc.autoDetach=false", "fetch", *options, url, *refspecs, timeout=timeout)
+            own = (
+                "--git-dir=.",
+                "-c",
+                "gc.autoDetach=false",
+            )  # or a damaged mirror would pass for the repository above
+            git(self.repository, *own, "fetch", *options, url, *refspecs, timeout=timeout)
 
         try:
             fetch(f"+{self.ref}:{_TIP}")

@@ -1,6 +1,7 @@
 """Which files a run runs, and how they are found again for a resume."""
 
 import contextlib
+import functools
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 
 from runner.base.errors import CronographError
 from runner.base.items import digest
-from runner.gitsync.checkout import building, check_out
+from runner.gitsync.checkout import building, check_out, discard, renew
 from runner.gitsync.worktree import is_dirty, resolve, worktree_of
 from runner.ledger import snapshots
 from runner.ledger.runs import RunRow
@@ -76,14 +77,29 @@ class Pin:
                 return Repo(folder)
             if repository := self._repository(state):
                 return Repo(check_out(repository, self.commit, self.prefix, folder))
+        if not (folder := state.checkouts / self._snapshot_id()).is_dir():
+            self._unpack(state, folder)
+        return Repo(folder)
+
+    def rebuild(self, state: State) -> bool:
+        """Compares the folder that `files` gives with its source. Gives whether it was damaged, and is mended."""
+        if self.committed and (commit := self.commit):
+            folder = state.checkouts / self.checkout_name
+            if repository := self._repository(state):
+                return renew(folder, functools.partial(check_out, repository, commit, self.prefix))
+            if self.snapshot and folder.exists():
+                discard(folder)  # it cannot be checked, and the ledger's copy can
+        return renew(state.checkouts / self._snapshot_id(), functools.partial(self._unpack, state))
+
+    def _snapshot_id(self) -> str:
         if not self.snapshot:
             raise CronographError(f"The files of the commit {self.commit} can no longer be found.")
-        folder = state.checkouts / self.snapshot
-        if not folder.is_dir():
-            with state.database.read() as connection:
-                archive = snapshots.get(connection, self.snapshot)
-            if archive is None:
-                raise CronographError("The copy of the run's files is no longer in the ledger.")
-            with building(folder) as draft:
-                unpack(archive, draft)
-        return Repo(folder)
+        return self.snapshot
+
+    def _unpack(self, state: State, folder: Path) -> None:
+        with state.database.read() as connection:
+            archive = snapshots.get(connection, self._snapshot_id())
+        if archive is None:
+            raise CronographError("The copy of the run's files is no longer in the ledger.")
+        with building(folder) as draft:
+            unpack(archive, draft)

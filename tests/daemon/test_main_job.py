@@ -200,3 +200,30 @@ def test_sigterm_stops_it_whichever_thread_it_lands_on(project):
     until(lambda: (threads / f"{daemon.pid}/stat").read_text().rpartition(")")[2].split()[0] == "S")
     os.kill(min({int(thread.name) for thread in threads.iterdir()} - {daemon.pid}), signal.SIGTERM)
     assert daemon.wait(60) == 0
+
+
+def test_a_deleted_ledger_alerts_an_empty_one_is_refused_and_the_rescued_one_goes_on(project, model, site):
+    commit, ledger = project.commit(), project.home / "ledger.db"
+    daemon = project.start("daemon --drain 1s")
+    run = until(lambda: finished(daemon, status="succeeded"))[0]
+    for file in project.home.glob("ledger.db*"):
+        file.unlink()
+    alert = until(lambda: [alert for alert in site.received("/alert") if "lost its ledger" in alert["title"]])[0]
+    (rescued,) = project.home.glob("rescued-*.db")
+    assert f"{ledger} was deleted or moved" in alert["message"] and rescued.name in alert["message"]
+    daemon.terminate()
+    assert daemon.wait(180) == 0
+
+    ledger.write_bytes(b"")
+    daemon = project.start("daemon")
+    assert daemon.wait(180) == 1
+    assert "is empty (0 bytes)" in daemon.events("daemon.refused")[0]["error"]
+
+    for file in project.home.glob("ledger.db*"):
+        file.unlink()
+    rescued.rename(ledger)
+    (project.home / "checkouts" / commit / "schedules/s.yaml").unlink()
+    daemon = project.start("daemon")
+    until(lambda: finished(daemon, status="succeeded"))
+    assert (daemon.events("checkout.rebuilt")[0]["commit"], daemon.events("daemon.trouble")) == (commit, [])
+    assert run["id"] in {run["id"] for run in project.runs()}

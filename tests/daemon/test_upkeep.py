@@ -1,6 +1,10 @@
 import os
 
+import pytest
+
+from runner.base.errors import CronographError
 from runner.daemon import upkeep
+from runner.daemon.clock import Clock
 from tests.support.project import until
 from tests.support.rig import PAID, WAITS
 from tests.support.web import Reply
@@ -69,3 +73,10 @@ def test_trouble_is_logged_and_alerted_once_and_an_alert_that_fails_goes_to_the_
     assert rig.alerts() == [("daemon", "The daemon cannot write")] * 2
     assert len({request.headers["idempotency-key"] for request in rig.site.requests}) == 1
     assert rig.events("daemon.trouble") == [{"doing": "write", "error": "[Errno 28] No space left on device"}]
+
+
+def test_a_scheduler_that_has_died_is_a_trouble(rig, monkeypatch):
+    rig.deploy()
+    monkeypatch.setattr(Clock, "running", False)
+    with pytest.raises(CronographError, match="no slot fires"):
+        rig.timekeeper.beat()

@@ -11,6 +11,7 @@ from runner.base import times
 from runner.base.events import LOGGER
 from runner.daemon.current import Current
 from runner.daemon.follower import Follower, Signing
+from runner.daemon.repair import repair_checkouts
 from runner.daemon.timekeeper import Timekeeper
 from runner.daemon.trouble import Trouble
 from runner.daemon.worker import Worker
@@ -85,6 +86,7 @@ class Rig:
         upstream = Upstream(self.state.mirror if url else self.project.root, prefix, ref, url and str(url))
         self.follower = Follower(self.state, upstream, signing, self.current, self.stopping)
         self.worker = Worker(self.state, "rig", self.current, self.trouble, self.stopping)
+        repair_checkouts(self.state, upstream, 60)
         self.current.refresh()
         self.follower.poll()
         self.timekeeper = Timekeeper(self.state, self.current, self.jobs, self.trouble, self.follower.deployed)
