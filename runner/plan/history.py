@@ -31,8 +31,10 @@ def read_history(find_home: Callable[[], Path]) -> History:
         path = find_home() / "ledger.db"
         if os.environ.get("CRONOGRAPH_DATABASE_URL"):
             return History(trouble="it is on a database server, and a plan uses no network")
-        if not path.exists() or not path.stat().st_size:
+        if not path.exists():
             return History()
+        if not path.stat().st_size:
+            return History(trouble="it has been emptied to 0 bytes")
         url = sa.URL.create("sqlite", database=f"file:{quote(os.fsencode(path))}", query={"mode": "ro", "uri": "true"})
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
             return History(_medians(connection, runs.c.workflow), _medians(connection, runs.c.schedule))

@@ -104,3 +104,5 @@ def test_a_ledger_that_cannot_be_read_is_a_note(repo):
     assert repo.plan()["notes"] == [
         "Typical costs are left out, because the ledger was not read: file is not a database."
     ]
+    (repo.home / "ledger.db").write_text("")
+    assert repo.plan()["notes"][0].endswith("it has been emptied to 0 bytes.")
