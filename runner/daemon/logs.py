@@ -40,8 +40,9 @@ class _NoRepeats(logging.Filter):
             return True
         if (minute := int(record.created // 60)) != self._minute:
             self._minute, self._said = minute, set()
-        is_new = record.getMessage() not in self._said
-        self._said.add(record.getMessage())
+        gist = record.getMessage().partition("\n")[0]  # below it come a statement and its parameters, which vary
+        is_new = gist not in self._said
+        self._said.add(gist)
         return is_new
 
 

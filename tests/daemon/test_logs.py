@@ -9,9 +9,9 @@ from runner.daemon.logs import log_as_json
 
 log_as_json()
 secrets.hide("KEY", "a-hidden-value")
-for _ in range(2):
+for n in range(2):
     events.info("ours", said="a-hidden-value")
-    record = logging.makeLogRecord({"name": "dbos", "msg": "Full.", "levelno": 30, "created": 0})
+    record = logging.makeLogRecord({"name": "dbos", "msg": f"Full.\\n{n}", "levelno": 30, "created": 0})
     logging.getLogger("dbos").handle(record)
 warnings.warn("Old.")
 threading.Thread(target=lambda: 1 / 0).start()
