@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from runner.ledger.tables import calls, runs
 
 _DAY_MICROSECONDS = 86_400_000_000
+_MOST_SLOTS = 200
 GROUPINGS: dict[str, sa.ColumnElement[Any]] = {
     # As an expression, or SQLite walks every call there is to get them in the order of the schedules' index.
     "schedule": calls.c.schedule + sa.literal_column("''", sa.Text),
@@ -67,3 +68,14 @@ def spend(connection: sa.Connection, by: str, since: datetime | None = None) -> 
             )
         )
     return sorted(rows, key=lambda row: (0 if by == "day" else -row.known_cost_usd, row.name or ""))
+
+
+def paid_slots(connection: sa.Connection, schedule: str, commit: str | None, until: datetime) -> list[bool]:
+    """For each of a commit's latest slots, whether it cost anything."""
+    query = sa.select(runs.c.commit, runs.c.due, runs.c.finished, runs.c.reason, runs.c.known_cost_usd)
+    query = query.where(runs.c.schedule == schedule, runs.c.created < until)
+    latest = query.order_by(runs.c.created.desc()).limit(_MOST_SLOTS).subquery()
+    # A slot that was missed, or that a budget stopped, says nothing of what the commit would spend.
+    counted = (latest.c.commit == commit, latest.c.due.is_not(None), latest.c.finished.is_not(None))
+    had_its_turn = sa.func.coalesce(latest.c.reason, "").not_in(("missed", "budget"))
+    return [usd > 0 for usd in connection.scalars(sa.select(latest.c.known_cost_usd).where(*counted, had_its_turn))]

@@ -26,13 +26,19 @@ def page(
     workflow: str = "",
     statuses: Collection[str] = (),
     before: RunRow | None = None,
+    briefs: bool = False,
 ) -> Page:
-    """Newest first. Runs that are added meanwhile do not shift the pages."""
+    """Newest first. Runs that are added meanwhile do not shift the pages.
+
+    `briefs` leaves out those that are known to have none.
+    """
     query = runs.select().order_by(runs.c.created.desc(), runs.c.id.desc()).limit(limit + 1)
     if schedule:
         query = query.where(runs.c.schedule == schedule)
     if workflow:
         query = query.where(runs.c.workflow == workflow)
+    if briefs:
+        query = query.where(runs.c.brief.is_distinct_from(""))
     if before:
         query = query.where(
             runs.c.created <= before.created, (runs.c.created < before.created) | (runs.c.id < before.id)

@@ -1,5 +1,6 @@
 """Runs that a person starts or carries on. They run in this process."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -12,6 +13,7 @@ from runner.base.processes import this_process
 from runner.base.records import RunRecord
 from runner.base.times import now
 from runner.base.values import Value
+from runner.engine.json_text import read_json
 from runner.engine.screen import Screen, blocking_guards
 from runner.kinds.nodes.approval import Approval
 from runner.ledger import records, runs, schedules, snapshots
@@ -28,6 +30,14 @@ from runner.runs.stopping import fail_overdue
 from runner.spec.inputs import complete_inputs
 from runner.spec.mounts import family
 from runner.spec.repo import Repo
+
+
+def json_inputs(given: Mapping[str, Any]) -> dict[str, Value]:
+    """A program's inputs, as plain data that can be stored. Raises Refused."""
+    try:
+        return dict(read_json(json.dumps(given)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Refused(f"The inputs must be what JSON can hold: {error}.") from None
 
 
 def run_workflow(

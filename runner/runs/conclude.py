@@ -13,6 +13,7 @@ from runner.base.times import iso, now
 from runner.base.values import as_text
 from runner.ledger import attempts, journal, records, runs, schedules, seen
 from runner.runs import health, stopping
+from runner.runs.brief import brief_outputs, first_reached
 from runner.runs.letters import post_answer
 from runner.runs.logged import logged_write
 from runner.runs.state import State
@@ -70,6 +71,8 @@ def _finish(
         output, value = next(iter(ending.outputs.items()))
         status = "degraded" if records.warnings_of(steps) else "succeeded"
         result = {"status": status, "output": output, "answer": as_text(value)}
+        if run.schedule:
+            result["brief"] = first_reached(brief_outputs(repo, run.schedule, output), ending.outputs)
     runs.update(connection, run.id, finished=now(), **result)
     runs.forget_progress(connection, run.id)
     delivered = True

@@ -1,16 +1,14 @@
 """Workflows for Python programs."""
 
 import functools
-import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runner.base.errors import CronographError, Refused
 from runner.base.records import RunRecord
-from runner.engine.json_text import read_json
 from runner.lint.gate import require_clean
-from runner.runs.by_hand import run_workflow
+from runner.runs.by_hand import json_inputs, run_workflow
 from runner.runs.execute import Options
 from runner.runs.state import State
 from runner.spec.repo import Repo, find_root
@@ -25,11 +23,7 @@ class LoadedWorkflow:
 
     def run(self, /, text: str | None = None, **inputs: Any) -> RunRecord:
         """Run it and give the record, whatever its status. The run is in the ledger like any other."""
-        given = inputs if text is None else {"text": text, **inputs}
-        try:
-            given = read_json(json.dumps(given))
-        except (TypeError, ValueError, RecursionError) as error:
-            raise Refused(f"The inputs must be what JSON can hold: {error}.") from None
+        given = json_inputs(inputs if text is None else {"text": text, **inputs})
         # The files are read again, so that what runs is what the record's commit and a resume will say.
         return run_workflow(self._state, Repo(self._repo.root), self._name, given, Options())
 

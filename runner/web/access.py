@@ -13,6 +13,7 @@ from runner.base.errors import CronographError
 from runner.base.files import read_prose
 from runner.base.secrets import hide
 from runner.runs.state import State
+from runner.web.attempts import Attempts
 
 VARIABLE = "CRONOGRAPH_TOKEN"
 SESSION_SECONDS = 30 * 86400
@@ -26,9 +27,11 @@ class Access:
         self._key = hashlib.scrypt(self._token, salt=b"cronograph", n=2**14, r=8, p=1)
         self._sessions = URLSafeTimedSerializer(self._key, "session", signer_kwargs={"digest_method": hashlib.sha256})
         self.cookie = f"cronograph-{self._sign('cookie')[:8]}"  # ports share cookies, and may hold two daemons
+        self._attempts = Attempts()
 
-    def is_token(self, given: bytes) -> bool:
-        return hmac.compare_digest(given.strip(), self._token)
+    def is_token(self, given: bytes, address: str) -> bool:
+        """Raises TooManyAttempts, as `opens_feed` does."""
+        return self._attempts.admit(address, right=hmac.compare_digest(given.strip(), self._token))
 
     def session_for(self, name: str) -> str:
         return self._sessions.dumps(name)
@@ -42,8 +45,9 @@ class Access:
     def feed_key(self, schedule: str) -> str:
         return self._sign(f"feed {schedule}")[:32]
 
-    def opens_feed(self, schedule: str, key: str) -> bool:
-        return hmac.compare_digest(key.encode(errors="replace"), self.feed_key(schedule).encode())
+    def opens_feed(self, schedule: str, key: str, address: str) -> bool:
+        right = hmac.compare_digest(key.encode(errors="replace"), self.feed_key(schedule).encode())
+        return self._attempts.admit(address, right=right)
 
     def _sign(self, text: str) -> str:
         return hmac.new(self._key, text.encode(errors="replace"), "sha256").hexdigest()
@@ -56,8 +60,6 @@ def find_token(state: State) -> str:
         token = _kept_in(state.home / "token")
         events.info("web.token_file", path=str(state.home / "token"))
     hide(VARIABLE, token)
-    # Guesses are not limited. A limit would have to refuse the right token too, and behind a proxy the owner has a
-    # stranger's address.
     if len(token) < _SAFE_LENGTH:
         events.warning("web.weak_token", hint=f"Set {VARIABLE} to at least {_SAFE_LENGTH} random characters.")
     return token

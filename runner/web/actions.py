@@ -10,14 +10,20 @@ from runner.base import events
 from runner.base.errors import Refused
 from runner.base.items import digest
 from runner.base.records import ACTIVE, TRIALS
+from runner.base.secrets import redact
+from runner.base.text import controls_as_spaces
 from runner.base.times import now
+from runner.engine.screen import Screen, blocking_guards
 from runner.ledger import approvals, runs, schedules
 from runner.ledger.database import lock
 from runner.runs import retrying, stopping
 from runner.runs.admission import MOST_QUEUED
 from runner.runs.answers import give_answer
+from runner.runs.by_hand import json_inputs
 from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
+from runner.spec.inputs import complete_inputs
+from runner.spec.repo import Repo
 from runner.web.problems import Conflict
 from runner.web.site import Site, find_run, require_schedule
 
@@ -26,7 +32,16 @@ LONGEST_NOTE = 10_000
 
 def question_mark(approval: sa.Row[Any]) -> str:
     """A form carries this, so that it answers the question that it showed and no later one."""
-    return digest(ascii((approval.id, approval.asked, approval.question)))[:20]
+    return digest(ascii((approval.id, approval.asked, approval.question)))[:24]
+
+
+def text_mark(text: str) -> str:
+    """The same for a text and for what a browser sends back from a field that held it."""
+    return digest(with_plain_line_ends(controls_as_spaces(text)).strip())[:20]
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def answer(
@@ -87,10 +102,10 @@ def retry(site: Site, run_id: str) -> str:
     return str(run.id)
 
 
-def trigger(site: Site, name: str) -> str:
+def trigger(site: Site, name: str, inputs: dict[str, Any] | None = None) -> str:
     require_schedule(site, None, name)
     assert site.live
-    columns = site.live.columns(name)
+    columns = site.live.columns(name) | (_with_inputs(site.live.repo, name, inputs) if inputs else {})
     with _acting(site) as connection:
         schedules.locked(connection, name)
         if len(runs.with_status(connection, ACTIVE, name)) >= MOST_QUEUED:
@@ -98,6 +113,19 @@ def trigger(site: Site, name: str) -> str:
         run_id = runs.add(connection, trigger="manual", status="queued", **columns)
         _log(site, "trigger", id=run_id, schedule=name)
     return run_id
+
+
+def _with_inputs(repo: Repo, name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The columns of a run whose inputs go over its schedule's. Raises Refused."""
+    schedule, given = repo.schedule(name), json_inputs(given)
+    workflow = repo.workflow(schedule.workflow)
+    inputs = complete_inputs(workflow, {**schedule.inputs, **given})
+    stored = Screen().clean(inputs, blocking_guards(repo, workflow))
+    for key, value in given.items():  # the worker reads them from the ledger, which would not keep these whole
+        if redact(stored[key]) != value:
+            hint = "A queued run cannot keep that. Leave it out, or use `cronograph run`."
+            raise Refused(f"The input {key!r} holds a secret, or text that a guard of {workflow.name!r} blocks.", hint)
+    return {"inputs": stored, "given_inputs": given}
 
 
 def set_paused(site: Site, name: str, *, paused: bool) -> None:

@@ -25,9 +25,17 @@ router = APIRouter(
 )
 
 
-class Decision(BaseModel):
+class Empty(BaseModel):
+    """A key that a route does not know is refused, so that none is dropped in silence."""
+
     model_config = ConfigDict(extra="forbid")
 
+
+class Trigger(Empty):
+    inputs: dict[str, Any] | None = Field(None, description="Each replaces the schedule's input of that name.")
+
+
+class Decision(Empty):
     note: str | None = Field(None, max_length=actions.LONGEST_NOTE, description="A rejection sends it to the redraft.")
     edit: str | None = Field(None, description="Replaces the candidate. For structured data, it is JSON text.")
     node: str | None = Field(None, max_length=1000, description="The approval to answer. Default: the first.")
@@ -85,7 +93,7 @@ def cancel(site: Site, run_id: str) -> Response:
 
 
 @router.post("/runs/{run_id}/retry", response_model=RunRecord)
-def retry(site: Site, run_id: str) -> Response:
+def retry(site: Site, run_id: str, body: Empty | None = None) -> Response:
     """Queues another attempt, with the run's own files. 409 unless it failed or was cancelled."""
     return _record(site, actions.retry(site, run_id))
 
@@ -97,9 +105,9 @@ def list_schedules(site: Site) -> list[dict[str, Any]]:
 
 
 @router.post("/schedules/{name}/trigger", response_model=RunRecord, status_code=202)
-def trigger(site: Site, name: str) -> Response:
+def trigger(site: Site, name: str, body: Trigger | None = None) -> Response:
     """Queues a run of the applied commit, with the schedule's budget and deliveries."""
-    return _record(site, actions.trigger(site, name), 202)
+    return _record(site, actions.trigger(site, name, body.inputs if body else None), 202)
 
 
 @router.post("/schedules/{name}/pause", status_code=204)

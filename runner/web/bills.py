@@ -12,6 +12,7 @@ from runner.ledger.spending import Line
 K = TypeVar("K")
 MOST_DAYS = 366
 COLOURS = 6
+_FEWEST_SLOTS = 10
 _STEEP = 1.5
 
 
@@ -34,6 +35,26 @@ class Day:
 
 
 @dataclass(frozen=True)
+class Rate:
+    """Dollars at one commit, and at the last one before it where they were known."""
+
+    usd: float | None
+    before: float | None
+
+    @property
+    def factor(self) -> float | None:
+        return self.usd / self.before if self.usd is not None and self.before else None
+
+    @property
+    def steep(self) -> bool:
+        return self.usd is not None and self.before is not None and self.usd > self.before * _STEEP
+
+    @property
+    def added(self) -> float:
+        return self.usd - self.before if self.usd is not None and self.before is not None else 0
+
+
+@dataclass(frozen=True)
 class Era:
     """A schedule's runs at one commit."""
 
@@ -41,17 +62,12 @@ class Era:
     commit: str | None
     first: datetime
     total: Total
-    per_run: float | None
-    before: float | None
-    """What a run cost at the commit before."""
-
-    @property
-    def factor(self) -> float | None:
-        return self.per_run / self.before if self.per_run is not None and self.before else None
+    per_run: Rate
+    per_day: Rate
 
     @property
     def steep(self) -> bool:
-        return self.per_run is not None and self.before is not None and self.per_run > self.before * _STEEP
+        return self.per_run.steep or self.per_day.steep
 
 
 def start_of(days: int) -> datetime:
@@ -91,21 +107,41 @@ def by_day(lines: list[Line], days: int, schedules: Iterable[str | None]) -> lis
     return found
 
 
-def by_commit(lines: list[Line]) -> dict[str, list[Era]]:
-    """Newest first. Commits are compared within a schedule, since each sees another mix of cheap and dear runs."""
+def by_commit(
+    lines: list[Line],
+    slots_a_day: Callable[[str, str | None], float | None],
+    paid_slots: Callable[[str, str | None, datetime], list[bool]],
+) -> dict[str, list[Era]]:
+    """Newest first. Commits are compared within a schedule, since each sees another mix of cheap and dear runs.
+
+    A day's cost comes from how often the commit fires. What was really spent in the few hours or days that a commit
+    lasts would mostly tell whether a night or a weekend fell in them.
+    """
     found: dict[str, list[Era]] = defaultdict(list)
-    before: dict[str, float] = {}
     in_order = sorted((line for line in lines if line.schedule), key=lambda line: line.first)
-    for (schedule, commit), group in _grouped(in_order, lambda line: (str(line.schedule), line.commit)).items():
-        whole = total(group)
-        per_run = whole.usd / whole.runs if whole.runs and not whole.unpriced else None
-        found[schedule].insert(0, Era(schedule, commit, group[0].first, whole, per_run, before.get(schedule)))
-        if per_run is not None:
-            before[schedule] = per_run
+    for schedule, own in _grouped(in_order, lambda line: str(line.schedule)).items():
+        commits = _grouped(own, lambda line: line.commit)
+        ends = [*(group[0].first for group in commits.values()), now()][1:]
+        paid = {commit: paid_slots(schedule, commit, end) for commit, end in zip(commits, ends, strict=True)}
+        alike: dict[float | None, list[bool]] = defaultdict(list)
+        for commit in commits:
+            alike[slots_a_day(schedule, commit)] += paid[commit]
+        run_before = day_before = None
+        for commit, group in commits.items():
+            whole, slots = total(group), slots_a_day(schedule, commit)
+            # With few slots, chance would make a rise, so it is judged with all the commits that fire as often.
+            sample = paid[commit] if len(paid[commit]) >= _FEWEST_SLOTS else alike[slots]
+            share = sum(sample) / len(sample) if any(sample) else 1
+            per_run = whole.usd / whole.runs if whole.runs and not whole.unpriced else None
+            per_day = per_run * slots * share if per_run is not None and slots else None
+            rates = Rate(per_run, run_before), Rate(per_day, day_before)
+            found[schedule].insert(0, Era(schedule, commit, group[0].first, whole, *rates))
+            run_before = run_before if per_run is None else per_run
+            day_before = day_before if per_day is None else per_day
     return found
 
 
 def rises(eras: dict[str, list[Era]]) -> list[Era]:
-    """The few commits that have added the most to a run's cost."""
+    """The few commits that have added the most to the cost of a day or a run."""
     steep = [era for of_schedule in eras.values() for era in of_schedule if era.steep]
-    return sorted(steep, key=lambda era: (era.before or 0) - (era.per_run or 0))[:3]
+    return sorted(steep, key=lambda era: -max(era.per_day.added, era.per_run.added))[:3]

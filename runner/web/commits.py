@@ -1,19 +1,42 @@
-"""What a commit's author called it."""
+"""What the pages tell of a commit: what its author called it, and how often it fires a schedule."""
 
 import functools
 from pathlib import Path
 
+import yaml
+
 from runner.base.git import GitError, git
 from runner.base.secrets import redact
+from runner.spec.ceiling import Ceiling
+from runner.spec.document import Document
+from runner.spec.monthly import schedule_ceiling
+from runner.spec.repo import SUFFIXES
+from runner.spec.schedule import Schedule
+from runner.spec.validation import check_declared
+from runner.spec.yaml_tree import Fault, TreeBuilder
 from runner.web.site import Site
+
+_MONTH_DAYS = 31
 
 
 def subject(site: Site, commit: str | None) -> str:
     """Empty if this machine's repository does not have the commit."""
+    return _subject(_repository(site), commit) if commit and site.live else ""
+
+
+def slots_a_day(site: Site, schedule: str, commit: str | None) -> float | None:
+    """On average over its busiest month. None if this machine's repository does not have the commit."""
     if not commit or not site.live:
-        return ""
+        return None
+    repository = _repository(site)
+    files = _schedule_files(repository, commit, Path(site.live.pin.prefix, "schedules").as_posix())
+    blob = next(filter(None, (files.get(schedule + suffix) for suffix in SUFFIXES)), None)
+    return _slots_a_day(repository, blob) if blob else None
+
+
+def _repository(site: Site) -> Path:
     mirror = site.backend.state.mirror
-    return _subject(mirror if mirror.is_dir() else site.backend.state.root, commit)
+    return mirror if mirror.is_dir() else site.backend.state.root
 
 
 @functools.lru_cache(maxsize=4096)
@@ -22,3 +45,26 @@ def _subject(repository: Path, commit: str) -> str:
         return redact(git(repository, "log", "-1", "--no-show-signature", "--format=%s", commit, "--", timeout=5))
     except GitError:
         return ""
+
+
+@functools.lru_cache(maxsize=4096)
+def _schedule_files(repository: Path, commit: str, folder: str) -> dict[str, str]:
+    """Each name with its blob's id, so that a file is read once however many commits have it."""
+    try:
+        listed = git(repository, "ls-tree", "-z", "--full-tree", f"{commit}:{folder}", timeout=5)
+    except GitError:
+        return {}
+    entries = (entry.partition("\t") for entry in listed.split("\0") if entry)
+    return {name: facts.split()[2] for facts, _, name in entries}
+
+
+@functools.lru_cache(maxsize=4096)
+def _slots_a_day(repository: Path, blob: str) -> float | None:
+    try:
+        text = git(repository, "cat-file", "blob", blob, timeout=5)
+        data = TreeBuilder(text).document().value
+        if check_declared(Schedule, data):  # a run by hand may have had a working tree that mended it
+            return None
+        return schedule_ceiling(Schedule.of("", Document(Path(), text, data)), Ceiling()).runs / _MONTH_DAYS
+    except (GitError, Fault, yaml.YAMLError, ValueError):
+        return None

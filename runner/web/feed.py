@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from runner.base import html
-from runner.base.records import ANSWERED
 from runner.base.times import now
-from runner.ledger import listing, records
+from runner.ledger import records
+from runner.web import briefs
 from runner.web.rendering import render
 from runner.web.site import Site, require_schedule
 
@@ -18,14 +18,16 @@ router = APIRouter(include_in_schema=False)
 def feed(site: Site, request: Request, name: str) -> Response:
     with site.database.read() as connection:
         require_schedule(site, connection, name)
-        briefs = records.assemble(connection, listing.page(connection, _ENTRIES, schedule=name, statuses=ANSWERED).rows)
+    found = briefs.latest(site, name, _ENTRIES)
+    with site.database.read() as connection:
+        runs = records.assemble(connection, [brief.run for brief in found])
     text = render(
         request,
         "feed.xml",
         name=name,
         base=str(request.base_url).rstrip("/"),
-        briefs=briefs,
-        updated=max((brief.finished for brief in briefs if brief.finished), default=now()),
+        briefs=[(run, brief.text) for run, brief in zip(runs, found, strict=True)],
+        updated=max((run.finished for run in runs if run.finished), default=now()),
         to_html=html.to_html,
     )
     return Response(text, media_type="application/atom+xml; charset=utf-8")

@@ -3,25 +3,17 @@
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from runner.base.items import digest
-from runner.base.text import controls_as_spaces
+from runner.base.errors import Refused
 from runner.web import actions
+from runner.web.pages import RefusedAnswer, run_page
+from runner.web.problems import safe_to_show, status_of
 from runner.web.signing_in import Field
 from runner.web.site import Site
 
 router = APIRouter(include_in_schema=False)
-
-
-def text_mark(text: str) -> str:
-    """The same for a text and for what a browser sends back from a field that held it."""
-    return digest(_with_plain_line_ends(controls_as_spaces(text)).strip())[:20]
-
-
-def _with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _to_run(run_id: str) -> Response:
@@ -31,20 +23,25 @@ def _to_run(run_id: str) -> Response:
 @router.post("/runs/{run_id}/answer")
 def answer(
     site: Site,
+    request: Request,
     run_id: str,
-    decision: Annotated[Literal["approve", "reject"], Form()],
+    decision: Annotated[Literal["approve", "edit", "reject"], Form()],
     node: Field,
     question: Field,
     note: Annotated[str, Form(max_length=actions.LONGEST_NOTE)] = "",
     edit: Field = "",
     unedited: Field = "",
 ) -> Response:
-    approved = decision == "approve"
-    edited = _with_plain_line_ends(edit) if approved and unedited and text_mark(edit) != unedited else None
-    note = _with_plain_line_ends(note).strip()
-    return _to_run(
-        actions.answer(site, run_id, approved=approved, note=note, edit=edited, node=node, question=question)
-    )
+    # A browser also sends a box that is closed. Only the button inside the box shows that it was on the screen.
+    changed = decision == "edit" and actions.text_mark(edit) != unedited
+    edited = actions.with_plain_line_ends(edit) if changed else None
+    note, approved = actions.with_plain_line_ends(note).strip(), decision != "reject"
+    try:
+        run_id = actions.answer(site, run_id, approved=approved, note=note, edit=edited, node=node, question=question)
+    except Refused as error:
+        refused = RefusedAnswer(safe_to_show(error.message, error.hint), question, note, edited)
+        return run_page(site, request, run_id, status_of(error), refused)
+    return _to_run(run_id)
 
 
 @router.post("/runs/{run_id}/cancel")

@@ -10,8 +10,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from runner.web.access import VARIABLE, Access
-from runner.web.problems import is_for_programs, refusal
-from runner.web.signing_in import form
+from runner.web.attempts import TooManyAttempts
+from runner.web.problems import explain, is_for_programs, refusal
+from runner.web.signing_in import address_of, form
 
 MOST_BYTES = 1_000_000
 _BODY_SECONDS = 30
@@ -46,6 +47,8 @@ class Gate:
             body = self._turn_away(request) or await _read(request)
         except ClientDisconnect:
             return None
+        except TooManyAttempts as error:
+            body = explain(request, error)
         if isinstance(body, Response):
             return await body(scope, receive, send_with_headers)
         unread = [{"type": "http.request", "body": body}]
@@ -62,10 +65,15 @@ class Gate:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         bearer = scheme.lower() == "bearer"  # a proxy in front may use another scheme for itself
         name = None if bearer else self.access.name_in(request.cookies.get(self.access.cookie, ""))
-        request.state.name = name
-        request.state.trusted = bool(name) or (bearer and self.access.is_token(given.encode("latin-1")))
-        feed = _FEED.fullmatch(path)
-        keyed = feed and self.access.opens_feed(feed[1], request.query_params.get("key", ""))
+        request.state.name, request.state.trusted = name, bool(name)
+        try:
+            if bearer:
+                request.state.trusted = self.access.is_token(given.encode("latin-1"), address_of(request))
+        except TooManyAttempts:
+            if path != "/healthz":  # or a stranger's guesses could get the daemon restarted
+                raise
+        feed, key = _FEED.fullmatch(path), request.query_params.get("key")
+        keyed = feed and key and not request.state.trusted and self.access.opens_feed(feed[1], key, address_of(request))
         if not (request.state.trusted or keyed or path in _OPEN):
             if not is_for_programs(request):
                 return form(request, 401, back_to=path if request.method == "GET" else "/")

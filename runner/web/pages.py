@@ -1,20 +1,20 @@
 """The pages. Each reads the ledger in one transaction, and renders once that has ended."""
 
 import functools
-from typing import Annotated, get_args
+from datetime import datetime
+from typing import Annotated, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request, Response
 
-from runner.base.records import ANSWERED, Status
-from runner.ledger import approvals, deployment, journal, listing, records, workers
-from runner.web import actions, bills, picture
+from runner.base.records import Status
+from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
+from runner.web import actions, bills, briefs, picture
 from runner.web.cards import STRIP, cards, month_start
-from runner.web.commits import subject
-from runner.web.forms import text_mark
-from runner.web.problems import NotFound
+from runner.web.commits import slots_a_day, subject
+from runner.web.problems import NotFound, Problem
 from runner.web.rendering import page
-from runner.web.site import RunFilter, Site, find_run, find_runs, next_address, require_schedule
+from runner.web.site import RunFilter, Site, find_before, find_run, find_runs, next_address, require_schedule
 from runner.web.timeline import timeline
 
 MOST_QUESTIONS = 50
@@ -23,6 +23,15 @@ _BRIEFS_A_PAGE = 20
 _PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
 
 router = APIRouter(include_in_schema=False)
+
+
+class RefusedAnswer(NamedTuple):
+    """What a form sent, to be shown again so that nothing typed is lost."""
+
+    problem: Problem
+    question: str
+    note: str
+    edit: str | None
 
 
 @router.get("/")
@@ -61,6 +70,10 @@ def runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) ->
 
 @router.get("/runs/{run_id}")
 def run(site: Site, request: Request, run_id: str) -> Response:
+    return run_page(site, request, run_id, 200, None)
+
+
+def run_page(site: Site, request: Request, run_id: str, status: int, refused: RefusedAnswer | None) -> Response:
     with site.database.read() as connection:
         row = find_run(connection, run_id)
         record = records.assemble(connection, [row])[0]
@@ -69,12 +82,16 @@ def run(site: Site, request: Request, run_id: str) -> Response:
     return page(
         request,
         "run.html",
+        status,
+        refused=refused,
+        brief=briefs.brief_of(site, row),
         row=row,
         run=record,
         entries=entries,
         questions=questions,
+        marks=[actions.question_mark(one) for one in questions],
         question_mark=actions.question_mark,
-        text_mark=text_mark,
+        text_mark=actions.text_mark,
         can_retry=actions.can_retry(row),
         has_graph=bool(picture.files_of(row)),
         subject=subject(site, row.commit),
@@ -97,17 +114,18 @@ def graph(site: Site, run_id: str) -> Response:
 def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
     with site.database.read() as connection:
         require_schedule(site, connection, name)
-        wanted = RunFilter(schedule=name, status=[*ANSWERED], limit=_BRIEFS_A_PAGE, before=before)
-        found = find_runs(site, connection, wanted)
+        start = find_before(connection, before)
         card = cards(site, connection, [name])[0] if name in site.schedules else None
+    found = briefs.latest(site, name, _BRIEFS_A_PAGE + 1, start)
+    shown = found[:_BRIEFS_A_PAGE]
     return page(
         request,
         "schedule.html",
         name=name,
         card=card,
-        briefs=found.rows,
+        briefs=shown,
         first_page=not before,
-        older=next_address(request, found),
+        older=next_address(request, listing.Page([brief.run for brief in shown], more=len(found) > len(shown))),
         key=site.access.feed_key(name),
         places=STRIP,
     )
@@ -117,7 +135,13 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
 def cost(site: Site, request: Request, days: Annotated[int, Query(ge=1, le=bills.MOST_DAYS)] = 30) -> Response:
     with site.database.read() as connection:
         lines = site.spending.since(connection, bills.start_of(days))
-    by_schedule, by_commit = bills.dearest_first(lines, lambda line: line.schedule), bills.by_commit(lines)
+
+    def paid_slots(schedule: str, commit: str | None, until: datetime) -> list[bool]:
+        with site.database.read() as connection:
+            return costs.paid_slots(connection, schedule, commit, until)
+
+    by_schedule = bills.dearest_first(lines, lambda line: line.schedule)
+    by_commit = bills.by_commit(lines, functools.partial(slots_a_day, site), paid_slots)
     return page(
         request,
         "cost.html",

@@ -14,6 +14,7 @@ from runner.base.secrets import redact
 from runner.base.text import printable
 from runner.base.values import shorten
 from runner.runs.answers import NotWaiting
+from runner.web.attempts import TooManyAttempts
 from runner.web.rendering import page
 
 
@@ -35,8 +36,12 @@ def is_for_programs(request: Request) -> bool:
     return str(request.scope["path"]).startswith(("/api/", "/metrics", "/healthz"))
 
 
+def safe_to_show(message: str, hint: str) -> Problem:
+    return Problem(*(shorten(printable(redact(text)), 1000) for text in (message, hint)))
+
+
 def refusal(request: Request, status: int, message: str, hint: str = "") -> Response:
-    problem = Problem(*(shorten(printable(redact(text)), 1000) for text in (message, hint)))
+    problem = safe_to_show(message, hint)
     if is_for_programs(request):
         return JSONResponse(asdict(problem), status)
     return page(request, "problem.html", status, problem=problem, heading=HTTPStatus(status).phrase)
@@ -50,13 +55,20 @@ def explain(request: Request, error: Exception) -> Response:
         response = refusal(request, error.status_code, f"{message}.")
         response.headers.update(error.headers or {})
         return response
+    if isinstance(error, TooManyAttempts):
+        response = refusal(request, 429, error.message, error.hint)
+        response.headers["retry-after"] = str(error.seconds)
+        return response
     if not isinstance(error, CronographError):  # the server goes on to log it
         return refusal(request, 500, "Cronograph failed to serve this.", "The daemon's log has the details.")
-    statuses = ((NotFound, 404), (Conflict, 409), (NotWaiting, 409), (Refused, 400))
-    status = next((status for kind, status in statuses if isinstance(error, kind)), 503)
-    if status == 503:
+    if (status := status_of(error)) == 503:
         events.warning("web.unavailable", error=str(error))
     return refusal(request, status, error.message, error.hint)
+
+
+def status_of(error: CronographError) -> int:
+    statuses = ((NotFound, 404), (Conflict, 409), (NotWaiting, 409), (Refused, 400))
+    return next((status for kind, status in statuses if isinstance(error, kind)), 503)
 
 
 def _invalid(error: RequestValidationError) -> tuple[str, str]:

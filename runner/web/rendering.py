@@ -27,11 +27,18 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
 
 def render(request: Request, template: str, /, **values: Any) -> str:
     live = request.app.state.backend.live()
+    zone = ZoneInfo(live.repo.settings.timezone) if live and live.repo.settings.timezone else UTC
+
+    def zone_of(schedule: str | None) -> tzinfo:
+        """Every page gives a schedule's times in its own zone."""
+        known = live and schedule in live.repo.schedule_paths
+        return live.repo.schedule(schedule).zone(live.repo.settings) if known else zone
+
     shared = {
         "path": request.scope["path"],
         "user": request.state.name,
         "trusted": request.state.trusted,
-        "zone": ZoneInfo(live.repo.settings.timezone) if live and live.repo.settings.timezone else UTC,
+        "zone_of": zone_of,
     }
     return controls_as_spaces(_templates.get_template(template).render(shared | values))
 
@@ -47,7 +54,8 @@ def clock(moment: datetime | str, zone: tzinfo) -> str:
     local, today = _instant(moment).astimezone(zone), now().astimezone(zone).date()
     near = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}.get((local.date() - today).days)
     day = f"{local:%a} {local.day} {local:%b}" + (f" {local.year}" if local.year != today.year else "")
-    return f"{near or day}, {local:%H:%M}"
+    label = f"{local:%Z}"  # a zone with no abbreviation gives its bare offset
+    return f"{near or day}, {local:%H:%M} {label if label.isalpha() else f'UTC{label}'}"
 
 
 def title_of(answer: str) -> str:

@@ -25,6 +25,11 @@ def form(request: Request, status: int, *, back_to: str, name: str = "", error: 
     return response
 
 
+def address_of(request: Request) -> str:
+    """Uvicorn takes it from `X-Forwarded-For` when a proxy on this machine sends that."""
+    return request.client.host[:100] if request.client else ""
+
+
 def _own(path: str) -> str:
     return path if _OWN_PATH.fullmatch(path) else "/"
 
@@ -38,7 +43,7 @@ def show_form(request: Request) -> Response:
 def sign_in(request: Request, token: Field = "", name: Field = "", back_to: Field = "/") -> Response:
     access: Access = request.app.state.access
     name = shorten(printable(name), LONGEST_NAME)
-    if not access.is_token(token.encode(errors="replace")):
+    if not access.is_token(token.encode(errors="replace"), address_of(request)):
         return form(request, 401, back_to=back_to, name=name, error="That is not the token.")
     if not name:
         return form(request, 400, back_to=back_to, error="Give your name. The record keeps it with what you decide.")

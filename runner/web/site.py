@@ -72,16 +72,20 @@ def find_run(connection: sa.Connection, run_id: str) -> runs.RunRow:
         raise missing from None
 
 
+def find_before(connection: sa.Connection, run_id: str) -> runs.RunRow | None:
+    try:
+        return find_run(connection, run_id) if run_id else None
+    except NotFound as error:
+        raise Refused(f"`before` must be a run's id. {error.message}") from None
+
+
 def find_runs(site: Site, connection: sa.Connection, wanted: RunFilter) -> listing.Page:
     """A filter that names nothing is a mistake, and must not read as a quiet day."""
     workflows = list(site.live.repo.workflow_paths) if site.live else []
     for what, name, known in (("schedule", wanted.schedule, site.schedules), ("workflow", wanted.workflow, workflows)):
         if name and name not in known and not listing.has_run(connection, what, name):
             raise Refused(f"There is no {what} {name!r}.", suggest(name, known, f"{what}s"))
-    try:
-        before = find_run(connection, wanted.before) if wanted.before else None
-    except NotFound as error:
-        raise Refused(f"`before` must be a run's id. {error.message}") from None
+    before = find_before(connection, wanted.before)
     statuses = set(filter(None, wanted.status))
     return listing.page(
         connection, wanted.limit, schedule=wanted.schedule, workflow=wanted.workflow, statuses=statuses, before=before

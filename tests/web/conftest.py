@@ -1,9 +1,11 @@
 import contextlib
 import os
+import shutil
 from dataclasses import dataclass, field
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from runner.ledger import runs
 from runner.runs.state import State
@@ -67,3 +69,16 @@ def site(project, request):
     with contextlib.ExitStack() as stack:
         served.start(stack)
         yield served
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser test needs `chromium` on PATH.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        page = browser.new_page()
+        page.set_default_timeout(120_000)  # only keeps a broken test from hanging
+        expect.set_options(timeout=120_000)
+        yield page
+        browser.close()

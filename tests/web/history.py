@@ -148,7 +148,7 @@ def _add(rows, run, dice, *, large, detailed):
         run["warnings"] = [{"node": "news", "message": "One feed could not be read."}] * (status == "degraded")
         letter = {"key": run["id"], "run_id": run["id"], "target": "team-mail", "address": {}, "status": "sent"}
         rows[tables.outbox].append(letter | {"attempts": 1, "created": clock, "next_attempt": clock})
-    rows[tables.runs].append(run | {"finished": clock})
+    rows[tables.runs].append(run | {"finished": clock, "brief": run["answer"]})
 
 
 def waiting(state, live, candidate, message="Publish this week's release notes?", run_id="aaaa00000001"):

@@ -4,6 +4,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from runner.base.times import now
 from runner.ledger import deployment, tables
+from tests.support.flows import flow, node
 from tests.web import history
 
 
@@ -158,3 +159,47 @@ def test_health_fails_with_the_scheduler_and_with_the_database(site):
     failing = site.stranger.get("/healthz")
     assert (failing.status_code, failing.json()) == (503, {"scheduler": "ok", "database": "failing"})
     assert [site.api.get(path).status_code for path in ("/", "/api/runs", "/metrics")] == [503] * 3
+
+
+def test_a_body_that_would_start_a_run_may_have_no_unknown_key(site):
+    run = site.waiting()
+    for address in (
+        "schedules/morning-brief/trigger",
+        *(f"runs/{run}/{act}" for act in ("approve", "reject", "retry")),
+    ):
+        refused = site.api.post(f"/api/{address}", json={"input": {}})
+        assert (refused.status_code, refused.json()["error"]) == (400, "The body has an unknown field, 'input'.")
+    assert site.wakes == []
+
+
+def test_a_trigger_s_inputs_are_checked_and_go_over_the_schedule_s(site, project, either_database):
+    inputs = {"place": {"type": "string"}, "days": {"type": "integer"}, "tone": {"type": "string", "default": "dry"}}
+    text = "{{ inputs.place }} {{ inputs.days }} {{ inputs.tone }}"
+    project.workflow(flow("q -> out", {"inputs": inputs}, out=node("output", text=text)))
+    project.write("schedules/s.yaml", {"workflow": "w", "every": "1d", "inputs": {"place": "Oslo", "days": 1}})
+    project.commit()
+    site.live = history.apply(project, site.state)
+    for given, said in {
+        '{"day": 3}': "Did you mean 'days'?",
+        '{"days": "three"}': "The input 'days' of 'w' is wrong.",
+        '{"days": NaN}': "finite",
+        "[]": "`inputs`",
+    }.items():
+        refused = site.api.post("/api/schedules/s/trigger", content=f'{{"inputs": {given}}}')
+        assert refused.status_code == 400 and said in refused.text
+    assert project.runs() == []
+    run = site.api.post("/api/schedules/s/trigger", json={"inputs": {"days": 3, "tone": "{{ 6 * 7 }}"}}).json()
+    assert run["inputs"] == {"place": "Oslo", "days": 3, "tone": "{{ 6 * 7 }}"}
+    project.cli("runs cancel", run["id"])
+    assert project.cli("runs retry --json", run["id"])["answer"] == "Oslo 3 {{ 6 * 7 }}"
+
+
+def test_an_input_that_the_ledger_would_not_keep_whole_is_refused(site, project):
+    project.workflow(flow("q -> g, g.allowed -> out, g.blocked -> out2", g=node("guard", rules={"email": "block"})))
+    project.write("schedules/s.yaml", {"workflow": "w", "every": "1d"})
+    project.commit()
+    site.live = history.apply(project, site.state)
+    for text in ("kim@example.com", site.token):
+        refused = site.api.post("/api/schedules/s/trigger", json={"inputs": {"text": f"Ask {text}"}})
+        assert refused.status_code == 400 and "'text'" in refused.text and text not in refused.text
+    assert project.runs() == []

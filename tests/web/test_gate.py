@@ -1,13 +1,17 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
+from runner.web import attempts
 from runner.web.gate import MOST_BYTES
 
 PAGES = ["/", "/runs", "/runs/abcd", "/runs/abcd/graph.svg", "/cost", "/schedules/morning-brief", "/nowhere"]
 
 
-def test_without_the_token_only_health_and_signing_in_answer(site):
+def test_without_the_token_only_health_and_signing_in_answer(site, monkeypatch):
+    monkeypatch.setattr(attempts, "WINDOW_SECONDS", 0)
     run = site.waiting()
     documented = site.api.get("/api/openapi.json").json()["paths"]
     routes = [
@@ -89,3 +93,47 @@ def test_every_answer_carries_the_security_policy(site):
     for response in (*map(site.api.get, [*PAGES, "/api/runs"]), site.stranger.get("/")):
         policy = response.headers["content-security-policy"]
         assert policy.startswith("default-src 'none'") and "unsafe" not in policy
+
+
+FEED = "/schedules/morning-brief/feed.atom"
+WAYS_IN = {
+    "form": lambda client, token: client.post("/sign-in", data={"token": token, "name": "Kim"}),
+    "api": lambda client, token: client.get("/api/runs", headers={"authorization": f"Bearer {token}"}),
+    "page": lambda client, token: client.get("/", headers={"authorization": f"Bearer {token}"}),
+    "feed": lambda client, token: client.get(FEED, params={"key": token}),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_too_many_wrong_tokens_close_every_way_in_but_a_session(site, way, monkeypatch):
+    key = re.search(r"key=(\w+)", site.browser.get("/schedules/morning-brief").text)[1]
+    with ThreadPoolExecutor(8) as pool:
+        answers = pool.map(lambda number: WAYS_IN[way](site.stranger, f"wrong-{number}").status_code, range(16))
+    assert sorted(answers) == [401] * attempts.MOST_PER_ADDRESS + [429] * 6
+
+    def with_the_right_one():
+        with httpx.Client(base_url=site.url) as client:
+            return [enter(client, key if name == "feed" else site.token) for name, enter in WAYS_IN.items()]
+
+    for refused in with_the_right_one():
+        assert refused.status_code == 429 and 1 <= int(refused.headers["retry-after"]) <= 60
+    site.faults.append("A fault that only the token may read.")
+    assert site.api.get("/healthz").json() == site.stranger.get("/healthz").json()
+    site.faults.clear()
+    assert site.api.get("/healthz").status_code == 200
+    assert [site.browser.get(path).status_code for path in ("/", "/api/runs", f"{FEED}?key={key}")] == [200] * 3
+    assert site.browser.post("/schedules/morning-brief/pause").status_code == 303
+    monkeypatch.setattr(attempts, "WINDOW_SECONDS", 0)
+    assert [response.status_code for response in with_the_right_one()] == [303, 200, 200, 200]
+
+
+def test_addresses_are_counted_apart_up_to_a_limit_for_all(site):
+    def ask(address, token="wrong"):
+        headers = {"authorization": f"Bearer {token}", "x-forwarded-for": f"192.0.2.{address}"}  # as a local proxy does
+        return site.stranger.get("/api/runs", headers=headers).status_code
+
+    for _ in range(attempts.MOST_PER_ADDRESS):
+        assert [ask(1, site.token), ask(1)] == [200, 401]  # a right one does not start the count again
+    assert [ask(1), ask(2, site.token)] == [429, 200]
+    left = attempts.MOST_IN_ALL - attempts.MOST_PER_ADDRESS
+    assert [ask(address) for address in range(2, left + 4)] == [401] * left + [429] * 2

@@ -1,9 +1,10 @@
 import os
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import feedparser
 import lxml.etree
 import lxml.html
+import pytest
 
 from runner.base.times import now
 from runner.ledger import costs, journal, spending, tables
@@ -161,7 +162,8 @@ def test_a_free_model_costs_nothing(site):
 
 def test_text_from_feeds_and_models_stays_text(site):
     error = {"node": HOSTILE, "kind": "model", "message": HOSTILE}
-    done = site.add(status="degraded", answer=HOSTILE, finished=now(), warnings=[{"node": None, "message": HOSTILE}])
+    warnings = [{"node": None, "message": HOSTILE}]
+    done = site.add(status="degraded", answer=HOSTILE, brief=HOSTILE, finished=now(), warnings=warnings)
     failed = site.add(status="failed", error=error, finished=now(), inputs={"text": HOSTILE})
     waiting = site.waiting(HOSTILE, message=HOSTILE)
     feed = site.api.get("/schedules/morning-brief/feed.atom").content
@@ -190,7 +192,7 @@ def test_only_a_changed_text_counts_as_an_edit(site):
 
     def approve(change):
         fields = question(site, run)
-        fields |= {"decision": "approve", "edit": change(fields["edit"]).replace("\n", "\r\n")}
+        fields |= {"decision": "edit", "edit": change(fields["edit"]).replace("\n", "\r\n")}
         return site.browser.post(f"/runs/{run}/answer", data=fields).status_code
 
     assert [approve(lambda text: ""), approve(lambda text: text)] == [400, 303]
@@ -246,3 +248,62 @@ def test_no_target_s_address_shows(site, project):
     for address in ("/", "/schedules/hooked", f"/runs/{run}", "/api/runs", "/api/schedules", "/metrics"):
         shown = site.api.get(address).text
         assert "hooked" in shown and "example.com" not in shown
+
+
+@pytest.mark.parametrize(("zone", "time"), [("Asia/Tokyo", "07:00 JST"), ("Asia/Dubai", "02:00 UTC+04")])
+def test_every_page_gives_a_run_the_same_time_and_names_its_zone(site, project, zone, time):
+    project.write("schedules/far.yaml", {"workflow": "digest", "cron": "0 7 * * *", "timezone": zone})
+    project.commit()
+    site.live = history.apply(project, site.state)
+    due = datetime(2024, 3, 4, 22, tzinfo=UTC)
+    done = {"status": "succeeded", "answer": "Hi.", "brief": "Hi.", "due": due, "started": due, "finished": due}
+    run = site.add(**site.live.columns("far"), **done)
+    for address in ("/", "/runs", "/schedules/far", f"/runs/{run}"):
+        times = read(site.api, address).xpath("//time[@datetime='2024-03-04T22:00:00Z']/text()")
+        assert {text for text in times if not text.endswith("ago")} == {f"Tue 5 Mar 2024, {time}"}
+
+
+def spend_at(site, commit, days_ago, runs, usd=0.1, empty=0):
+    """Slots an hour apart. The first `runs` call a model, and `empty` more do not."""
+    for number in range(runs + empty):
+        at = now() - timedelta(days=days_ago, hours=-number)
+        times = {"due": at, "created": at, "finished": at}
+        run = site.add(status="succeeded", commit=commit, known_cost_usd=usd * (number < runs), **times)
+        call = {"run_id": run, "key": "a@0:0", "node": "a", "model": "m", "workflows": "/", "answered": True}
+        if number < runs:
+            with site.state.database.write() as connection:
+                connection.execute(
+                    tables.calls.insert(), call | {"schedule": "morning-brief", "at": at, "cost_usd": usd}
+                )
+
+
+def retime(project, cron):
+    project.edit("schedules/morning-brief.yaml", "0 7 * * *", cron)
+    return project.commit()
+
+
+def test_a_commit_that_fires_more_often_stands_out_on_a_phone(site, project, page):
+    spend_at(site, site.commits[0], 9, 3)
+    spend_at(site, site.commits[1], 6, 1)
+    spend_at(site, often := retime(project, "0 7-16 * * *"), 2, 1)
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.set_extra_http_headers({"authorization": f"Bearer {site.token}"})
+    page.goto(f"{site.url}/cost")
+    (note,), (row,) = (page.locator(part).all_inner_texts() for part in (".note.warn", ".steep"))
+    assert f"At {often[:7]}" in note and "from about $0.10 to $1.00 a day: 10.0 times as much" in note
+    assert "+900%" in row and page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_paying_for_more_of_the_same_slots_is_a_rise(site):
+    spend_at(site, site.commits[0], 9, 2, empty=8)
+    spend_at(site, site.commits[1], 5, 10)
+    (note,) = read(site.api, "/cost").xpath("//p[@class='note warn']")
+    assert "from about $0.02 to $0.10 a day" in words(note)
+
+
+def test_firing_more_often_is_no_rise_if_the_new_slots_cost_nothing(site, project, either_database):
+    spend_at(site, site.commits[0], 9, 3)
+    spend_at(site, retime(project, "0 7-16 * * *"), 5, 2, empty=18)
+    page = read(site.api, "/cost")
+    assert not page.xpath("//p[@class='note warn']")
+    assert words(page.xpath("//table[@class='commits']//tr[td]")[0]).count("$0.10 +0%") == 2

@@ -2,30 +2,15 @@
 
 import contextlib
 import os
-import shutil
 import socket
 
 import httpx
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.project import until
 from tests.web import history
 
 TOKEN = "a-token-for-the-browser"
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser test needs `chromium` on PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
-        page = browser.new_page()
-        page.set_default_timeout(120_000)  # only keeps a broken test from hanging
-        expect.set_options(timeout=120_000)
-        yield page
-        browser.close()
 
 
 def start_daemon(project):
@@ -109,5 +94,7 @@ def test_runs_go_on_and_slots_fire_while_clients_hang(project, model):
         until(lambda: api.get(f"/api/runs/{by_hand}").json()["answer"] == "A reply.")
         until(lambda: api.get(f"/api/runs/{cancelled}").json()["status"] == "waiting")
         until(lambda: ticks() >= before + 2)
+        given = api.post("/api/schedules/tick/trigger", json={"inputs": {"text": "Tock."}}).json()["id"]
+        until(lambda: api.get(f"/api/runs/{given}").json()["answer"] == "Tock.")
         assert api.get("/healthz").status_code == 200
         assert len(api.get("/api/status").json()["workers"]) == 1

@@ -5,14 +5,14 @@
   <updated>{{ updated|iso }}</updated>
   <author><name>Cronograph</name></author>
   <link rel="alternate" type="text/html" href="{{ base }}/schedules/{{ name|segment }}"/>
-  {% for brief in briefs %}
+  {% for run, text in briefs %}
   <entry>
-    <id>urn:cronograph:run:{{ brief.id }}</id>
-    <title type="text">{{ (brief.answer or "")|title_of|shorten(120) }}</title>
-    <updated>{{ brief.finished }}</updated>
-    <link rel="alternate" type="text/html" href="{{ base }}/runs/{{ brief.id }}"/>
-    {% set warnings %}{% for warning in brief.warnings %}<p>Warning: {{ warning.message }}</p>{% endfor %}{% endset %}
-    <content type="html">{{ to_html(brief.answer or "") }}{{ warnings|forceescape }}</content>
+    <id>urn:cronograph:run:{{ run.id }}</id>
+    <title type="text">{{ text|title_of|shorten(120) }}</title>
+    <updated>{{ run.finished }}</updated>
+    <link rel="alternate" type="text/html" href="{{ base }}/runs/{{ run.id }}"/>
+    {% set warnings %}{% for warning in run.warnings %}<p>Warning: {{ warning.message }}</p>{% endfor %}{% endset %}
+    <content type="html">{{ to_html(text) }}{{ warnings|forceescape }}</content>
   </entry>
   {% endfor %}
 </feed>
