@@ -14,6 +14,12 @@ _NAME = re.compile(r"[\w.-]+")
 # Docker's files pass a variable on by naming it alone. Anything else that stands alone is a value with no name.
 _NAME_ALONE = re.compile(r"[A-Z_][A-Z0-9_]*")
 _IN_CURLY_QUOTES = re.compile(r"[^=]*=\s*[“”‘’„]")
+# Without quotes, ` #` starts a comment, which would cut a URL's password short.
+_CUT_PASSWORD = re.compile(
+    r"[^=]*=\s*[a-z]+://(?:"
+    r"[^#]*[?&;]pass(?:word)?=[^&#]*[ \t]#(?:\S|.*&\w+=)"  # in an option
+    r"|[^/@#:]*:(?![0-9]+\s)[^/@#]*[ \t]#.*@)"  # before the host
+)
 
 
 def read_env_file(path: Path) -> dict[str, str]:
@@ -41,6 +47,11 @@ def _fault(binding: Binding) -> tuple[str, str] | None:
         return "This line is not NAME=value.", "Write it that way, and close every quote. A comment starts with #."
     if binding.key and _IN_CURLY_QUOTES.match(binding.original.string):
         return f"The value of {binding.key} is in curly quotes.", "Use straight ones, or none."
+    if binding.key and _CUT_PASSWORD.match(binding.original.string):
+        return (
+            f"A # in the password of {binding.key} would start a comment.",
+            "Put the value in single quotes. If it is a comment, move it to a line of its own.",
+        )
     return None
 
 

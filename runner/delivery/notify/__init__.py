@@ -4,16 +4,16 @@ import re
 from typing import Any
 
 import apprise
+from apprise.plugins.email import NotifyEmail
 
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.html import parse
 from runner.base.http import TIMEOUT_SECONDS
-from runner.base.secrets import expand
 from runner.base.text import controls_as_spaces
 from runner.base.values import shorten
 from runner.delivery.letter import SEND_SECONDS, Letter, Undelivered
-from runner.delivery.notify import mail, services
+from runner.delivery.notify import mail, passwords, services
 from runner.delivery.notify.failures import explain
 from runner.delivery.notify.watch import Watch
 from runner.kinds.targets import Notify
@@ -24,7 +24,7 @@ _LEFT_OUT = re.compile(r"invalid|dropp", re.IGNORECASE)
 
 
 def check(target: Notify) -> None:
-    _plugin(expand(target.notify).strip())
+    _plugin(passwords.fill_in(target.notify))
 
 
 def send(target: Notify, letter: Letter) -> str:
@@ -32,7 +32,7 @@ def send(target: Notify, letter: Letter) -> str:
     if len(letter.text) > _LONGEST_TEXT:
         message = f"The message is longer than {_LONGEST_TEXT:,} characters."
         raise Undelivered(message, "Send a shorter output, or use a file or a webhook.", permanent=True)
-    url = expand(target.notify).strip()
+    url = passwords.fill_in(target.notify)
     plugin, title, tokens = _plugin(url), shorten(controls_as_spaces(letter.title), _LONGEST_TITLE), parse(letter.text)
     each = (
         mail.steps(plugin, title, tokens, letter.key) if mail.is_mail(plugin) else services.steps(plugin, title, tokens)
@@ -57,6 +57,7 @@ def send(target: Notify, letter: Letter) -> str:
 
 
 def _plugin(url: str) -> Any:
+    passwords.check_mail_url(url)
     asset = apprise.AppriseAsset(
         app_id="Cronograph",
         app_desc="Cronograph",
@@ -69,9 +70,10 @@ def _plugin(url: str) -> Any:
         plugin = watch.call(lambda: apprise.Apprise.instantiate(url, asset=asset))
     except (ValueError, TypeError, LookupError, AttributeError):  # a plugin's parser, whose error may quote the URL
         plugin = None
-    hint = "See https://appriseit.com/services/ for each service's form."
+    hint = "See https://appriseit.com/services/ for each service's form. Percent-encode punctuation in a password."
     if plugin is None:
         raise Undelivered("The URL is not one that Apprise can use.", hint, permanent=True)
+    passwords.keep_whole(plugin, url, smtp=type(plugin) is NotifyEmail)
     if any(map(_LEFT_OUT.search, watch.warnings)):  # Apprise would carry on without it
         raise Undelivered(f"The {plugin.service_name} URL has an invalid recipient or option.", hint, permanent=True)
     if "socket_read_timeout" not in vars(plugin):  # giving up after Apprise's 4 s would send slow messages twice
