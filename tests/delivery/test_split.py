@@ -42,7 +42,7 @@ def test_cuts_at_the_best_place_and_closes_markup(text, limit, expected):
     ("text", "expected"),
     [
         ("a\\![b](http://e.io)", "a\\![b](http://e.io)"),
-        ("[a\\](http://x.io) \\[b](http://e.io)", "[a\\](http://x.io) \\[b](http://e.io)"),
+        ("[a\\](http://x.io) \\[b](http://e.io)", "[a\\]\u200b(http://x.io) \\[b](http://e.io)"),
         ("````\n```\n````", "```\n`\u200b`\u200b`\n```"),
         ("`` a`b ``", "a\\`b"),
         ("2027.", "2027\\."),

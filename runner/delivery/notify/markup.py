@@ -12,12 +12,12 @@ from runner.delivery.notify.outline import Piece
 _GAP = "\u200b"  # has no width
 _CROWD = r"(?i:everyone|here|channel|all|room)\b"
 _MENTION = rf"@(?={_CROWD})|(?<![A-Za-z0-9])@|@(?![A-Za-z0-9-]+\.[A-Za-z])"  # every @ but that of a mail address
-_IN_TEXT = re.compile(rf"{_MENTION}|<(?=[!#/A-Za-z])")
+_IN_TEXT = re.compile(rf"{_MENTION}|<(?=[!#/A-Za-z])|\](?=\()")
 _IN_URL = re.compile(rf"@(?={_CROWD})|(?<!/)(?:{_MENTION})")
 
 
 def defuse(text: str) -> str:
-    """Looks the same, but no service finds `@name`, `<!channel>` or `<at id=all>` in it."""
+    """Looks the same, but no service finds `@name`, `<!channel>`, `<at id=all>` or `[a](link)` in it."""
     return _IN_TEXT.sub(rf"\g<0>{_GAP}", text)
 
 
@@ -35,6 +35,8 @@ class Markup:
     bullet: str = "•"
     quote: str = "> "
     newline: str = "\n"
+    joins_lines: bool = False
+    """Whether a line runs on into the next, outside lists, unless a blank one parts them."""
 
 
 def write(pieces: Sequence[Piece], markup: Markup) -> str:
@@ -43,7 +45,7 @@ def write(pieces: Sequence[Piece], markup: Markup) -> str:
         written: list[str] = []
         for line, group in groupby(run, lambda piece: piece.line):
             own = list(group)
-            if line.spaced and (lines or written):
+            if (line.spaced or (markup.joins_lines and not line.marker)) and (lines or written):
                 (written if written else lines).append("")
             written.append("".join(piece.text for piece in own) if code else _line(own, markup))
         lines += [markup.code_block("\n".join(written))] if code else written
@@ -123,6 +125,56 @@ def _markdown_link(label: str, url: str) -> str:
     return f"<{target}>" if label == url else f"[{_backslashes(label)}]({target})"
 
 
+def _markdown_escaped_by(escape: Callable[[str], str]) -> Markup:
+    """Every link has a label, since not every dialect has `<address>`."""
+    return replace(
+        MARKDOWN, escape=escape, link=lambda label, url: f"[{escape(label)}]({_target(url)})", code=_code_span(escape)
+    )
+
+
+def _code_span(escape: Callable[[str], str]) -> Callable[[str], str]:
+    return lambda code: escape(code) if "`" in code else f"`{defuse(code)}`"
+
+
+def _mattermost_text(text: str) -> str:
+    """It shows a backslash before `<`, `&` or `=`, and both of a pair before a letter."""
+
+    def mended(escape: re.Match[str]) -> str:
+        return escape[1] + _GAP if escape[1] else escape[2] or escape[0]
+
+    return re.sub(rf"\\(?:([<&=]){_GAP}?|(\\)(?=[A-Za-z0-9])|.)", mended, _backslashes(text))
+
+
+def without_slack_links(part: str) -> str:
+    """Mattermost's webhooks make a link of any `<a|b>`, escaped or not. This bar only looks like the other."""
+    return re.sub(r"<[^>\n]*>", lambda match: re.sub(r"\\?\|", "\u2223", match[0]), part)
+
+
+def _numbered_entities(text: str) -> str:
+    """Zulip shows a backslash, but reads these."""
+    marks = r"[*`\[\]]|~(?=~)|\$(?=\$)|&(?=#?\w+;)|^[#>+-]|!$"
+    return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", defuse(text))
+
+
+def _gaps(text: str) -> str:
+    """Where there is no escape, a gap at least keeps text from making a link or opening a block."""
+    return _unfenced(re.sub(r"\]|<(?=[0-9])|\|(?=\|)|^(?=[#>]|[*-] )|!$", rf"\g<0>{_GAP}", defuse(text)))
+
+
+def _google_text(text: str) -> str:
+    return _unfenced(re.sub(r"<(?=[0-9])", f"<{_GAP}", defuse(text)))
+
+
+def _google_link(label: str, url: str) -> str:
+    shown = _google_text(label).replace("<", "\u2039").replace(">", "\u203a")  # a real one would end the link
+    return f"<{_address(url)}>" if label == url else f"<{_address(url)}|{shown}>"
+
+
+def _card_text(text: str) -> str:
+    """A card fills in `{{DATE(...)}}`."""
+    return _backslashes(text).replace("{{", f"{{{_GAP}{{")
+
+
 def _discord_link(label: str, url: str) -> str:
     """The angle brackets spare the channel a preview of every link."""
     if url.lower().startswith("mailto:"):
@@ -151,7 +203,7 @@ TEXT = Markup(
 MARKDOWN = Markup(
     escape=_backslashes,
     link=_markdown_link,
-    code=lambda code: _backslashes(code) if "`" in code else f"`{defuse(code)}`",
+    code=_code_span(_backslashes),
     code_block=lambda code: f"```\n{_unfenced(defuse(code))}\n```",
     styles={"strong": ("**", "**"), "em": ("*", "*"), "s": ("~~", "~~")},
     heading=lambda level: "#" * min(level, 3) + " ",
@@ -164,6 +216,26 @@ SLACK = Markup(
     code=lambda code: _unfenced(_entities(code)) if "`" in code else f"`{_entities(code)}`",
     code_block=lambda code: f"```\n{_unfenced(_entities(code))}\n```",
     styles={"strong": ("*", "*"), "em": ("_", "_"), "s": ("~", "~")},
+)
+MATTERMOST = _markdown_escaped_by(_mattermost_text)
+ZULIP = _markdown_escaped_by(_numbered_entities)
+ROCKET_CHAT = replace(_markdown_escaped_by(_gaps), styles=SLACK.styles, heading=None)  # its headings hold no link
+GOOGLE_CHAT = replace(  # it shows entities as they are written
+    SLACK,
+    escape=_google_text,
+    link=_google_link,
+    code=_code_span(_google_text),
+    code_block=MARKDOWN.code_block,
+    quote="│ ",
+)
+TEAMS = replace(
+    _markdown_escaped_by(_card_text),
+    code=_card_text,
+    code_block=lambda code: "\n".join(map(_card_text, code.split("\n"))),
+    styles={"strong": ("**", "**"), "em": ("_", "_")},
+    heading=None,
+    quote="│ ",
+    joins_lines=True,
 )
 HTML = Markup(
     escape=_entities,

@@ -1,13 +1,21 @@
 """What each service is sent: its markup, its limits, and how its Apprise plugin is called."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from apprise import NotifyFormat, OverflowMode
 from apprise.plugins.discord import NotifyDiscord
+from apprise.plugins.google_chat import NotifyGoogleChat
+from apprise.plugins.matrix import NotifyMatrix
+from apprise.plugins.mattermost import NotifyMattermost
+from apprise.plugins.ntfy import NotifyNtfy
+from apprise.plugins.rocketchat import NotifyRocketChat
 from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.telegram import NotifyTelegram
+from apprise.plugins.workflows import NotifyWorkflows
+from apprise.plugins.zulip import NotifyZulip
 from markdown_it.token import Token
 
 from runner.delivery.notify import markup
@@ -21,7 +29,17 @@ _SLACK_SECTION = 3000
 _DISCORD_CONTENT = 2000
 _TELEGRAM_TEXT = 4096
 _TELEGRAM_ENTITIES = 100
+_NTFY_BYTES = 4095
+_NTFY_JSON = 7700  # Apprise attaches a request of over 8,000 bytes as a file, and the topic and options need room
 _NUMBERING = len(" (100/100)")
+# These render their own markup whatever the URL says, and it is not what their plugins declare.
+_OWN_MARKUP = {
+    NotifyMattermost: markup.MATTERMOST,
+    NotifyZulip: markup.ZULIP,
+    NotifyRocketChat: markup.ROCKET_CHAT,
+    NotifyGoogleChat: markup.GOOGLE_CHAT,
+    NotifyWorkflows: markup.TEAMS,
+}
 
 
 def steps(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
@@ -56,10 +74,9 @@ def _telegram(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
 
 
 def _other(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
-    form = plugin.resolve_format()
-    written_as = {NotifyFormat.HTML: markup.HTML, NotifyFormat.MARKDOWN: markup.MARKDOWN}.get(form, markup.TEXT)
+    form, written_as = _format(plugin)
     # A title that its field cannot hold goes in the body, as does one that is all there is to say.
-    heading = markup.defuse(title)
+    heading = written_as.escape(title) if isinstance(plugin, NotifyWorkflows) else markup.defuse(title)
     if not tokens or length(heading) + _NUMBERING > plugin.title_maxlen:
         heading = ""
     room: int = plugin.body_maxlen - plugin.overflow_buffer
@@ -67,16 +84,30 @@ def _other(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
         room -= length(heading) + _NUMBERING + len("\r\n")
 
     def fits(part: str) -> bool:
+        if isinstance(plugin, NotifyNtfy):  # a longer message would arrive as an attachment
+            return len(part.encode()) <= _NTFY_BYTES and len(json.dumps(heading + part)) <= _NTFY_JSON
         return length(part) <= room and length(plugin.dialect_convert(part, form)) <= room
 
     def send(part: str, number: int) -> bool:
         if plugin.body_max_line_count:  # Apprise would drop the lines past it
             part = " ".join(part.split())
+        if isinstance(plugin, NotifyMattermost):
+            part = markup.without_slack_links(part)
         numbered = f"{heading} ({number}/{len(parts)})" if heading and len(parts) > 1 else heading
         return send_whole(plugin, numbered, part, form)
 
     parts = _parts(plugin, "" if heading else title, tokens, written_as, fits)
     return [[partial(send, part, number) for number, part in enumerate(parts, 1)]]
+
+
+def _format(plugin: Any) -> tuple[NotifyFormat, markup.Markup]:
+    """What Apprise is told that the message is, and how it is written."""
+    if own := _OWN_MARKUP.get(type(plugin)):
+        return NotifyFormat.TEXT, own  # Apprise converts no text
+    form = plugin.resolve_format()
+    if isinstance(plugin, NotifyMatrix) and form == NotifyFormat.MARKDOWN and plugin.mode != "slack":
+        form = NotifyFormat.HTML  # Matrix takes only HTML, and Apprise's Markdown would show some of our backslashes
+    return form, {NotifyFormat.HTML: markup.HTML, NotifyFormat.MARKDOWN: markup.MARKDOWN}.get(form, markup.TEXT)
 
 
 def send_whole(plugin: Any, title: str, body: str, form: NotifyFormat) -> bool:
