@@ -225,6 +225,21 @@ def test_a_push_is_planned_against_the_commit_before_if_there_is_one(pull, githu
     assert first.annotations == ["::notice::This event has no base commit, so there is no plan."]
 
 
+@pytest.mark.parametrize("forced", [False, True])
+def test_a_push_of_several_commits_is_planned_from_a_shallow_checkout(pull, github, forced):
+    project, before = pull.project, pull.base
+    if forced:
+        project.git("switch", "-q", "-c", "dropped")
+        project.workflow(WORKFLOW, "dropped")
+        before = project.commit()
+        project.git("switch", "-q", "change")
+    pull.reword().project.commit()
+    workspace, _ = pull.check_out("change")
+    job = run_action(workspace, github, {"before": before}, name="push", only=PLANNING)
+    assert "Be kind." in job.summary, job.log
+    assert "dropped" not in job.summary
+
+
 @pytest.mark.parametrize(
     ("inputs", "name", "words"),
     [

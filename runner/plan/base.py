@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from runner.base.errors import Refused
 from runner.base.git import GitError, git, git_bytes
@@ -19,11 +20,13 @@ from runner.gitsync.worktree import Worktree, resolve, worktree_of
 class Base:
     ref: str
     commit: str
+    """The merge base of `ref` and HEAD, or failing that the tip of `ref`."""
     root: Path
     touched: tuple[str, ...]
     """The paths whose bytes may differ in the working tree. What git ignores is not among them."""
-    ahead: bool
-    """Whether it has commits that HEAD lacks."""
+    behind_ref: bool
+    """Whether `ref` has moved on since."""
+    no_merge_base: Literal["shallow", "unrelated"] | None
 
 
 @contextlib.contextmanager
@@ -31,17 +34,39 @@ def checked_out(root: Path, ref: str) -> Iterator[Base]:
     if not (worktree := worktree_of(root)):
         raise Refused(f"{root} is not in a git repository, so it has no base.", "Run `git init`, and commit.")
     shallow = git(root, "rev-parse", "--is-shallow-repository") == "true"
-    if not (commit := resolve(root, ref)):
+    if not (tip := resolve(root, ref)):
         raise Refused(f"The base {ref!r} is not a commit in this clone.", _how_to_fetch(worktree, ref, shallow))
+    shared = _merge_base(worktree, tip)
+    commit = shared or tip
     listed = git_bytes(root, "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--", ".")
     listed += git_bytes(root, "ls-files", "--others", "--exclude-standard", "-z")
     touched = tuple(sorted({os.fsdecode(path) for path in listed.split(b"\0") if path}))
-    ahead = bool(worktree.commit and not shallow and git(root, "rev-list", "-1", commit, "--not", worktree.commit))
     with tempfile.TemporaryDirectory(prefix="cronograph-plan-") as scratch:
         files = Path(scratch).resolve() / "base"
         if _has_folder(worktree, commit):
             check_out(worktree.repository, commit, worktree.prefix, files, offline=True)
-        yield Base(ref, commit, files, touched, ahead)
+        yield Base(
+            ref, commit, files, touched, commit != tip, None if shared else "shallow" if shallow else "unrelated"
+        )
+
+
+def _merge_base(worktree: Worktree, tip: str) -> str | None:
+    if not worktree.commit:
+        return None
+    if tip in parents(worktree.repository, worktree.commit):
+        return tip
+    # During a merge the working tree already holds the other side's changes.
+    merging = filter(None, [resolve(worktree.repository, "MERGE_HEAD")])
+    try:
+        return git(worktree.repository, "merge-base", tip, worktree.commit, *merging)
+    except GitError:
+        return None
+
+
+def parents(repository: Path, commit: str) -> list[str]:
+    """A shallow clone hides a commit's parents from `rev-parse` and `merge-base`, but not from `cat-file`."""
+    header = git(repository, "cat-file", "commit", commit).partition("\n\n")[0]
+    return [line.split()[1] for line in header.splitlines() if line.startswith("parent ")]
 
 
 def _has_folder(worktree: Worktree, commit: str) -> bool:
@@ -59,7 +84,7 @@ def _how_to_fetch(worktree: Worktree, ref: str, shallow: bool) -> str:
         command = "git fetch --unshallow" if shallow else "git fetch origin"
     else:
         wanted = name if re.fullmatch("[0-9a-f]{40}", name) else f"{name}:refs/remotes/origin/{name}"
-        command = f"git fetch {'--depth=1 ' if shallow else ''}origin {shlex.quote(wanted)}"
+        command = f"git fetch {'--unshallow ' if shallow else ''}origin {shlex.quote(wanted)}"
     use = f", and use origin/{name}" if ":refs/" in command and not ref.startswith("origin/") else ""
     cause = "The clone is shallow." if shallow else "Check the name."
     return f"{cause} Fetch it with `{command}`{use}. In GitHub Actions, give actions/checkout `fetch-depth: 0`."

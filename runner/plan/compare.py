@@ -29,6 +29,7 @@ def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
     return Plan(
         ref=base.ref,
         commit=base.commit,
+        behind_ref=base.behind_ref,
         settings=tuple(source_differences(old.settings_source, new.settings_source, mask)),
         settings_gains=comparison.gains(access.of_settings(new) - access.of_settings(old)),
         workflows=workflows,
@@ -121,8 +122,13 @@ def _status(old: Source | None, new: Source | None, own: tuple[Difference, ...],
 
 
 def _notes(base: Base, old: Version, history: History) -> Iterator[str]:
-    if base.ahead:
-        yield "The base has commits that this branch lacks, so what they changed shows here as undone."
+    if base.no_merge_base == "shallow":
+        yield (
+            "The clone is too shallow to show the merge base, so this compares with the base's latest commit, and what "
+            "others merged may show as undone. Run `git fetch --unshallow`, and plan again."
+        )
+    if base.no_merge_base == "unrelated":
+        yield "The base shares no history with this branch, so this compares with its latest commit."
     if not (old.workflows or old.schedules or old.repo.settings_paths):
         yield "The base has no Cronograph files, so everything is new."
     sources = [old.settings_source, *old.schedules.values()]

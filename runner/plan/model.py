@@ -107,6 +107,8 @@ class SchedulePlan(Entry):
 class Plan:
     ref: str
     commit: str
+    behind_ref: bool
+    """Whether `commit` is a merge base that `ref` has moved on from."""
     settings: tuple[Difference, ...]
     settings_gains: tuple[Access, ...]
     workflows: tuple[WorkflowPlan, ...]

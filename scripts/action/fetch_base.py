@@ -9,6 +9,7 @@ from job import annotate, append, event
 
 from runner.base.git import GitError, git
 from runner.gitsync.worktree import resolve
+from runner.plan.base import parents
 
 _FETCH_SECONDS = 600
 
@@ -16,15 +17,13 @@ _FETCH_SECONDS = 600
 def find_base(root: Path) -> str | None:
     payload = event()
     if pull := payload.get("pull_request"):
-        # A shallow clone hides a commit's parents from `rev-parse`, but not from `cat-file`.
-        header = git(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
-        parents = [line.split()[1] for line in header.splitlines() if line.startswith("parent ")]
-        if parents[1:] == [pull["head"]["sha"]]:
+        merged = parents(root, "HEAD")
+        if merged[1:] == [pull["head"]["sha"]]:
             # GitHub's trial merge. The event's `base.sha` may be older, and would show others' changes as this one's.
-            return _have(root, parents[0])
-        return _fork_point(root, pull["base"]["sha"])
+            return _have(root, merged[0])
+        return _with_history(root, pull["base"]["sha"])
     before = payload.get("merge_group", {}).get("base_sha") or payload.get("before", "")
-    return _have(root, before) if before.strip("0") else None  # a new branch comes from zeros
+    return _with_history(root, before) if before.strip("0") else None  # a new branch comes from zeros
 
 
 def _have(root: Path, commit: str) -> str:
@@ -33,10 +32,11 @@ def _have(root: Path, commit: str) -> str:
     return commit
 
 
-def _fork_point(root: Path, base: str) -> str:
-    if _is_shallow(root):
+def _with_history(root: Path, base: str) -> str:
+    """`plan` finds the merge base. That takes the history, unless the base is a parent."""
+    if _is_shallow(root) and base not in parents(root, "HEAD"):
         _fetch(root, ["--unshallow"], base, git(root, "rev-parse", "HEAD"))
-    return git(root, "merge-base", _have(root, base), "HEAD")
+    return _have(root, base)
 
 
 def _is_shallow(root: Path) -> bool:

@@ -19,11 +19,58 @@ def test_it_compares_with_any_commit_and_leaves_git_as_it_was(repo):
     assert repo.git("status", "--porcelain", "--ignored") == status
 
 
-def test_a_base_that_has_moved_on_is_noted(repo):
-    repo.git("branch", "topic")
+@pytest.fixture
+def fork(repo):
+    """Where `topic` left `main`. Since then `main` has changed `child`, and `topic` has changed `other`."""
+    fork = repo.git("rev-parse", "HEAD")
+    repo.write("workflows/child/tone.md", "By others.")
     repo.commit()
-    repo.git("switch", "-q", "topic")
-    assert repo.cli("plan --base main --json")["notes"][0].startswith("The base has commits that this branch lacks")
+    repo.git("switch", "-q", "-c", "topic", fork)
+    repo.edit("workflows/other.yaml", "quick", "default")
+    repo.commit()
+    return fork
+
+
+def changed(plan):
+    return [name for name, one in plan["workflows"].items() if one["change"] != "unchanged"]
+
+
+def test_what_others_merged_is_not_the_branch_s_change(repo, fork):
+    plan = repo.cli("plan --base main --json")
+    assert (plan["base"], changed(plan), plan["notes"]) == ({"ref": "main", "commit": fork}, ["other"], [])
+    assert repo.cli("plan --base main").startswith(f"Against the merge base with main ({fork[:7]}): 1 workflow")
+    assert f"Against the merge base with `main` at `{fork[:7]}`" in repo.cli("plan --base main --format markdown")
+
+
+def test_a_merge_that_is_not_yet_committed_counts_as_made(repo, fork):
+    repo.git("merge", "-q", "--no-commit", "main")
+    assert changed(repo.cli("plan --base main --json")) == ["other"]
+
+
+def test_a_shallow_clone_that_hides_the_merge_base_is_told_a_fetch_that_works(repo, fork, tmp_path):
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), str(tmp_path / "clone"))
+    repo.root = tmp_path / "clone"
+    (note,) = repo.cli("plan --base origin/main --json")["notes"]
+    repo.git(*shlex.split(re.search("`git (fetch .*?)`", note)[1]))
+    assert changed(repo.cli("plan --base origin/main --json")) == ["other"]
+
+
+def test_a_parent_is_the_merge_base_even_in_a_shallow_clone(repo, fork, tmp_path):
+    repo.git("merge", "-q", "--no-edit", "main")
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), str(tmp_path / "clone"))
+    repo.root = tmp_path / "clone"
+    assert changed(repo.cli("plan --base origin/main --json")) == ["other"]
+
+
+def test_an_unrelated_history_is_compared_as_it_is_with_a_note(repo):
+    tip = repo.git("rev-parse", "HEAD")
+    repo.git("checkout", "-q", "--orphan", "fresh")
+    repo.edit("workflows/other.yaml", "quick", "default")
+    for _ in ("before its first commit", "after it"):
+        plan = repo.cli("plan --base main --json")
+        assert (plan["base"]["commit"], changed(plan)) == (tip, ["other"])
+        assert plan["notes"][0].startswith("The base shares no history")
+        repo.commit()
 
 
 @pytest.mark.parametrize("ref", ["origin/main", "HEAD~1"])
@@ -35,7 +82,8 @@ def test_a_shallow_clone_is_told_a_fetch_that_works(repo, tmp_path, ref):
     repo.root = tmp_path / "clone"
     repo.cli("plan --base", ref, code=2)
     repo.git(*shlex.split(re.search("`git (fetch .*?)`", repo.said())[1]))
-    assert repo.cli("plan --json --base", ref)["workflows"]["other"]["change"] == "changed"
+    plan = repo.cli("plan --json --base", ref)
+    assert (changed(plan), plan["notes"]) == (["other"], [])
 
 
 def test_no_repository_no_commit_and_a_ref_like_an_option_are_refused(project):

@@ -7,7 +7,7 @@ from runner.cli import options
 
 
 @click.command("plan")
-@click.option("--base", "ref", required=True, metavar="REF", help="What to compare with, such as origin/main.")
+@click.option("--base", "ref", required=True, metavar="REF", help="Compare with the merge base of REF and HEAD.")
 @click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
 @options.json_option
 def command(ref: str, form: str, as_json: bool) -> None:

@@ -70,7 +70,7 @@ class _Page:
         plan = self.plan
         blocks = [*self.summary(), *(self.sections() if self.detail.sections else ())]
         method = f" {words.METHOD}" if self.workflows or self.schedules else ""
-        blocks += ["---", f"Against {self.code(plan.ref)} at `{plan.commit[:7]}`.{method}"]
+        blocks += ["---", f"{words.against(plan, self.code(plan.ref))} at `{plan.commit[:7]}`.{method}"]
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def summary(self) -> Iterator[str]:

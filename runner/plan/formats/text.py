@@ -14,7 +14,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 def render(plan: Plan) -> str:
     workflows, schedules = words.stirred(plan.workflows), words.stirred(plan.schedules)
-    blocks = [[f"Against {visible(plan.ref)} ({plan.commit[:7]}): {words.headline(plan)}"]]
+    blocks = [[f"{words.against(plan, visible(plan.ref))} ({plan.commit[:7]}): {words.headline(plan)}"]]
     if plan.schedules:
         blocks[0].append(words.monthly(plan))
     if plan.errors:

@@ -30,6 +30,10 @@ def stirred(entries: Iterable[E]) -> list[E]:
     return sorted((one for one in entries if one.change != "unchanged"), key=lambda one: _ORDER.index(one.change))
 
 
+def against(plan: Plan, ref: str) -> str:
+    return f"Against the merge base with {ref}" if plan.behind_ref else f"Against {ref}"
+
+
 def headline(plan: Plan) -> str:
     parts = ["the settings changed"] if plan.settings else []
     for noun, entries in (("workflow", plan.workflows), ("schedule", plan.schedules)):
