@@ -2,6 +2,7 @@ import contextlib
 import os
 import sqlite3
 import threading
+import tracemalloc
 
 import pytest
 
@@ -212,6 +213,79 @@ def test_postgres_stays_read_only_even_for_a_superuser(server, postgres_url):
     ):
         assert server.refusal(sql), sql
     assert execute(postgres_url, "SELECT count(*), nextval('ticket') FROM item") == [(3, 1)]
+
+
+def test_postgres_moves_no_sequence(server, postgres_url):
+    reset = "set_config('transaction_read_only', NULL, true)"
+    execute(
+        postgres_url,
+        f"""CREATE SEQUENCE ticket; CREATE VIEW unlocked AS SELECT {reset};
+        CREATE FUNCTION bump() RETURNS bigint LANGUAGE plpgsql
+            AS $$ BEGIN RESET transaction_read_only; RETURN nextval('ticket'); END $$""",
+    )
+    for sql in (
+        f"SELECT {reset}, nextval('ticket')",
+        f"SELECT {reset}, setval('ticket', 50) FROM item",
+        f"SELECT {reset}, nextval('ticket'), set_config('transaction_read_only', 'on', true)",
+        f"VALUES ({reset}), (nextval('ticket')::text)",
+        f"SELECT query_to_xml($$SELECT {reset}, next$$ || $$val('ticket')$$, true, true, '')",
+        "SELECT *, nextval('ticket') FROM unlocked",
+        "SELECT bump()",
+    ):
+        assert "read-only" in server.refusal(sql, max_rows=1), sql
+    assert execute(postgres_url, "SELECT nextval('ticket')") == [(1,)]
+
+
+def test_postgres_runs_a_function_that_only_reads(server, postgres_url):
+    execute(
+        postgres_url,
+        """CREATE SEQUENCE ticket; CREATE FUNCTION label(int) RETURNS text LANGUAGE plpgsql
+            AS $$ BEGIN RETURN (SELECT name FROM item WHERE id = $1); END $$""",
+    )
+    found = server.fetch("SELECT label(id) FROM item ORDER BY id DESC;", max_rows=2)
+    assert found == Rows(["label"], [["Air"], ["Café 100%"]], True)
+    assert server.fetch("SELECT label(9) WHERE false") == Rows(["label"], [], False)
+
+
+def test_postgres_refuses_a_function_that_it_cannot_guard(server, postgres_url):
+    role = postgres_url.rpartition("/")[2]
+    execute(
+        postgres_url,
+        f"""CREATE SEQUENCE ticket; CREATE FUNCTION one() RETURNS int AS 'SELECT 1' LANGUAGE sql;
+        CREATE ROLE {role} LOGIN PASSWORD '{PASSWORD}'; REVOKE TEMP ON DATABASE {role} FROM PUBLIC""",
+    )
+    os.environ["SHOP"] = postgres_url.replace("postgresql://postgres:", f"postgresql://{role}:")
+    assert server.fetch("SELECT one()").rows == [[1]]
+    execute(postgres_url, f"GRANT USAGE ON ticket TO {role}")
+    assert server.fetch("SELECT 1").rows == [[1]]
+    if int(execute(postgres_url, "SHOW server_version_num")[0][0]) < 160000:
+        assert "a role that has only SELECT" in server.refusal("SELECT one()")
+
+
+def test_sqlite_refuses_a_large_value(script):
+    assert len(script.fetch("SELECT hex(zeroblob(400000))").rows[0][0]) == 800_000
+    assert "larger than 1 MB" in script.refusal("SELECT zeroblob(1000001)")
+
+
+def test_postgres_keeps_a_large_value_on_the_server(server):
+    assert len(server.fetch("SELECT repeat('x', 1000000)").rows[0][0]) == 1_000_000
+    large = "repeat('x', 8000000)"
+    tracemalloc.start()
+    try:
+        for value in (large, f"ARRAY[{large}]", f"to_jsonb({large})", f"ROW({large})", "'x'::char(8000000)"):
+            assert "larger than 1 MB" in server.refusal(f"SELECT 1, {value}"), value
+        assert "row is too large" in server.refusal("SELECT " + ", ".join(["repeat('x', 900000)"] * 12))
+        assert tracemalloc.get_traced_memory()[1] < 4_000_000
+    finally:
+        tracemalloc.stop()
+    assert server.fetch(f"VALUES ('a'), ({large})", max_rows=1) == Rows(["column1"], [["a"]], True)
+    assert len(server.refusal("SELECT repeat('x', 100000)::int")) < 3000
+
+
+def test_postgres_takes_a_query_however_it_ends(server):
+    for end in ("", ";", " ; ;\n", " -- a; b", "; -- it's; done", "; /* ; */ ;"):
+        assert server.fetch(f"SELECT ';--' AS a, NULL AS a{end}") == Rows(["a", "a"], [[";--", None]], False)
+    assert server.fetch("SELECT") == Rows([], [[]], False)
 
 
 def test_postgres_values_are_json(server):

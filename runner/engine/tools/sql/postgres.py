@@ -3,7 +3,7 @@
 import contextlib
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import psycopg
@@ -13,10 +13,14 @@ from psycopg.types.string import TextLoader
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.hosts import host_allowed
+from runner.base.secrets import redact
+from runner.base.values import shorten
 from runner.engine.tools import Misuse, ToolError
-from runner.engine.tools.sql.rows import READ_ONLY, Rows, collect
+from runner.engine.tools.sql.rows import MAX_CHARACTERS, MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
+from runner.engine.tools.sql.sequences import Connection, at_risk, declare_guarded
 
 _CONNECT_SECONDS = 10
+_LONGEST_ERROR = 2000
 _LONGEST_STATEMENT_SECONDS = 2_000_000
 # Python has no value for some of these, such as the date `infinity`.
 _AS_TEXT = ("date", "time", "timetz", "timestamp", "timestamptz", "interval")
@@ -47,7 +51,6 @@ _DEFINITIONS = f"""
         WHERE conrelid = c.oid AND contype IN ('p', 'f', 'u', 'c') ORDER BY contype <> 'p', conname
     ) {_RELATIONS}
 """
-Connection = psycopg.Connection[tuple[Any, ...]]
 
 
 class Postgres:
@@ -118,21 +121,68 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
     try:
         connection.execute("SELECT set_config('statement_timeout', %s, true)", [str(limit)])
         # The server declares a cursor only for one statement, and only for a SELECT or VALUES.
-        with connection.cursor("answer") as cursor:
+        with connection.cursor("asked") as cursor:
             columns = [column.name for column in cursor.execute(sql.encode()).description or ()]
-            rows: Any = connection.cursor().stream(f"FETCH {max_rows + 1} FROM answer".encode())
-            with contextlib.closing(rows):  # it holds the connection's lock until then
-                found = collect(columns, rows, max_rows)
-            # Before PostgreSQL 16, set_config can reset this, and no setting of the session or the role prevents it.
-            # The rollback undoes what follows, so say that it failed.
-            if not found.truncated and connection.execute("SHOW transaction_read_only").fetchone() != ("on",):
-                raise Misuse(READ_ONLY)
-            return found
+        limited = _declare_limited(connection, sql, len(columns), max_rows + 1, deadline)
+        if at_risk(connection, limited):
+            declare_guarded(connection, limited)
+        rows: Any = connection.cursor().stream("FETCH ALL FROM answer")
+        with contextlib.closing(rows):  # it holds the connection's lock until then
+            found = collect(columns, _within_limits(rows, max_rows), max_rows)
+        # Before PostgreSQL 16, set_config can reset this. The rollback undoes what follows, so say that it failed.
+        if not found.truncated and connection.execute("SHOW transaction_read_only").fetchone() != ("on",):
+            raise Misuse(READ_ONLY)
+        return found
     except (psycopg.Error, ValueError, RecursionError) as error:
         deadline.check()
         if connection.broken:
             raise RunError("tool", "The connection to the database broke.", transient=True) from None
         if not isinstance(error, psycopg.Error) or not error.diag.message_primary:
             raise Misuse(f"The query or its result cannot be read: {error}") from None
-        hint = READ_ONLY if isinstance(error, _REFUSED) else error.diag.message_hint or ""
-        raise Misuse(f"{error.diag.message_primary}. {hint}".strip()) from None
+        refused = isinstance(error, (*_REFUSED, psycopg.errors.InvalidTransactionState))
+        hint = READ_ONLY if refused else error.diag.message_hint or ""
+        said = shorten(redact(error.diag.message_primary), _LONGEST_ERROR)  # it may quote a value
+        raise Misuse(f"{said}. {hint}".strip()) from None
+
+
+def _declare_limited(connection: Connection, sql: str, width: int, count: int, deadline: Deadline) -> str:
+    """Declares `answer` for a query that the server has taken as one statement, and gives what it declared.
+
+    Only the server knows which semicolon ends a statement, since one may be in a string or a comment.
+    """
+    sql = sql.rstrip("; \t\r\n")
+    while True:
+        deadline.check()
+        limited = _limited(sql, width, count)
+        try:
+            with connection.transaction():
+                # Asking for binary makes the server take one statement only.
+                connection.execute(f"DECLARE answer NO SCROLL CURSOR FOR {limited}".encode(), binary=True)
+        except psycopg.errors.SyntaxError:
+            if not (sql := sql.rpartition(";")[0]):
+                raise
+        else:
+            return limited
+
+
+def _limited(sql: str, width: int, count: int) -> str:
+    """Each row opens with whether it fits. One that does not is sent without its values."""
+    names = [f"c{number}" for number in range(width)]
+    sizes = ", ".join(f"octet_length(concat({name}))" for name in names)  # `concat` writes a value as it would be sent
+    values = "".join(f", CASE WHEN fits THEN {name} END" for name in names)
+    aliases = f"({', '.join(names)})" if names else ""
+    # OFFSET keeps the planner from merging the levels, and so from working a value out twice.
+    return f"""SELECT fits{values} FROM (
+        SELECT *, (
+            SELECT coalesce(max(size) <= {MAX_VALUE_BYTES} AND sum(size) <= {MAX_CHARACTERS}, true)
+            FROM unnest(ARRAY[{sizes}]::int[]) size
+        ) AS fits
+        FROM (SELECT * FROM ({sql}\n) asked LIMIT {count}) named {aliases} OFFSET 0
+    ) measured"""
+
+
+def _within_limits(rows: Iterable[Sequence[object]], max_rows: int) -> Iterator[Sequence[object]]:
+    for number, (fits, *values) in enumerate(rows):
+        if not fits and number < max_rows:  # the row after the last only shows that there are more
+            raise Misuse(f"{TOO_LARGE} left(value::text, 2000) gives its start.")
+        yield values

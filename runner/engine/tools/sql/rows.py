@@ -9,7 +9,9 @@ from runner.base.deadline import Deadline
 from runner.base.values import Value
 
 MAX_CHARACTERS = 10_000_000
+MAX_VALUE_BYTES = 1_000_000
 READ_ONLY = "The database is read-only, and takes one SELECT at a time."
+TOO_LARGE = f"A value is larger than {MAX_VALUE_BYTES / 1e6:g} MB, or its row is too large. Leave it out of the query."
 
 
 class Rows(NamedTuple):

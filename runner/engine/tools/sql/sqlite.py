@@ -9,10 +9,9 @@ from pathlib import Path
 from runner.base.deadline import Deadline
 from runner.base.files import read_prose
 from runner.engine.tools import Misuse, ToolError
-from runner.engine.tools.sql.rows import READ_ONLY, Rows, collect
+from runner.engine.tools.sql.rows import MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
 
 MAX_SCRIPT_BYTES = 50_000_000
-MAX_VALUE_BYTES = 1_000_000
 _STEPS_BETWEEN_CHECKS = 10_000
 # These only ever read. Full-text tables ask for the last two themselves.
 _LOOKUPS = ("table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info")
@@ -59,6 +58,8 @@ class Sqlite:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _OF_THE_FILE:
                 raise ToolError(f"The database cannot be read: {error}.") from error
+            if code == sqlite3.SQLITE_TOOBIG:
+                raise Misuse(TOO_LARGE) from error
             raise Misuse(f"{str(error).rstrip('.')}.{f' {READ_ONLY}' if code in _REFUSED else ''}") from error
 
 
