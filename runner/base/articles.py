@@ -21,7 +21,6 @@ MAX_TITLE = 300
 _CHALLENGE_TEXT = 800
 _LOGIN_TEXT = 400
 
-_DECLARED_ENCODING = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+)?([\w:]+)[\s/>]", re.IGNORECASE | re.S)
 _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _NOT_A_PAGE = re.compile(r"(?:\w+:)?(?:rss|feed|rdf|opml|svg|urlset|sitemapindex)", re.IGNORECASE)
@@ -55,8 +54,7 @@ def extract(body: bytes, url: str, charset: str | None) -> Article:
         raise _unreadable(f"the page is larger than {MAX_BYTES / 1e6:g} MB")
     if body.startswith(b"%PDF-"):
         raise _unreadable("it is a PDF, not a web page")
-    declared = _DECLARED_ENCODING.search(body[:4000])
-    decoded = decode_text(body, charset, declared[1].decode() if declared else None)
+    decoded = decode_text(body, charset)
     start = decoded[:2000]
     if len(start) - len(without_controls(start)) > max(2, len(start) // 50):
         raise _unreadable("it is not a web page or plain text")

@@ -1,7 +1,7 @@
 """Outside text: decoding it, and three ways to rid it of control characters."""
 
 import re
-from contextlib import suppress
+import unicodedata
 
 UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """For a character class: the scripts in which no space marks where a word ends."""
@@ -30,18 +30,13 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
-def decode_text(data: bytes, *declared: str | None) -> str:
-    """Declarations are often wrong, and other encodings are rarely valid UTF-8, so that is tried first."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    seven_bit = [name for name in declared if name and "2022" in name]
-    for encoding in filter(None, (*seven_bit, "utf-8-sig", *declared)):
-        if not encoding.lower().startswith("utf-16"):  # it would accept any bytes, and has a byte order mark
-            with suppress(LookupError, ValueError):
-                return data.decode(encoding)
-    # UTF-8 with Windows-1252 pasted in, or all of it Windows-1252.
-    return re.sub(
-        "[\udc80-\udcff]+",
-        lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"),
-        data.decode("utf-8-sig", "surrogateescape"),
-    )
+def folded(text: str) -> str:
+    """For comparing. An accent may be saved as a character of its own, and an apostrophe may be curly."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def decode_text(data: bytes, charset: str | None = None) -> str:
+    """As a browser reads it, by the WHATWG Encoding Standard. `charset` is what the server said."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(f"text/html; charset={charset or ''}", data.lstrip())[1]

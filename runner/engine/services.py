@@ -1,6 +1,6 @@
 """What the engine is handed to do a run. It knows nothing of the database or the queue behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -8,12 +8,14 @@ from typing import Protocol
 
 from runner.base.budgets import Limit
 from runner.base.deadline import Deadline
+from runner.base.identity import Offer
 from runner.base.progress import Progress
 from runner.base.reading import Reading
 from runner.base.records import Call, ToolCall
 from runner.base.steps import Answer, Recalled, Remembrance, Step
 from runner.base.stories import Past, Sighting
 from runner.base.values import Value
+from runner.base.windows import Window
 from runner.kinds.sources import Source
 
 
@@ -59,10 +61,17 @@ class Meter(Protocol):
 
 
 class Seen(Protocol):
+    def claim(self, listings: Sequence[Sequence[Offer]], limit: int) -> set[str]:
+        """From each source take the first `limit` items that are wanted and new, and give their handles."""
+
+
+class Windows(Protocol):
     def last_good_slot(self) -> datetime | None: ...
 
-    def claim(self, offers: Sequence[Sequence[tuple[str, str]]], limit: int) -> set[str]:
-        """From each source's (identity, handle) pairs take the first `limit` that are new, and give their handles."""
+    def windows(self, node: str) -> dict[str, Window]: ...
+
+    def save_windows(self, node: str, read: Mapping[str, Window], unread: Mapping[str, Window]) -> None:
+        """Those that were read move on if this run delivers. The others stay where they are."""
 
 
 class Stories(Protocol):
@@ -101,6 +110,7 @@ class Services:
     journal: Journal
     meter: Meter
     seen: Seen
+    windows: Windows
     stories: Stories
     approvals: Approvals
     memory: Memory

@@ -10,7 +10,7 @@ from runner.base.errors import CronographError
 if TYPE_CHECKING:
     from runner.ledger.database import Database
 
-HEAD = "0002"
+HEAD = "0003"
 VERSION_TABLE = "cronograph_version"
 
 

@@ -111,6 +111,10 @@ def forget_progress(connection: sa.Connection, run_id: str) -> None:
     connection.execute(calls.update().where(calls.c.run_id == run_id).values(reply=None))
 
 
+def series_of(run: RunRow) -> str:
+    return f"schedule:{run.schedule}" if run.schedule else f"workflow:{run.workflow}"
+
+
 def same_series(run: RunRow) -> sa.ColumnElement[bool]:
     """A schedule's runs are one series, and so are a workflow's runs by hand."""
     if run.schedule:

@@ -5,15 +5,21 @@ that delivers stay for good, and all others are given back.
 """
 
 import itertools
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
-from runner.ledger import runs
+from runner.base.identity import Offer, Traits, recognise, told_by_another
+from runner.base.items import digest
+from runner.base.times import iso, now
+from runner.ledger import runs, tables
 from runner.ledger.database import lock
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import seen
+
+Row = sa.Row[Any]
 
 
 def _batches(keys: Iterable[str]) -> Iterator[list[str]]:
@@ -23,25 +29,107 @@ def _batches(keys: Iterable[str]) -> Iterator[list[str]]:
 
 
 class SeenSet(Claimed):
-    def last_good_slot(self) -> datetime | None:
-        with self.database.read() as connection:
-            return runs.last_good_slot(connection, self.run)
-
-    def claim(self, offers: Sequence[Sequence[tuple[str, str]]], limit: int) -> set[str]:
-        scope = f"schedule:{self.run.schedule}" if self.run.schedule else f"workflow:{self.run.workflow}"
+    def claim(self, listings: Sequence[Sequence[Offer]], limit: int) -> set[str]:
         with self.write() as connection:
-            lock(connection, scope)
-            known = [
-                row
-                for batch in _batches({key for offer in offers for key, _ in offer})
-                for row in connection.execute(seen.select().where(seen.c.scope == scope, seen.c.key.in_(batch)))
-            ]
-            taken = {row.key for row in known if row.run_id != self.run.id}
-            chosen = {pair for offer in offers for pair in [pair for pair in offer if pair[0] not in taken][:limit]}
-            if new := chosen - {(row.key, row.handle) for row in known}:
-                rows = [{"scope": scope, "key": key, "handle": handle, "run_id": self.run.id} for key, handle in new]
-                connection.execute(seen.insert(), rows)
-        return {handle for _, handle in chosen}
+            lock(connection, runs.series_of(self.run))
+            series = _Series(connection, self.run)
+            chosen = [offer for listing in listings for offer in series.unseen(listing)[:limit]]
+            series.add([(offer, offer.handle, self.run.id) for offer in chosen])
+        return {offer.handle for offer in chosen}
+
+
+class _Series:
+    """The seen set of one series, as a run that holds its lock sees it."""
+
+    def __init__(self, connection: sa.Connection, run: runs.RunRow) -> None:
+        self.connection, self.run, self.scope = connection, run, runs.series_of(run)
+
+    def unseen(self, listing: Sequence[Offer]) -> list[Offer]:
+        """The wanted items that no other run holds. What it recognises is stored as it is listed today."""
+        described = [(offer, offer.traits) for offer in listing if offer.traits]
+        clues = [_clues(traits) for _, traits in described]
+        near = {
+            (row.key, row.handle): row
+            for column in ("by_id", "by_link", "by_title")
+            for row in self._others(column, {clue[column] for clue in clues} - {None})
+        }
+        stories = [(row, Traits(*row.traits)) for row in sorted(near.values(), key=lambda row: row.at)]
+        sources = {traits.source for _, traits in described}
+        own = [(row, story) for row, story in stories if story.source in sources]
+        found = recognise([traits for _, traits in described], [story for _, story in own])
+        for at, place in found.items():
+            if (traits := described[at][1]) != own[place][1]:
+                self._update(own[place][0], traits)
+        known = {described[at][0].handle for at in found}
+        rest = [offer for offer in listing if offer.wanted and offer.handle not in known]
+
+        visited = {story.link for _, story in own}
+        elsewhere = defaultdict(list)
+        for row, story in stories:
+            if story.link and story.source not in sources:
+                elsewhere[story.link].append((row, story))
+        # Once a source has a story at an item's own link, a row that names only the link has nothing more to say.
+        told = self._by_key([o for o in rest if not (o.traits and o.traits.own_link and o.traits.link in visited)])
+        unseen, copies, listed = [], [], {offer.handle for offer in listing}
+        for offer in rest:
+            rows = [row for key in offer.keys for row in told.get(key, ()) if _may_be(offer, row, listed)]
+            if item := offer.traits:
+                new_link = item.link not in visited
+                rows += [row for row, story in elsewhere[item.link] if told_by_another(item, story, new_link=new_link)]
+            if not rows:
+                unseen.append(offer)
+            elif item:  # under the other's handle, so that giving one back gives back both
+                copies.append((offer, rows[0].handle, rows[0].run_id))
+        self.add(copies)
+        return unseen
+
+    def add(self, claims: Sequence[tuple[Offer, str, str]]) -> None:
+        """Each item with the handle and the run that it is held under."""
+        rows: dict[tuple[str, str], dict[str, Any]] = {}
+        for offer, handle, run_id in claims:
+            key = digest(f"{run_id}{offer.traits[:5]}") if offer.traits else offer.keys[0]
+            row = {"scope": self.scope, "key": key, "handle": handle, "run_id": run_id, "at": now()}
+            rows[key, handle] = row | {"traits": offer.traits} | _clues(offer.traits)
+        for stored in self._rows("key", {key for key, _ in rows}):  # a resumed run claims again
+            rows.pop((stored.key, stored.handle), None)
+        if rows:
+            self.connection.execute(seen.insert(), list(rows.values()))
+
+    def _update(self, row: Row, traits: Traits) -> None:
+        this = seen.update().where(seen.c.scope == self.scope, seen.c.key == row.key, seen.c.handle == row.handle)
+        self.connection.execute(this.values(traits=traits, **_clues(traits)))
+
+    def _by_key(self, offers: Sequence[Offer]) -> dict[str, list[Row]]:
+        found = defaultdict(list)
+        for row in self._others("key", {key for offer in offers for key in offer.keys}):
+            found[row.key].append(row)
+        return found
+
+    def _others(self, column: str, values: Collection[Any]) -> list[Row]:
+        return [row for row in self._rows(column, values) if row.run_id != self.run.id]
+
+    def _rows(self, column: str, values: Collection[Any]) -> Iterator[Row]:
+        ran = sa.func.coalesce(tables.runs.c.finished, tables.runs.c.heartbeat).label("ran")
+        query = sa.select(seen, ran).join(tables.runs).where(seen.c.scope == self.scope)
+        for batch in _batches(values):
+            yield from self.connection.execute(query.where(seen.c[column].in_(batch)))
+
+
+def _clues(traits: Traits | None) -> dict[str, str | None]:
+    """The columns by which a story is found again."""
+    if not traits:
+        return dict.fromkeys(("by_id", "by_link", "by_title"))
+    title = digest(f"{traits.source}\n{traits.title}")
+    return {"by_id": traits.id or None, "by_link": traits.link or None, "by_title": title}
+
+
+def _may_be(offer: Offer, row: Row, listed: Collection[str]) -> bool:
+    """A row with no traits names a link. It is not this item's if it is that of another one, listed or older."""
+    item = offer.traits
+    if not item or (item.own_link and not item.alone) or (item.id and row.handle == offer.handle):
+        return True
+    posted_since = bool(row.ran) and item.date > iso(row.ran) and not item.stamped
+    return not (posted_since or (item.id and row.handle in listed))
 
 
 def give_back(connection: sa.Connection, run_id: str, handles: Collection[str] | None = None) -> None:

@@ -144,7 +144,26 @@ seen = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("handle", sa.Text, primary_key=True),
     _run_id(),
+    sa.Column("traits", Json),  # null where the key says all: for a commit, a file, a page, or a row of format 1
+    sa.Column("by_id", sa.Text),
+    sa.Column("by_link", sa.Text),
+    sa.Column("by_title", sa.Text),
+    sa.Column("at", Instant),
     sa.Index("seen_by_run", "run_id"),
+    sa.Index("seen_by_id", "scope", "by_id"),
+    sa.Index("seen_by_link", "scope", "by_link"),
+    sa.Index("seen_by_title", "scope", "by_title"),
+)
+
+windows = sa.Table(
+    "windows",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("node", sa.Text, primary_key=True),
+    sa.Column("source", sa.Text, primary_key=True),
+    _required("start", sa.Text),
+    _required("readers", Json),  # the runs that read the source and may still deliver
+    sa.Column("given", Json),  # by run, the date of each item by its fingerprint
 )
 
 schedules = sa.Table(

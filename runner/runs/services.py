@@ -18,6 +18,7 @@ from runner.ledger.meter import CallMeter
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
 from runner.ledger.stories import StoryBook
+from runner.ledger.windows import WindowStore
 from runner.runs.pin import Pin
 from runner.runs.state import State
 from runner.sources.context import Surroundings
@@ -55,6 +56,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         journal=StepJournal(database, run),
         meter=CallMeter(database, run),
         seen=SeenSet(database, run),
+        windows=WindowStore(database, run),
         stories=StoryBook(database, run),
         approvals=ApprovalBook(database, run),
         memory=MemoryStore(database, run),

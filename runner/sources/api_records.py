@@ -5,11 +5,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from runner.base.items import Item
+from runner.base.items import UNREAD_DATE, Item
 from runner.base.text import without_controls
 from runner.base.values import shorten
 from runner.sources.context import Unreadable
-from runner.sources.dates import read_date, read_epoch
 from runner.sources.entries import Entry, entry_item
 from runner.sources.text import from_unknown
 
@@ -23,7 +22,7 @@ USUAL_FIELDS: Paths = {
     "text": ("text", "body", "content", "description", "summary"),
 }
 # Other nodes give these a meaning. `result`, for one, is shown as Markdown.
-_RESERVED = frozenset({"source", "sources", "trend", "result"})
+_RESERVED = frozenset({"source", "sources", "trend", "result", UNREAD_DATE})
 _MAX_DEPTH = 20
 _MISSING = object()
 
@@ -97,7 +96,7 @@ def record_item(record: Any, fields: Paths, source: str, base: str) -> Item | No
         id=next(iter(words["id"]), ""),
         title=from_unknown(next(iter(words["title"]), "")),
         links=tuple(one for one in found["url"] if isinstance(one, str)),
-        published=next(filter(None, (read_epoch(one) or read_date(one) for one in words["published"])), None),
+        dates=tuple(words["published"]),
         text=from_unknown(next(iter(words["text"]), "").replace("\r\n", "\n")),
     )
     if not (item := entry_item(entry, source, base)):

@@ -1,7 +1,12 @@
 """Dates as publishers write them."""
 
+import functools
 import re
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from dateparser.date import DateDataParser
 
 # Hours from UTC. A name that is not here counts as UTC, which keeps the date within a day.
 _ZONES = (
@@ -12,6 +17,10 @@ _ZONES = (
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?,")
 _ZONE_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-])")
 _DAY_OR_MONTH_FIRST = re.compile(r"\b(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
+# dateparser takes seconds to try all the languages that it knows. Croatian is left out: its October is Polish November.
+_LANGUAGES = "de fr es it pt nl sv da nb fi pl cs ro hu el tr ru uk id ja zh ko"
+_NO_DATE = re.compile(r"\s*(?:0?|null|None)\s*|.*\b(?:0000|0001|1969|1970)\b.*")
+_EPOCH = re.compile(r"([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]*)?")
 
 
 def read_date(written: object) -> datetime | None:
@@ -23,17 +32,17 @@ def read_date(written: object) -> datetime | None:
         moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, ArithmeticError):
         return None
-    return moment if moment.year > 1970 else None  # software writes year 1 or 1970 for "no date"
+    return moment if moment.year > 1970 else None
 
 
-def read_epoch(written: str) -> datetime | None:
-    """Seconds or milliseconds since 1970, told apart by their number of digits."""
-    if not (match := re.fullmatch(r"([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]*)?", written.strip())):
-        return None
-    return datetime.fromtimestamp(int(match[1]), UTC)
+def means_no_date(written: str) -> bool:
+    """Software writes year 1 or 1970 when it has none."""
+    return bool(_NO_DATE.fullmatch(written[:100]))
 
 
 def _parse(written: str) -> datetime:
+    if seconds := _EPOCH.fullmatch(written):  # or milliseconds, told apart by the number of digits
+        return datetime.fromtimestamp(int(seconds[1]), UTC)
     try:
         return datetime.fromisoformat(written)
     except ValueError:
@@ -44,13 +53,27 @@ def _parse(written: str) -> datetime:
     # The weekday may be in any language, and dateutil reads GMT+1 as POSIX does, an hour behind.
     written = _ZONE_BEFORE_OFFSET.sub("", _WEEKDAY.sub("", written))
     dayfirst = bool(re.match(r"\d\d?\.", written))
-    first, second = (
-        parse(written, default=datetime(year, n, n, tzinfo=UTC), dayfirst=dayfirst, tzinfos=_offset)
-        for year, n in ((2000, 1), (2004, 3))
-    )
+    try:
+        first, second = (
+            parse(written, default=datetime(year, n, n, tzinfo=UTC), dayfirst=dayfirst, tzinfos=_offset)
+            for year, n in ((2000, 1), (2004, 3))
+        )
+    except ValueError:
+        # Given digits alone, dateparser would swap a day and a month that are out of range.
+        if re.search(r"[^\W\dTZ]", written) and (moment := _in_other_languages().get_date_data(written).date_obj):
+            return cast(datetime, moment)
+        raise
     if first != second:
         raise ValueError("a part of the date is missing")
     return first
+
+
+@functools.cache
+def _in_other_languages() -> "DateDataParser":
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
+    return DateDataParser(languages=_LANGUAGES.split(), try_previous_locales=False, settings=settings)
 
 
 def _offset(name: str | None, seconds: int | None) -> int:

@@ -1,14 +1,14 @@
 """What every feed format is read into, and how that becomes an item."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 from urllib.parse import urljoin, urlsplit
 
-from runner.base.items import Item, canonical_url, digest, make_item
+from runner.base.items import UNREAD_DATE, Item, canonical_url, digest, make_item
 from runner.base.reading import Reading
 from runner.base.text import clip, without_controls
 from runner.base.values import plural, shorten
 from runner.sources.context import Unreadable
+from runner.sources.dates import means_no_date, read_date
 from runner.sources.text import MAX_TEXT, MAX_TITLE
 
 _TITLE_FROM_TEXT = 100
@@ -16,12 +16,12 @@ _TITLE_FROM_TEXT = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """`title` and `text` are plain. `links` are as written, the best first."""
+    """`title` and `text` are plain. `links` and `dates` are as written, the best first."""
 
     id: str = ""
     title: str = ""
     links: tuple[str, ...] = ()
-    published: datetime | None = None
+    dates: tuple[str, ...] = ()
     text: str = ""
 
 
@@ -43,7 +43,10 @@ def entry_item(entry: Entry, source: str, base: str) -> Item | None:
     # The date stays out of a made-up id, since some feeds stamp every entry with the time of the request.
     made_up = canonical_url(url) if url else digest(f"{title}\n{text}")[:16]
     id = without_controls(entry.id).strip() or made_up
-    return make_item(id=id, title=title, source=source, url=url, published=entry.published, text=text)
+    published = next(filter(None, map(read_date, entry.dates)), None)
+    item = make_item(id=id, title=title, source=source, url=url, published=published, text=text)
+    unread = [] if published else [date for date in entry.dates if not means_no_date(date)]
+    return item | {UNREAD_DATE: shorten(without_controls(unread[0]), 60)} if unread else item
 
 
 def reading_of(read: list[Item | None], warnings: list[str], fix: str = "") -> Reading:

@@ -4,7 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 from runner.base.reading import Reading
 from runner.base.text import without_controls
-from runner.base.values import shorten
+from runner.base.values import plural, shorten
 from runner.kinds.sources import Feed
 from runner.sources.context import Context, Unreadable
 from runner.sources.entries import Channel, entry_item, reading_of
@@ -20,7 +20,9 @@ def read_feed(source: Feed, context: Context) -> Reading:
     channel = _parse(document)
     name = source.name or _title(channel, source) or document.label
     read = [entry_item(entry, name, document.base or channel.home) for entry in channel.entries]
-    return reading_of(read, channel.warnings)
+    garbled = sum("\ufffd" in item["title"] for item in read if item)
+    warning = f"it is not in the encoding that it names, so characters were lost from {plural(garbled, 'title')}"
+    return reading_of(read, channel.warnings + [warning] * bool(garbled))
 
 
 def _parse(document: Document) -> Channel:

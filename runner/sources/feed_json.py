@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from runner.sources.context import Unreadable
-from runner.sources.dates import read_date
 from runner.sources.entries import Channel, Entry
 from runner.sources.text import from_html, from_unknown
 
@@ -30,7 +29,7 @@ def _entry(item: dict[str, Any]) -> Entry:
         id=_text(item, "id"),
         title=from_unknown(_text(item, "title")),
         links=(_text(item, "url"), _text(item, "external_url")),
-        published=read_date(item.get("date_published")) or read_date(item.get("date_modified")),
+        dates=(_text(item, "date_published"), _text(item, "date_modified")),
         text=_text(item, "content_text") or from_html(_text(item, "content_html")) or _text(item, "summary"),
     )
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from runner.base.text import without_controls
 from runner.sources.context import Unreadable
-from runner.sources.dates import read_date
 from runner.sources.entries import Channel, Entry
 from runner.sources.text import from_html, from_unknown
 
@@ -104,7 +103,7 @@ def _entry(entry: dict[str, Any], atom: bool) -> Entry:
         id=id,
         title=_plain(entry.get("title_detail"), atom),
         links=tuple(links),
-        published=next(filter(None, (read_date(entry.get(key)) for key in ("published", "updated", "created"))), None),
+        dates=tuple(_string(entry.get(key)) for key in ("published", "updated", "created")),
         text=max((_plain(body, atom=False) for body in bodies), key=len),
     )
 

@@ -17,7 +17,6 @@ from runner.sources.context import Context, Surroundings, Unreadable
 
 _URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]*://")
 _PRIVATE_NAME = re.compile(r"\.(env(\..*|rc)?|git|venv|cronograph)", re.IGNORECASE)
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 _RETRY_SECONDS = 0.3
 _LONGEST_WAIT_SECONDS = 3
 
@@ -40,8 +39,7 @@ class Document:
 
     @property
     def text(self) -> str:
-        declared = _DECLARED_ENCODING.search(self.body[:1000])
-        return decode_text(self.body, declared[1].decode() if declared else None, self.charset).strip()
+        return decode_text(self.body, self.charset).strip()
 
 
 def is_url(address: str) -> bool:

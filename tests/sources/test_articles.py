@@ -46,7 +46,8 @@ def test_short_untidy_and_plain_pages_are_read(body, text):
         ('<meta charset="koi8-r">', "koi8-r", None),
         ("", "cp1251", "windows-1251"),
         ("", "utf-16", None),
-        ("", "utf-8", "latin-1"),
+        ("", "utf-8", None),
+        ('<meta charset="koi8-r">', "utf-8", "utf-8"),
     ],
 )
 def test_encodings(head, encoding, charset):

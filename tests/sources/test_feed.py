@@ -85,11 +85,16 @@ def test_a_plain_atom_title_is_left_alone(parse):
 @pytest.mark.parametrize(
     ("title", "declared", "actual"),
     [
-        ("Blåbær ’", "utf-8", "cp1252"),
-        ("Blåbær ’", "iso-8859-1", "utf-8"),
+        ("Blåbær", "iso-8859-1", "utf-8"),
+        ("喆园开门", "gb2312", "gbk"),
+        ("𠮷野", "gbk", "gb18030"),
+        ("髙橋①", "Shift_JIS", "cp932"),
+        ("髙橋①", "x-sjis", "cp932"),
+        ("똠방각하", "euc-kr", "cp949"),
+        ("İstanbul ’", "iso-8859-9", "cp1254"),
+        ("Blåbær ’", "us-ascii", "cp1252"),
         ("Blåbær ’", "iso-8859-1", "cp1252"),
         ("Blåbær ’", "utf-16", "utf-16"),
-        ("Blåbær ’", "utf-16", "cp1252"),
         ("Blåbær ’", "nonsense", "utf-8-sig"),
         ("Новости", "windows-1251", "cp1251"),
         ("港の便り", "Shift_JIS", "shift_jis"),
@@ -99,6 +104,13 @@ def test_a_plain_atom_title_is_left_alone(parse):
 def test_encodings(parse, title, declared, actual):
     content = rss(f"<title>{title}</title>", head=f'\r\n<?xml version="1.0" encoding="{declared}"?>')
     assert column(parse(content.encode(actual)), "title") == [title]
+
+
+def test_bytes_that_are_not_what_the_label_says_cost_only_themselves_and_are_a_warning(parse):
+    content = rss("<title>Blåbær</title>", "<title>Caf@</title>", head='<?xml version="1.0" encoding="utf-8"?>')
+    reading = parse(content.encode().replace(b"@", b"\xe9"))
+    assert column(reading, "title") == ["Blåbær", "Caf\ufffd"]
+    assert reading.warnings == ["it is not in the encoding that it names, so characters were lost from 1 title"]
 
 
 def test_one_stray_byte_does_not_garble_the_rest(parse):

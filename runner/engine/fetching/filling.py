@@ -22,8 +22,8 @@ class Entry:
     error: str = ""
     address: str = ""
     """As it was written, so that it is the same tomorrow whatever its templates and secrets give."""
-    listed: bool = False
-    """Whether an OPML file named it."""
+    listed_in: "Entry | None" = None
+    """The OPML file that named it."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,7 @@ def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
 def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any], limit: int) -> Entry:
     source = SOURCE.convert(data)
     label = source.name or _label(source.key, data[source.key])
+    address = spelled.get(source.key, data[source.key]) if isinstance(source, WebSource) else ""
     if REFERENCE.match(str(data[source.key])) and not REFERENCE.search(str(spelled.get(source.key, ""))):
         return Entry(label, None, "it came from an input, where no secret is filled in: write it in the workflow")
     filled = dict(data)
@@ -91,9 +92,8 @@ def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str
             if {"url", "credential"} & set(source.fields()[key].roles):
                 filled[key] = _with_secrets(written, data[key], variables)
     except RunError as error:
-        return Entry(label, None, error.message.rstrip("."))
+        return Entry(label, None, error.message.rstrip("."), address)
     source = SOURCE.convert(filled)
-    address = spelled.get(source.key, data[source.key]) if isinstance(source, WebSource) else ""
     return Entry(label, replace(source, wanted=limit) if isinstance(source, Json) else source, address=address)
 
 
@@ -122,4 +122,5 @@ def each_source(entries: Sequence[Entry], readings: Sequence[Reading]) -> Iterat
             # Nothing hides a key in such a feed's URL, so its host is all that is shown.
             host = _label(Feed.key, address).partition("/")[0]
             label = name or (f"feed {number} ({host})" if "//" in address else address)
-            yield Entry(f"{label} in {entry.label}", Feed(name=name, feed=address), address=address, listed=True), part
+            feed = Feed(name=name, feed=address)
+            yield Entry(f"{label} in {entry.label}", feed, address=address, listed_in=entry), part

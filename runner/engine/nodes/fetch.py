@@ -1,16 +1,16 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 from functools import partial
 
-from runner.base.items import Item, item_handle, newest_first
+from runner.base.items import UNREAD_DATE, Item, horizon, item_handle, newest_first
 from runner.base.reading import Reading
 from runner.base.steps import Fetched, Outcome
-from runner.base.times import parse_duration
 from runner.base.values import plural
-from runner.engine.fetching.choosing import identities, links_of, select, tell_apart
+from runner.engine.fetching.choosing import links_of, select, tell_apart
 from runner.engine.fetching.filling import Entry, FetchPlan, each_source, fill_in
+from runner.engine.fetching.offers import keys_of, offers_of, traits_of
+from runner.engine.fetching.recency import Recency
 from runner.engine.run import Visit
 from runner.kinds.nodes.fetch import Fetch
 from runner.kinds.sources import Link
@@ -21,9 +21,9 @@ _DEFAULT_SECONDS = 120
 
 def run(node: Fetch, visit: Visit) -> Outcome:
     plan = fill_in(visit.scope.workflow.data["nodes"][visit.name], visit.variables("", ""))
-    since = _since(plan.since, visit)
+    recency = Recency(plan, visit)
     deadline = visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch")
-    ask = partial(visit.run.services.sources, visit.path, folder=visit.scope.workflow.folder, since=since)
+    ask = partial(visit.run.services.sources, visit.path, folder=visit.scope.workflow.folder, since=recency.earliest)
     # One source that never ends must not leave the articles no time.
     first = deadline.within(deadline.remaining * 2 / 3, "The fetch") if plan.full_text else deadline
     readings = ask([entry.source for entry in plan.sources if entry.source], deadline=first)
@@ -31,11 +31,11 @@ def run(node: Fetch, visit: Visit) -> Outcome:
     for entry, reading in read:
         for warning in reading.warnings:
             visit.warn(f"{entry.label}: {warning}")
+    items = _kept(read, plan, recency, visit)
     read = [(entry, reading) for entry, reading in read if not reading.feeds]
     failures = [f"{entry.label} ({reading.error})" for entry, reading in read if reading.error]
     for failure in failures:
         visit.warn(f"Could not read {failure}.")
-    items = _kept(read, plan, since, visit)
     if plan.full_text:
         links = {handle: link for entry, reading in read for handle, link in links_of(entry, reading.items).items()}
         items = _with_articles(items, links, partial(ask, deadline=deadline), visit)
@@ -58,23 +58,32 @@ def outcome(items: list[Item], fetched: Fetched, visit: Visit) -> Outcome:
     return Outcome(port=None)
 
 
-def _since(since: str | None, visit: Visit) -> datetime | None:
-    if since == "last_run":
-        return visit.run.services.seen.last_good_slot()
-    return visit.run.slot - timedelta(seconds=parse_duration(since)) if since else None
-
-
-def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, since: datetime | None, visit: Visit) -> list[Item]:
-    known_as: dict[int, str] = {}
-    for entry, reading in read if plan.new_only else ():
-        known_as.update(zip(map(id, reading.items), identities(reading.items, entry), strict=True))
+def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, recency: Recency, visit: Visit) -> list[Item]:
+    latest = horizon(visit.run.slot)
+    listings = [newest_first(reading.items, latest) for _, reading in read]
+    unread_dates = {id(item): item.pop(UNREAD_DATE, None) for items in listings for item in items}
+    traits, keys, kept = [], [], []
+    for (entry, reading), items in zip(read, listings, strict=True):
+        known = plan.new_only or plan.since == "last_run"
+        traits.append(traits_of(items, entry) if known else [None] * len(items))
+        keys.append(keys_of(items, entry) if plan.new_only else [])
+        if reading.error:
+            recency.hold(entry)
+        kept.append(
+            [] if reading.error else select(recency.recent(entry, items, traits[-1]), plan.include, plan.exclude)
+        )
     tell_apart(read)  # only now, since the numbers that it adds depend on which sources could be read
-    offers = [select(reading.items, since, plan.include, plan.exclude) for _, reading in read]
     if plan.new_only:
-        pairs = [[(known_as[id(item)], item_handle(item)) for item in offer] for offer in offers]
-        claimed = visit.run.services.seen.claim(pairs, plan.limit)
-        offers = [[item for item in offer if item_handle(item) in claimed] for offer in offers]
-    return newest_first(item for offer in offers for item in offer[: plan.limit])
+        screen = partial(visit.run.screen.clean, guards=visit.guards)
+        offers = [offers_of(*of_one_source, screen) for of_one_source in zip(listings, traits, keys, kept, strict=True)]
+        claimed = visit.run.services.seen.claim(offers, plan.limit)
+        kept = [[item for item in items if item_handle(item) in claimed] for items in kept]
+    recency.save()
+    for (entry, _), items in zip(read, kept, strict=True):
+        if plan.since and (dates := [date for item in items[: plan.limit] if (date := unread_dates[id(item)])]):
+            count = plural(len(dates), "item")
+            visit.warn(f"{entry.label}: `since` kept {count} with a date that cannot be read, such as {dates[0]!r}")
+    return newest_first((item for items in kept for item in items[: plan.limit]), latest)
 
 
 def _with_articles(

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from runner.base.errors import ErrorKind, RunError
-from runner.base.items import Item, item_handle
+from runner.base.items import Item, horizon, item_handle
 from runner.base.steps import Outcome
 from runner.base.stories import Past, Report, Sighting
 from runner.base.templates import evaluate, render
@@ -95,12 +95,20 @@ def _ranked(node: Rank, visit: Visit, stories: Sequence[_Story], past: Past) -> 
         wanted += [(place, member, _evaluate(node.by, member, visit) if node.by else None) for member in members]
     _require_comparable(wanted)
     best: dict[int, tuple[int, Item, Value]] = {}
-    for place, item, score in sorted(wanted, key=lambda one: _height(one[2]), reverse=True):
+    last = horizon(visit.run.slot)
+
+    def height(one: tuple[int, Item, Value]) -> tuple[bool, bool, Value]:
+        _, item, score = one
+        return score is not None, score is None or score != item["published"] or score <= last, score
+
+    def latest(story: _Story) -> str:
+        return max((date for member in story.members if (date := member["published"] or "") <= last), default="")
+
+    for place, item, score in sorted(wanted, key=height, reverse=True):
         best.setdefault(place, (place, item, score))
     leads = [best[place] for place in sorted(best)]
-    latest = [max(member["published"] or "" for member in stories[place].members) for place, _, _ in leads]
-    in_order = [leads[at] for at in by_trend([item for _, item, _ in leads], latest, visit.run.slot)]
-    return [(place, item) for place, item, _ in sorted(in_order, key=lambda one: _height(one[2]), reverse=True)]
+    order = by_trend([item for _, item, _ in leads], [latest(stories[place]) for place, _, _ in leads], visit.run.slot)
+    return [(place, item) for place, item, _ in sorted((leads[at] for at in order), key=height, reverse=True)]
 
 
 def _evaluate(expression: str, item: Item, visit: Visit) -> Value:
@@ -109,10 +117,6 @@ def _evaluate(expression: str, item: Item, visit: Visit) -> Value:
     except RunError as error:
         message = f"{error.message} The item was {shorten(item['title'], 60)!r}."
         raise RunError(error.kind, message, "If only some items have a field, add `| default(0)`.") from error
-
-
-def _height(score: Value) -> tuple[bool, Value]:
-    return score is not None, score
 
 
 def _require_comparable(scored: Sequence[tuple[int, Item, Value]]) -> None:

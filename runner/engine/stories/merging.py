@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from runner.base.items import canonical_url
+from runner.base.items import page_of
 from runner.base.stories import Report
 from runner.base.times import parse_time
 from runner.engine.stories.titles import Title, likeness, numbers_differ
@@ -28,17 +28,13 @@ class Clue(NamedTuple):
 
 def clues_of(reports: Sequence[Report]) -> list[Clue]:
     """Give it one run's reports together. A page that a source gives for many entries tells none of them apart."""
-    clues = [Clue(report, page := _page(report.url), _title(report, page)) for report in reports]
+    clues = [Clue(report, page := report.url and page_of(report.url), _title(report, page)) for report in reports]
     entries: dict[Hashable, dict[str, Title]] = defaultdict(dict)
     for clue in clues:
         entries[clue.report.source, clue.page][clue.report.title] = clue.title
     return [
         clue._replace(page=None) if _is_a_listing(entries[clue.report.source, clue.page]) else clue for clue in clues
     ]
-
-
-def _page(url: str | None) -> str | None:
-    return canonical_url(url).split("://", 1)[-1].removeprefix("www.").rstrip("/") if url else None
 
 
 def _title(report: Report, page: str | None) -> Title:

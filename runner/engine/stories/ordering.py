@@ -16,7 +16,7 @@ _RECENCY, _HALF_LIFE = 0.5, timedelta(days=1)
 def by_trend(stories: Sequence[Item], latest: Sequence[str | None], slot: datetime) -> list[int]:
     """Their places: first those that several sources share, and then the others with their sources taking turns.
 
-    `latest` is the time of each one's newest item. A date in the future earns nothing.
+    `latest` is the time of each one's newest item. A time after the slot counts as the slot.
     """
     times = [min(parse_time(time), slot) if time else None for time in latest]
     newest = max(filter(None, times), default=slot)

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from runner.base.items import Item, item_handle
 from runner.base.steps import Outcome, Step
-from runner.base.times import parse_duration
+from runner.base.times import iso, parse_duration
 from runner.base.values import plural
 from runner.engine.fetching.choosing import select
 from runner.engine.fetching.filling import FetchPlan, fill_in
@@ -55,9 +55,10 @@ class RecordedFetches:
 
 
 def _filtered(items: list[Item], plan: FetchPlan, old_limit: int, visit: Visit) -> list[Item]:
-    by_duration = plan.since and plan.since != "last_run"
-    since = visit.run.slot - timedelta(seconds=parse_duration(plan.since or "")) if by_duration else None
-    items = select(items, since, plan.include, plan.exclude)
+    if plan.since and plan.since != "last_run":
+        earliest = iso(visit.run.slot - timedelta(seconds=parse_duration(plan.since)))
+        items = [item for item in items if (item["published"] or earliest) >= earliest]
+    items = select(items, plan.include, plan.exclude)
     if plan.limit >= old_limit:  # two sources may share a name, so a limit is never applied twice
         return items
     kept, taken = [], Counter[str]()

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from runner.base.identity import Offer
 from runner.base.steps import Recalled, Remembrance
-from runner.base.stories import Past, Sighting
+from runner.base.stories import Past
 from runner.ledger import memory, runs, stories, tables
 from runner.ledger.database import Database
+from runner.runs.no_past import NoPast
 
 
-class Then:
+class Then(NoPast):
     def __init__(self, database: Database, old: runs.RunRow) -> None:
         self._database, self._old = database, old
         self.claimed: set[str] = set()
@@ -20,8 +22,8 @@ class Then:
         with self._database.read() as connection:
             return runs.last_good_slot(connection, self._old)
 
-    def claim(self, offers: Sequence[Sequence[tuple[str, str]]], limit: int) -> set[str]:
-        handles = {handle for offer in offers for _, handle in offer[:limit]}
+    def claim(self, listings: Sequence[Sequence[Offer]], limit: int) -> set[str]:
+        handles = super().claim(listings, limit)
         self.claimed |= handles
         return handles
 
@@ -30,12 +32,6 @@ class Then:
             past = stories.past_of(connection, self._old, node, tables.runs.c.started < self._old.started)
         return replace(past, claimed=self.claimed)
 
-    def record(self, node: str, key: str, sightings: Sequence[Sighting], past: Past) -> bool:
-        return True
-
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
         entries = memory.MemoryStore(self._database, self._old).recall(like, key)
         return [entry for entry in entries if entry.at < self._old.started]
-
-    def store(self, entry: Remembrance, key: str) -> None:
-        pass

@@ -38,7 +38,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
             run,
             slot=slot,
             facts=run.facts | {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}", "schedule": old.schedule or ""},
-            services=replace(run.services, seen=then, stories=then, memory=then),
+            services=replace(run.services, seen=then, windows=then, stories=then, memory=then),
             behaviours={Fetch.type: fetches},
         )
 
