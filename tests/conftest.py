@@ -1,10 +1,11 @@
+import contextvars
 import os
 import re
 
 import hypothesis
 import pytest
 
-from runner.base import secrets
+from runner.base import environment, secrets
 from runner.ledger.database import Database
 from tests.support.models import serve_model
 from tests.support.postgres import postgres_server, postgres_url  # noqa: F401 - fixtures
@@ -26,7 +27,8 @@ def isolated_environment(monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         os.environ.update({f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"})
     monkeypatch.setattr(secrets, "_hidden", {})
-    monkeypatch.setattr(secrets, "_from_dotenv", set())
+    monkeypatch.setattr(environment, "_exported", {})
+    monkeypatch.setattr(environment, "_file", contextvars.ContextVar("env_file"))
     yield
     os.environ.clear()
     os.environ.update(before)

@@ -1,9 +1,9 @@
 """Running the `git` program."""
 
-import os
 import subprocess
 from pathlib import Path
 
+from runner.base.environment import environment
 from runner.base.errors import CronographError
 from runner.base.processes import end_process
 
@@ -16,7 +16,7 @@ class GitError(CronographError):
 
 
 def git_bytes(folder: Path, *args: str, timeout: float = 120, stdin: bytes = b"", **env: str) -> bytes:
-    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+    inherited = {name: value for name, value in environment().items() if name not in _LOCATION_VARIABLES}
     try:
         process = subprocess.Popen(
             ["git", "-C", str(folder), *args],

@@ -1,14 +1,16 @@
 """`${NAME}` references, and keeping their values out of everything that is written down."""
 
 import json
-import os
 import re
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from typing import NamedTuple, TypeVar
 
-from runner.base.errors import CronographError, RunError
+from runner.base.environment import environment as environment
+from runner.base.environment import use_env_file
+from runner.base.errors import RunError
+from runner.base.secret_forms import Place, forms_of
 from runner.base.values import map_strings
 
 T = TypeVar("T")
@@ -16,54 +18,33 @@ REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _CREDENTIAL_NAME = re.compile(r"(API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)$")
 # Hiding shorter values would mangle ordinary words, such as the placeholder key "ollama".
 _SHORTEST_HIDDEN = 8
+_BEFORE_A_PASSWORD = re.compile(r"(?:(?:pass|password|pwd|token|secret|api.?key)[\"']? ?[=:] ?[\"']?|bearer )$", re.I)
+_IN_A_LINK = re.compile(r"https?://[^\s<>\"]*$")
+_ADDRESS_GOES_ON = re.compile(r"/?[\w%~-]|\.\w")
+_LOOK_BACK = 2000
+
+
+class Secret(NamedTuple):
+    place: Place
+    name: str
+    form: int
+    """Its number in `forms_of`."""
+
 
 _lock = threading.Lock()
-_hidden: dict[str, str] = {}
-_from_dotenv: set[str] = set()
-_last_good: dict[Path, dict[str, str]] = {}
-_rejected: dict[Path, str] = {}
+_hidden: dict[str, Secret] = {}
 
 
 def load_environment(root: Path) -> None:
-    """Add `.env` under the real environment, and hide every variable that is named like a credential."""
-    values = _read_dotenv(root / ".env")
-    with _lock:
-        for name in _from_dotenv - values.keys():  # a daemon must stop using a key that was taken out
-            _from_dotenv.remove(name)
-            os.environ.pop(name, None)
-        for name, value in values.items():
-            if name in _from_dotenv or name not in os.environ:
-                _from_dotenv.add(name)
-                os.environ[name] = value
-    for name, value in list(os.environ.items()):
+    """Use this repo's `.env` from here on, and hide every variable that is named like a credential."""
+    use_env_file(root / ".env")
+    for name, value in environment().items():
         if _CREDENTIAL_NAME.search(name):
             hide(name, value)
 
 
-def _read_dotenv(path: Path) -> dict[str, str]:
-    """A bad file stops a command from starting. A daemon that is running keeps the last good one, so alerts go on."""
-    if path.is_file():
-        from runner.base.env_file import read_env_file
-
-        try:
-            _last_good[path] = read_env_file(path)
-        except CronographError as error:
-            if path not in _last_good:
-                raise
-            from runner.base import events
-
-            if _rejected.get(path) != str(error):
-                events.error("env.rejected", error=str(error))
-            _rejected[path] = str(error)
-            return _last_good[path]
-    else:
-        _last_good[path] = {}
-    _rejected.pop(path, None)
-    return _last_good[path]
-
-
 def lookup(name: str) -> str:
-    value = os.environ.get(name, "").strip()
+    value = environment().get(name, "").strip()
     if not value:
         raise RunError("secret", f"{name} is not set.", "Set it in the environment, or in .env at the repo's root.")
     hide(name, value)
@@ -78,27 +59,12 @@ def expand(text: str) -> str:
 def hide(name: str, value: str) -> None:
     """From now on `redact` writes `${name}` for the value, and for the secret parts of a URL."""
     global _hidden
-    forms = {
-        value.strip(),
-        quote(os.fsencode(value), safe=""),
-        json.dumps(value.strip())[1:-1],
-        *_url_credentials(value),
-    }
     with _lock:
-        if new := {form: f"${{{name}}}" for form in forms - _hidden.keys() if len(form) >= _SHORTEST_HIDDEN}:
-            _hidden = dict(sorted((_hidden | new).items(), key=lambda pair: -len(pair[0])))
-
-
-def _url_credentials(value: str) -> list[str]:
-    try:
-        url = urlsplit(value)
-    except ValueError:
-        return []
-    if not url.netloc:
-        return []
-    parts = [url.username or "", *url.path.split("/"), *(given for _, given in parse_qsl(url.query))]
-    tokens = [part for part in parts if len(part) >= 16 and "." not in part]
-    return [*tokens, url.password or "", unquote(url.password or "")]
+        hidden = dict(_hidden)
+        for number, (form, place) in enumerate(forms_of(name, value)):
+            if len(form) >= _SHORTEST_HIDDEN and (form not in hidden or hidden[form].place < place):
+                hidden[form] = Secret(place, name, number)
+        _hidden = dict(sorted(hidden.items(), key=lambda pair: -len(pair[0])))
 
 
 def may_hold_a_secret(json_text: str) -> bool:
@@ -106,13 +72,43 @@ def may_hold_a_secret(json_text: str) -> bool:
     return any(json.encoder.encode_basestring(secret)[1:-1] in json_text for secret in _hidden)
 
 
-def redact(value: T) -> T:
-    """A copy of any JSON-like value with the hidden strings replaced."""
+def _reference(secret: Secret) -> str:
+    return f"${{{secret.name}}}"
+
+
+def redact(value: T, spell: Callable[[Secret], str] = _reference) -> T:
+    """A copy of any JSON-like value with the secrets replaced. Ordinary words and links stay as they are."""
+    return map_strings(value, lambda text: _replace(text, _is_secret_here, spell)) if _hidden else value
+
+
+def redact_error(text: str) -> str:
+    """For what another program said, which may repeat any part of what it was sent."""
+    return _replace(text, lambda match, place: True, _reference)
+
+
+def _replace(text: str, applies: Callable[[re.Match[str], Place], bool], spell: Callable[[Secret], str]) -> str:
     hidden = _hidden
-
-    def clean(text: str) -> str:
-        for secret, reference in hidden.items():
-            text = text.replace(secret, reference)
+    if not (present := [form for form in hidden if form in text]):
         return text
+    pattern, pieces, copied, start = re.compile("|".join(map(re.escape, present))), [], 0, 0
+    while match := pattern.search(text, start):
+        start = match.start() + 1  # a form that may stay can hold one that may not
+        if applies(match, hidden[match[0]].place):
+            pieces += [text[copied : match.start()], spell(hidden[match[0]])]
+            copied = start = match.end()
+    return "".join([*pieces, text[copied:]])
 
-    return map_strings(value, clean) if hidden else value
+
+def _is_secret_here(match: re.Match[str], place: Place) -> bool:
+    before, after = (
+        match.string[max(0, match.start() - _LOOK_BACK) : match.start()],
+        match.string[match.end() : match.end() + 2],
+    )
+    if place == Place.AS_A_PASSWORD:
+        in_a_url = before.endswith(":") and after.startswith("@")
+        return in_a_url or bool(_BEFORE_A_PASSWORD.search(before[-20:]) and not after[:1].isalnum())
+    if place == Place.OUTSIDE_LINKS:
+        return not _IN_A_LINK.search(before)
+    if place == Place.WHOLE_URL:
+        return not _ADDRESS_GOES_ON.match(after)
+    return place == Place.ANYWHERE

@@ -1,12 +1,13 @@
 """Threads that are used again, and that never keep the process from ending, as those of the standard pool would."""
 
-import contextvars
 import os
 import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
+
+from runner.base.environment import in_this_repo
 
 T = TypeVar("T")
 _IDLE_SECONDS = 5
@@ -20,7 +21,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     outcome: Future[T] = Future()
     if not _idle.acquire(blocking=False):
         threading.Thread(target=_serve, daemon=True).start()
-    _jobs.put((work, outcome))
+    _jobs.put((in_this_repo(work), outcome))
     return outcome
 
 
@@ -37,7 +38,7 @@ def _serve() -> None:
 
 def _do(work: Callable[[], Any], outcome: Future[Any]) -> None:
     try:
-        outcome.set_result(contextvars.Context().run(work))
+        outcome.set_result(work())
     except BaseException as error:  # noqa: BLE001 - raised again in the thread that waits
         outcome.set_exception(error)
 

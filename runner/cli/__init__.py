@@ -74,12 +74,12 @@ class Commands(click.Group):
 
 def _report(error: Exception) -> int:
     from runner.base.errors import CronographError
-    from runner.base.secrets import redact
+    from runner.base.secrets import redact, redact_error
     from runner.base.text import printable
 
     if not isinstance(error, CronographError):
         hint = "" if isinstance(error, OSError) else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."
-        error = CronographError(f"{type(error).__name__}: {error}", hint)
+        error = CronographError(f"{type(error).__name__}: {redact_error(str(error))}", hint)
     click.echo(printable(redact(f"Error: {error.message}\n{error.hint}".rstrip())), err=True)
     return error.exit_code
 

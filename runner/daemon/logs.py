@@ -9,7 +9,7 @@ import structlog
 
 from runner.base import events
 from runner.base.events import LOGGER
-from runner.base.secrets import redact
+from runner.base.secrets import redact, redact_error
 
 
 def _own_fields(_logger: Any, _method: str, event: Any) -> Any:
@@ -21,7 +21,8 @@ def _own_fields(_logger: Any, _method: str, event: Any) -> Any:
 
 
 def _redact(_logger: Any, _method: str, event: Any) -> Any:
-    return redact({key: value if _is_json(value) else str(value) for key, value in event.items()})
+    quoted = {key: redact_error(str(event[key])) for key in ("message", "exception") if key in event}
+    return redact({key: value if _is_json(value) else str(value) for key, value in event.items()} | quoted)
 
 
 def _is_json(value: object) -> bool:

@@ -16,7 +16,7 @@ from langchain_core.tools import StructuredTool
 
 from runner.base.errors import RunError, suggest
 from runner.base.records import ToolCall
-from runner.base.secrets import redact
+from runner.base.secrets import redact, redact_error
 from runner.base.values import Value, plural, shorten
 from runner.engine.models.gateway import call_model
 from runner.engine.run import Visit
@@ -119,7 +119,7 @@ class _Metered(AgentMiddleware):
             if not isinstance(error, Misuse) and self._failed_in.get(name) != self._turns:
                 self._failed_in[name] = self._turns
                 self._failures[name] += 1
-                self._errors[name] = shorten(redact(str(error)), 500)
+                self._errors[name] = shorten(redact_error(str(error)), 500)
             return f"Error: {error}", True
         self._failures.pop(name, None)
         return result, False

@@ -1,6 +1,5 @@
 """One node's turn: its retries, its time limit, what a failure means, and writing the step down."""
 
-import contextvars
 import functools
 import itertools
 import time
@@ -8,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from runner.base.environment import in_this_repo
 from runner.base.errors import RunError
 from runner.base.items import is_item, is_items, item_handle
 from runner.base.steps import Outcome, Step
@@ -31,12 +31,11 @@ def take_turn(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]
     steps = scope.run.steps
     arrivals = [Arrival(edge, steps[key], steps[key].value) for edge, keys in delivered.items() for key in keys]
     if not (dispatcher := scope.workflow.graph.dispatcher(name)):
-        # An empty context, or a graph that the node runs would take this one for its parent.
-        return [contextvars.Context().run(_step, scope, name, lap, arrivals, None)]
+        return [in_this_repo(_step)(scope, name, lap, arrivals, None)]
     (order,) = arrivals
     with ThreadPoolExecutor(_concurrency(scope, dispatcher, name)) as pool:
         tasks = [
-            pool.submit(_step, scope, name, lap, [Arrival(order.edge, order.step, task)], number)
+            pool.submit(in_this_repo(_step), scope, name, lap, [Arrival(order.edge, order.step, task)], number)
             for number, (worker, task) in enumerate(order.step.tasks)
             if worker == name
         ]

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from runner.base.steps import Answer
 from runner.base.times import now
 from runner.base.values import Value
+from runner.ledger.columns import restored
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import approvals, runs
 
@@ -17,10 +18,9 @@ class ApprovalBook(Claimed):
         return sa.and_(approvals.c.run_id == self.run.id, approvals.c.key == key)
 
     def answer(self, key: str) -> Answer | None:
+        query = sa.select(approvals.c.decision, approvals.c.note, restored(approvals.c.edit).label("edit"))
         with self.database.read() as connection:
-            row = connection.execute(
-                approvals.select().where(self._this(key), approvals.c.decision.is_not(None))
-            ).first()
+            row = connection.execute(query.where(self._this(key), approvals.c.decision.is_not(None))).first()
         return Answer(row.decision == "approved", row.note or "", row.edit) if row else None
 
     def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:

@@ -19,8 +19,11 @@ def copy_tables(source: sa.Connection, target: sa.Connection) -> dict[str, int]:
             "The PostgreSQL ledger is already in use.", "Copy into an empty database, before any daemon starts on it."
         )
     for table in _COPIED:
-        for rows in source.execute(table.select()).mappings().partitions(1 if table is tables.snapshots else _BATCH):
-            target.execute(table.insert(), [dict(row) for row in rows])
+        as_stored = sa.table(table.name, *(sa.column(c.name, getattr(c.type, "impl", c.type)) for c in table.c))
+        for rows in (
+            source.execute(as_stored.select()).mappings().partitions(1 if table is tables.snapshots else _BATCH)
+        ):
+            target.execute(as_stored.insert(), [dict(row) for row in rows])
         if (serial := table.autoincrement_column) is not None:
             sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
             target.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))

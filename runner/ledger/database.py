@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from runner.base.errors import CronographError
-from runner.base.secrets import redact
+from runner.base.secrets import redact_error
 from runner.ledger import postgres
 from runner.ledger.migrate import migrate
 
@@ -105,7 +105,7 @@ class Database:
             yield
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.DatabaseError) as error:
             cause = getattr(error, "orig", error)
-            reason = redact(" ".join(str(cause).split("\nLINE ")[0].split())).rstrip(".")
+            reason = redact_error(" ".join(str(cause).split("\nLINE ")[0].split())).rstrip(".")
             hint = "" if self.is_sqlite else postgres.hint_for(reason)
             if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError) and not hint:
                 raise  # our mistake, not the database's trouble

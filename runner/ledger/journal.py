@@ -2,13 +2,15 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import Any
 
 import sqlalchemy as sa
 
 from runner.base.records import ToolCall
 from runner.base.steps import Step
 from runner.base.values import Value
-from runner.ledger import runs
+from runner.ledger import runs, tables
+from runner.ledger.columns import restored
 from runner.ledger.database import Database
 from runner.ledger.tables import checkpoints, steps, tool_calls
 
@@ -44,7 +46,14 @@ class Claimed:
 class StepJournal(Claimed):
     def steps(self) -> list[Step]:
         with self.database.read() as connection:
-            return read_steps(connection, self.run.id)
+            return read_steps(connection, self.run.id, restored(steps.c.step))
+
+    def inputs(self) -> tuple[dict[str, Value], dict[str, Value]]:
+        """All that the run started with, and those that its trigger gave in place of its schedule's."""
+        columns = map(restored, (tables.runs.c.inputs, tables.runs.c.given_inputs))
+        with self.database.read() as connection:
+            inputs, given = connection.execute(sa.select(*columns).where(tables.runs.c.id == self.run.id)).one()
+        return inputs, given or {}
 
     def save_step(self, step: Step) -> None:
         told = {name: value for name, value in vars(step).items() if name in _REQUIRED or value != _BLANK[name]}
@@ -57,7 +66,7 @@ class StepJournal(Claimed):
                 runs.update(connection, self.run.id, inputs=inputs)
 
     def tool_calls(self, *conditions: sa.ColumnElement[bool]) -> list[ToolCall]:
-        query = sa.select(tool_calls.c.call).where(tool_calls.c.run_id == self.run.id, *conditions)
+        query = sa.select(restored(tool_calls.c.call)).where(tool_calls.c.run_id == self.run.id, *conditions)
         with self.database.read() as connection:
             return [ToolCall(**stored) for stored in connection.scalars(query)]
 
@@ -80,6 +89,6 @@ class StepJournal(Claimed):
             connection.execute(_PUT_CHECKPOINT, {"run": self.run.id, "scope": scope, "data": data})
 
 
-def read_steps(connection: sa.Connection, run_id: str) -> list[Step]:
-    query = sa.select(steps.c.step).where(steps.c.run_id == run_id).order_by(steps.c.id)
+def read_steps(connection: sa.Connection, run_id: str, column: sa.ColumnElement[Any] = steps.c.step) -> list[Step]:
+    query = sa.select(column).where(steps.c.run_id == run_id).order_by(steps.c.id)
     return [Step(**stored) for stored in connection.scalars(query)]

@@ -11,6 +11,7 @@ from runner.base.prices import Model
 from runner.base.records import Call
 from runner.base.times import now
 from runner.base.values import Value
+from runner.ledger.columns import restored
 from runner.ledger.database import Database, lock
 from runner.ledger.journal import Claimed
 from runner.ledger.runs import RunRow
@@ -18,7 +19,7 @@ from runner.ledger.tables import calls, runs
 
 _ROUNDING_USD = 1e-12
 _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
-_REPLY = sa.select(calls.c.reply).where(
+_REPLY = sa.select(restored(calls.c.reply)).where(
     calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
 )
 _RESERVE = calls.insert()

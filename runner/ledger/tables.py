@@ -4,10 +4,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.ledger.columns import Instant, Json, Prose
+from runner.ledger.columns import Instant, Json, Names, Prose
 
 metadata = sa.MetaData()
 _SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+_STEP_NAMES = ("key", "node", "kind", "scope", "port", "origin", "received", "noted_by", "decisions", "redo")
 
 
 def _run_id(*, primary_key: bool = False) -> sa.Column[str]:
@@ -34,15 +35,15 @@ runs = sa.Table(
     sa.Column("finished", Instant),
     sa.Column("commit", sa.Text),
     _required("dirty", sa.Boolean, False),
-    sa.Column("pin", Json),  # where its files and their history are found again
+    sa.Column("pin", Names),  # where its files and their history are found again
     sa.Column("snapshot", sa.Text),
-    sa.Column("alert", Json),  # its schedule's alert targets, which outlive the schedule
+    sa.Column("alert", Names),  # its schedule's alert targets, which outlive the schedule
     sa.Column("model", sa.Text),  # what replaced every model, if anything did
     _required("status", sa.Text),
     sa.Column("reason", sa.Text),
     sa.Column("answer", Prose),
     sa.Column("output", sa.Text),
-    sa.Column("error", Json),
+    sa.Column("error", Json(("node", "kind"))),
     _required("warnings", Json, list),
     _required("known_cost_usd", sa.Double, 0.0),
     _required("unpriced_calls", sa.Integer, 0),
@@ -74,7 +75,7 @@ steps = sa.Table(
     sa.Column("id", _SERIAL, primary_key=True),
     _run_id(),
     _required("key", sa.Text),
-    _required("step", Json),
+    _required("step", Json(_STEP_NAMES)),
     sa.UniqueConstraint("run_id", "key", name="steps_one_per_key"),
 )
 
@@ -119,7 +120,7 @@ outbox = sa.Table(
     sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id")),  # null for an alert
     sa.Column("schedule", sa.Text),
     _required("target", sa.Text),
-    _required("address", Json),  # the target as its file spells it, secrets not filled in
+    _required("address", Names),  # the target as its file spells it, secrets not filled in
     sa.Column("message", Json),
     _required("status", sa.Text, "pending"),
     _required("attempts", sa.Integer, 0),
@@ -162,8 +163,8 @@ windows = sa.Table(
     sa.Column("node", sa.Text, primary_key=True),
     sa.Column("source", sa.Text, primary_key=True),
     _required("start", sa.Text),
-    _required("readers", Json),  # the runs that read the source and may still deliver
-    sa.Column("given", Json),  # by run, the date of each item by its fingerprint
+    _required("readers", Names),  # the runs that read the source and may still deliver
+    sa.Column("given", Names),  # by run, the date of each item by its fingerprint
 )
 
 schedules = sa.Table(
@@ -184,7 +185,7 @@ tool_calls = sa.Table(
     sa.Column("id", _SERIAL, primary_key=True),
     _run_id(),
     _required("key", sa.Text),
-    _required("call", Json),
+    _required("call", Json(("node", "tool"))),
     sa.Index("tool_calls_by_run", "run_id", "key"),
 )
 
@@ -235,7 +236,7 @@ deployment = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),  # there is one row
     sa.Column("commit", sa.Text),  # the last good one, which every daemon runs
-    sa.Column("pin", Json),
+    sa.Column("pin", Names),
     sa.Column("snapshot", sa.Text),
     sa.Column("applied", Instant),
     sa.Column("tried_commit", sa.Text),

@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,6 +11,7 @@ import sqlalchemy as sa
 
 from runner.base import events
 from runner.base.cron import Timing, slots
+from runner.base.environment import environment
 from runner.base.errors import Refused
 from runner.base.records import ACTIVE
 from runner.base.times import iso, spell_duration
@@ -49,7 +49,7 @@ class Live:
 
 def chosen_model(repo: Repo, model: str | None) -> str | None:
     """What replaces every model: the flag, else the variable. Raises Refused if it names none."""
-    if model := model or os.environ.get("CRONOGRAPH_MODEL") or None:
+    if model := model or environment().get("CRONOGRAPH_MODEL") or None:
         repo.settings.model(model)
     return model
 

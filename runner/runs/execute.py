@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.progress import Progress
-from runner.base.secrets import load_environment
+from runner.base.secrets import load_environment, redact_error
 from runner.base.values import Value
 from runner.ledger import meter, runs
 from runner.ledger.database import LedgerError
+from runner.ledger.journal import StepJournal
 from runner.runs.conclude import conclude
 from runner.runs.limits import limits_of
 from runner.runs.services import services_for
@@ -33,7 +34,7 @@ class Options:
     progress: Progress = field(default_factory=Progress)
     cancelled: threading.Event = field(default_factory=threading.Event)
     inputs: dict[str, Value] | None = None
-    """As they were given. The stored ones have their secrets hidden."""
+    """As they were given. The stored ones lack what a guard may block."""
     worker: str | None = None
     job: str | None = None
     """For the daemon: the job that the run must still belong to."""
@@ -58,8 +59,8 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     slot = (run.due or run.started).astimezone(zone)
     facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
     facts |= {"schedule": run.schedule or "", "commit": run.commit or ""}
-    given = run.given_inputs or {}
-    inputs = options.inputs or (complete_inputs(workflow, {**schedule.inputs, **given}) if schedule else run.inputs)
+    stored, given = StepJournal(state.database, run).inputs()
+    inputs = options.inputs or (complete_inputs(workflow, {**schedule.inputs, **given}) if schedule else stored)
     engine_run = Run(
         repo=repo,
         services=services_for(state, repo, run, options.progress),
@@ -79,6 +80,6 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         except (runs.Fenced, LedgerError):
             raise
         except Exception as error:  # noqa: BLE001 - a fault of ours must still end the run, on the record
-            message = f"Cronograph failed unexpectedly: {type(error).__name__}: {error}"
+            message = f"Cronograph failed unexpectedly: {type(error).__name__}: {redact_error(str(error))}"
             ending = execution.Ending({}, RunError("internal", message, "Please report this."))
         conclude(state, repo, run, ending, facts)

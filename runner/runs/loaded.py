@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from runner.base.errors import CronographError, Refused
 from runner.base.records import RunRecord
+from runner.base.secrets import load_environment
 from runner.lint.gate import require_clean
 from runner.runs.by_hand import json_inputs, run_workflow
 from runner.runs.execute import Options
@@ -24,6 +25,7 @@ class LoadedWorkflow:
     def run(self, /, text: str | None = None, **inputs: Any) -> RunRecord:
         """Run it and give the record, whatever its status. The run is in the ledger like any other."""
         given = json_inputs(inputs if text is None else {"text": text, **inputs})
+        load_environment(self._repo.root)
         # The files are read again, so that what runs is what the record's commit and a resume will say.
         return run_workflow(self._state, Repo(self._repo.root), self._name, given, Options())
 

@@ -2,12 +2,11 @@
 
 import contextlib
 import functools
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from runner.base.errors import CronographError, Refused
-from runner.base.secrets import load_environment
+from runner.base.secrets import environment, load_environment
 from runner.ledger import postgres, sqlite_file
 from runner.ledger.database import Database
 
@@ -16,8 +15,9 @@ class State:
     def __init__(self, root: Path, home: Path | None = None) -> None:
         """`root` is where `.env` is, and where the state folder is unless it is put elsewhere."""
         load_environment(root)
-        self.root = root
-        self.home = (home or Path(os.environ.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
+        self.root, variables = root, environment()
+        self._database_url = variables.get(postgres.VARIABLE, "").strip()
+        self.home = (home or Path(variables.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
         self.ledger_file = self.home / "ledger.db"
         self.out = self.home / "out"
         self.mirror = self.home / "mirror.git"
@@ -27,13 +27,13 @@ class State:
     @property
     def shared(self) -> bool:
         """Whether the ledger is on PostgreSQL, where other machines may use it too."""
-        return bool(os.environ.get(postgres.VARIABLE, "").strip())
+        return bool(self._database_url)
 
     @functools.cached_property
     def database(self) -> Database:
         if not self.shared:
             return self.open_file()
-        url = postgres.parse_url(os.environ[postgres.VARIABLE])
+        url = postgres.parse_url(self._database_url)
         self.prepare()
         return Database(url)
 

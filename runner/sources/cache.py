@@ -14,7 +14,7 @@ from pathlib import Path
 from runner.base.files import write_atomically
 from runner.base.http import HttpError, Response
 from runner.base.items import digest
-from runner.base.secrets import redact
+from runner.base.secrets import redact_error
 from runner.base.text import decode_text
 
 MAX_BYTES = 200_000_000
@@ -77,7 +77,7 @@ def _checksum(content: bytes) -> bytes:
 def _holds_a_secret(text: str) -> bool:
     """Feeds and APIs often repeat the request, in a link to themselves or to the next page."""
     forms = [text, html.unescape(text).replace("\\/", "/")]
-    return redact(forms) != forms or bool(_URL_WITH_KEY.search(forms[1].lower()))
+    return any(redact_error(form) != form for form in forms) or bool(_URL_WITH_KEY.search(forms[1].lower()))
 
 
 def trim(cache: Path) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from runner.base import articles
 from runner.base.items import digest, make_item
 from runner.base.reading import Reading
-from runner.base.secrets import redact
+from runner.base.secrets import redact_error
 from runner.base.text import clip
 from runner.base.values import shorten
 from runner.kinds.sources import Link, Page
@@ -55,4 +55,4 @@ def _shareable(address: str) -> str | None:
         return None
     parts = urlsplit(url)
     url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    return url if redact(url) == url else None
+    return url if redact_error(url) == url else None

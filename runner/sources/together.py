@@ -6,6 +6,7 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from runner.base.deadline import Deadline
+from runner.base.environment import in_this_repo
 from runner.base.errors import CronographError, RunError
 from runner.base.items import newest_first
 from runner.base.reading import Reading
@@ -24,7 +25,7 @@ def read_together(reads: Sequence[Callable[[], Reading]], deadline: Deadline) ->
     outcomes = [Future[Reading]() for _ in reads]
     if deadline.remaining and not deadline.cancelled.is_set():
         for read, outcome in zip(reads, outcomes, strict=True):
-            threading.Thread(target=_attempt, args=(read, outcome), daemon=True).start()
+            threading.Thread(target=in_this_repo(_attempt), args=(read, outcome), daemon=True).start()
     while deadline.remaining and not deadline.cancelled.is_set():
         if not wait(outcomes, min(deadline.remaining, 0.2)).not_done:
             break

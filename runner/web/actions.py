@@ -10,7 +10,6 @@ from runner.base import events
 from runner.base.errors import Refused
 from runner.base.items import digest
 from runner.base.records import ACTIVE, TRIALS
-from runner.base.secrets import redact
 from runner.base.text import controls_as_spaces
 from runner.base.times import now
 from runner.engine.screen import Screen, blocking_guards
@@ -122,9 +121,9 @@ def _with_inputs(repo: Repo, name: str, given: dict[str, Any]) -> dict[str, Any]
     inputs = complete_inputs(workflow, {**schedule.inputs, **given})
     stored = Screen().clean(inputs, blocking_guards(repo, workflow))
     for key, value in given.items():  # the worker reads them from the ledger, which would not keep these whole
-        if redact(stored[key]) != value:
+        if stored[key] != value:
             hint = "A queued run cannot keep that. Leave it out, or use `cronograph run`."
-            raise Refused(f"The input {key!r} holds a secret, or text that a guard of {workflow.name!r} blocks.", hint)
+            raise Refused(f"The input {key!r} holds text that a guard of {workflow.name!r} blocks.", hint)
     return {"inputs": stored, "given_inputs": given}
 
 

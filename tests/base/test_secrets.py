@@ -1,14 +1,18 @@
 import json
 import os
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from runner import load_workflow
 from runner.base import secrets
 from runner.base.errors import CronographError
-from runner.ledger.columns import Json
+from runner.ledger.columns import Json, restored
+from runner.ledger.tables import steps
 from tests.support.models import Answer
-from tests.support.project import COMMAND
+from tests.support.project import COMMAND, Project
 from tests.support.web import Reply, serve
 
 KEY = "sk-planted/0123456789"
@@ -143,5 +147,106 @@ def test_every_form_of_a_secret_is_hidden():
 @pytest.mark.parametrize("secret", ['quote"and\\slash', "new\nline-in-it", "smørbrød-12345", "plain-0123456789"])
 def test_a_json_column_stores_no_secret_however_json_spells_it(secret):
     secrets.hide("KEY", secret)
-    stored = Json().process_bind_param({f"a {secret}": [f"{secret} b"]}, None)
-    assert json.loads(stored) == {"a ${KEY}": ["${KEY} b"]}
+    stored = Json().process_bind_param([{f"a {secret}": [f"{secret} b"]}], None)
+    assert json.dumps(secret, ensure_ascii=False)[1:-1] not in stored
+    assert Json().process_result_value(stored, None) == [{"a ${KEY}": ["${KEY} b"]}]
+
+
+BLOG, TOKEN = "https://example.com/engineering-announcements", "x7Kq92mZp4Lw81bN"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text", "shown"),
+    [
+        ("DB_PASSWORD", "postgres", "Postgres 19: postgres is at https://a.example/postgres", None),
+        ("DB_PASSWORD", "postgres", "postgresql://postgres:postgres@db", "postgresql://postgres:${DB_PASSWORD}@db"),
+        ("DB_PASSWORD", "postgres", "user=postgres password=postgres", "user=postgres password=${DB_PASSWORD}"),
+        ("DB_PASSWORD", "12345678", "https://a.example/item/12345678", None),
+        ("DB", "postgresql://app:postgres@db/postgres", "Why postgres?", None),
+        ("FEED", BLOG, f"[engineering-announcements]({BLOG}/ferry) {BLOG}.html", None),
+        ("FEED", BLOG, f"Read {BLOG}. Or {BLOG}?page=2", "Read ${FEED}. Or ${FEED}?page=2"),
+        ("FEED", f"https://a.example/{TOKEN}/rss", f"https://a.example/{TOKEN}/episode-1.mp3", None),
+        ("FEED", f"https://a.example/{TOKEN}/rss", f"GET /{TOKEN}/rss", "GET /${FEED}/rss"),
+        ("FEED", f"https://a.example/rss?channel={TOKEN}", f"https://a.example/c/{TOKEN}", None),
+        (
+            "FEED",
+            f"https://a.example/rss?key={TOKEN}",
+            f"https://a.example/1?k={TOKEN}",
+            "https://a.example/1?k=${FEED}",
+        ),
+        ("HOST", "news.example.com", "https://news.example.com/ferry", None),
+        ("SITE", "https://news.example.com", "https://news.example.com/ferry", None),
+        ("GATE", TOKEN, f"https://a.example/{TOKEN}", "https://a.example/${GATE}"),
+    ],
+)
+def test_data_loses_only_what_is_really_secret_and_an_error_loses_it_all(name, value, text, shown):
+    secrets.hide(name, value)
+    assert secrets.redact(text) == (shown or text)
+    assert secrets.redact_error(f"Refused: {value}") == f"Refused: ${{{name}}}"
+
+
+@pytest.mark.parametrize("word", ["postgres", "postgres-19"])
+def test_a_node_that_is_named_like_a_password_can_be_approved(project, either_database, word):
+    project.write(".env", f"POSTGRES_PASSWORD={word}\n")
+    nodes = {"q": {"type": "input"}, word: {"type": "approval"}, "out": {"type": "output"}, "no": {"type": "output"}}
+    project.workflow({"nodes": nodes, "edges": [f"q -> {word}", f"{word}.approved -> out", f"{word}.rejected -> no"]})
+    waiting = project.run("All about postgres", code=3)
+    record = project.cli(f"approve {waiting['id']} --node {word} --json")
+    assert (record["answer"], record["decisions"]) == ("All about postgres", {word: ["approved"]})
+
+
+RESUMES = """
+    nodes:
+      q: {type: input}
+      ask: {type: approval}
+      out: {type: output, text: "{{ value | length }} {{ inputs.text | length }} {{ value }}"}
+      no: {type: output}
+    edges: [q -> ask, ask.approved -> out, ask.rejected -> no]
+"""
+
+
+def test_a_run_goes_on_from_its_state_as_it_was_though_no_secret_is_stored(project, either_database):
+    project.write(".env", f"MY_TOKEN={TOKEN}\n")
+    project.workflow(RESUMES)
+    waiting = project.run(TOKEN, code=3)
+    assert waiting["inputs"] == {"text": "${MY_TOKEN}"}
+    assert project.cli(f"approve {waiting['id']} --json")["answer"] == "16 16 ${MY_TOKEN}"
+    assert TOKEN.encode() not in project.stored()
+
+
+@pytest.mark.parametrize("forged", ["${MY_TOKEN}", "\ud800MY_TOKEN:0;", "\\ud800MY_TOKEN:0;"])
+def test_text_cannot_pass_for_the_mark_of_a_secret(forged):
+    os.environ["MY_TOKEN"] = TOKEN
+    secrets.hide("MY_TOKEN", TOKEN)
+    stored = Json().process_bind_param([forged, TOKEN], None)
+    read = restored(steps.c.step).type.process_result_value(stored, None)
+    assert read == [forged.replace("\ud800", "\ufffd"), TOKEN]
+
+
+def test_two_repos_in_one_process_each_use_their_own_variables_and_ledger(tmp_path):
+    both_are_running, loaded = threading.Barrier(2, timeout=60), {}
+
+    def feed(request):
+        both_are_running.wait()
+        return "[]"
+
+    with serve({"/wait": feed, "*": lambda request: json.dumps([request.headers["x-key"][:3]])}) as site:
+        for name in ("one", "two"):
+            repo = Project(tmp_path / name)
+            repo.write(".env", f"FEED_KEY={name}-0123456789\nONLY_{name}=1\nCRONOGRAPH_HOME={repo.home}\n")
+            repo.write(
+                "workflows/see.py",
+                "import os\ndef f(v): return [v[0]['title'], [n for n in os.environ if 'ONLY_' in n]]",
+            )
+            nodes = {
+                "wait": {"type": "fetch", "sources": [{"json": f"{site.url}/wait"}]},
+                "news": {"type": "fetch", "sources": [{"json": site.url, "headers": {"X-Key": "${FEED_KEY}"}}]},
+                "see": {"type": "python", "call": "see.py:f"},
+                "out": {"type": "output"},
+            }
+            edges = ["wait.empty -> news -> see -> out", "wait -> no"]
+            loaded[name] = load_workflow(repo.workflow({"nodes": nodes | {"no": {"type": "output"}}, "edges": edges}))
+        with ThreadPoolExecutor() as pool:
+            answers = list(pool.map(lambda workflow: json.loads(workflow.ask()), loaded.values()))
+    assert answers == [["one", ["ONLY_one"]], ["two", ["ONLY_two"]]]
+    assert all((tmp_path / name / "state/ledger.db").exists() for name in loaded)

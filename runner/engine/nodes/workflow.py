@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from runner.base.environment import in_this_repo
 from runner.base.errors import Refused, RunError
 from runner.base.steps import Outcome
 from runner.base.templates import render
@@ -36,7 +37,7 @@ def run(node: Mount, visit: Visit) -> Outcome:
     )
     try:
         with ThreadPoolExecutor(1) as thread:  # a stack of its own, so that mounts nest to any depth
-            outputs = thread.submit(run_scope, scope).result()
+            outputs = thread.submit(in_this_repo(run_scope), scope).result()
     except RunError as error:
         # The child's nodes have had their retries. Only this node's own time-out is worth another try.
         error.transient = error.transient and not visit.deadline.remaining

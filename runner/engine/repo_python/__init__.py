@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Literal
 
 from runner.base.deadline import Deadline
+from runner.base.environment import environment
 from runner.base.errors import RunError
 from runner.base.processes import end_process
-from runner.base.secrets import redact
+from runner.base.secrets import redact_error
 from runner.base.values import Value, shorten
 from runner.engine.keeper import kept
 from runner.engine.run import Visit
@@ -43,7 +44,7 @@ def run_function(
         process = subprocess.Popen(
             kept([sys.executable, "-P", str(_CHILD), *arguments]),
             cwd=file.parent,
-            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"},
+            env={**environment(), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -73,7 +74,7 @@ def _converse(process: "subprocess.Popen[bytes]", call: str, available: Mapping[
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(_EXIT_SECONDS)
     if "error" in reply:
-        raise FunctionFailed("python", shorten(redact(reply["error"]), _LONGEST_MESSAGE))
+        raise FunctionFailed("python", shorten(redact_error(reply["error"]), _LONGEST_MESSAGE))
     return reply["result"]
 
 

@@ -2,7 +2,6 @@ import contextlib
 import functools
 import html
 import json
-import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from runner.base import http
 from runner.base.deadline import Deadline
+from runner.base.environment import environment
 from runner.base.items import canonical_url
 from runner.base.secrets import expand
 from runner.base.text import decode_text, without_controls
@@ -74,7 +74,7 @@ def offer(name: str, tool: WebSearch, visit: Visit) -> Iterator[list[Operation]]
 
 def _from_environment() -> Iterator[Backend]:
     for service, key, variables in _USUAL:
-        if name := next((name for name in variables if os.environ.get(name, "").strip()), None):
+        if name := next((name for name in variables if environment().get(name, "").strip()), None):
             yield Backend.build({"type": service, key: f"${{{name}}}"})
     yield Backend.build({"type": "duckduckgo"})
 

@@ -16,7 +16,7 @@ from mcp.client.streamable_http import streamable_http_client
 from runner.base.errors import RunError
 from runner.base.hosts import host_allowed
 from runner.base.http import is_transient
-from runner.base.secrets import expand, redact
+from runner.base.secrets import expand, redact_error
 from runner.base.values import shorten
 from runner.engine.keeper import kept
 from runner.engine.tools import ToolError
@@ -49,7 +49,7 @@ class Stdio:
             return _explain(error)
         file = self._errors.fileno()
         tail = os.pread(file, _TAIL_BYTES, max(0, os.fstat(file).st_size - _TAIL_BYTES)).decode(errors="replace")
-        last = [shorten(line, 200) for line in redact(tail).splitlines() if line.strip()][-2:]
+        last = [shorten(line, 200) for line in redact_error(tail).splitlines() if line.strip()][-2:]
         return RunError("tool", f"The server stopped. {'; '.join(last)}".strip())
 
 
@@ -105,5 +105,5 @@ def _explain(error: BaseException | None) -> RunError:
     if isinstance(error, RunError):
         return error
     if isinstance(error, MCPError):
-        return RunError("tool", f"The server failed: {shorten(redact(error.message), 500)}")
+        return RunError("tool", f"The server failed: {shorten(redact_error(error.message), 500)}")
     return RunError("tool", f"The server's reply is not valid MCP ({type(error).__name__}).")

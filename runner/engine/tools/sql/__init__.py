@@ -9,7 +9,7 @@ from pathlib import Path
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError, install_hint, suggest
 from runner.base.files import is_inside
-from runner.base.secrets import expand, redact
+from runner.base.secrets import expand, redact, redact_error
 from runner.base.values import Value, plural
 from runner.engine.run import Visit
 from runner.engine.tools import PAGE, Misuse, Operation, ToolError, parameters, starting, text_parameter
@@ -33,7 +33,7 @@ def fetch_rows(
     except RunError as error:
         if error.kind == "cancelled":
             raise
-        raise ToolError(redact(str(error))) from error
+        raise ToolError(redact_error(str(error))) from error
 
 
 @contextlib.contextmanager

@@ -13,7 +13,7 @@ from psycopg.types.string import TextLoader
 from runner.base.deadline import Deadline
 from runner.base.errors import RunError
 from runner.base.hosts import host_allowed
-from runner.base.secrets import redact
+from runner.base.secrets import redact_error
 from runner.base.values import shorten
 from runner.engine.tools import Misuse, ToolError
 from runner.engine.tools.sql.rows import MAX_CHARACTERS, MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
@@ -141,7 +141,7 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
             raise Misuse(f"The query or its result cannot be read: {error}") from None
         refused = isinstance(error, (*_REFUSED, psycopg.errors.InvalidTransactionState))
         hint = READ_ONLY if refused else error.diag.message_hint or ""
-        said = shorten(redact(error.diag.message_primary), _LONGEST_ERROR)  # it may quote a value
+        said = shorten(redact_error(error.diag.message_primary), _LONGEST_ERROR)  # it may quote a value
         raise Misuse(f"{said}. {hint}".strip()) from None
 
 
