@@ -199,7 +199,8 @@ def test_an_input_that_the_ledger_would_not_keep_whole_is_refused(site, project)
     project.write("schedules/s.yaml", {"workflow": "w", "every": "1d"})
     project.commit()
     site.live = history.apply(project, site.state)
-    for text in ("kim@example.com", site.token):
-        refused = site.api.post("/api/schedules/s/trigger", json={"inputs": {"text": f"Ask {text}"}})
-        assert refused.status_code == 400 and "'text'" in refused.text and text not in refused.text
+    refused = site.api.post("/api/schedules/s/trigger", json={"inputs": {"text": "Ask kim@example.com"}})
+    assert refused.status_code == 400 and "'text'" in refused.text and "kim@" not in refused.text
     assert project.runs() == []
+    queued = site.api.post("/api/schedules/s/trigger", json={"inputs": {"text": f"Ask {site.token}"}})
+    assert queued.status_code == 202 and site.token not in queued.text + str(project.runs())
