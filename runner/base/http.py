@@ -178,7 +178,12 @@ def hanging_up() -> Iterator[Trace]:
 
     def trace(event: str, details: dict[str, Any]) -> None:
         if event.endswith("connect_tcp.complete"):
-            connections.append(details["return_value"].get_extra_info("socket").dup())  # TLS detaches the original
+            connection = details["return_value"].get_extra_info("socket").dup()  # TLS detaches the original
+            # A model may think for minutes, and a router forgets a connection that is silent for so long.
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            if hasattr(socket, "TCP_KEEPIDLE"):
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 60)
+            connections.append(connection)
             if left:
                 hang_up()
 

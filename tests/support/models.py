@@ -3,8 +3,10 @@
 import contextlib
 import json
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+_USUAL_USAGE = (1000, 500)
 
 
 @dataclass
@@ -14,12 +16,17 @@ class Answer:
     args: dict = field(default_factory=dict)
     status: int = 200
     error: str = "refused by the test server"
+    error_fields: dict = field(default_factory=dict)
+    """Beside the error's message, such as its `type` and `code`."""
     headers: dict = field(default_factory=dict)
     stop: str | None = None
     """In the provider's own words."""
-    usage: tuple | None = (1000, 500)
+    usage: tuple | None = _USUAL_USAGE
+    """Unless it is given, the output stays within the request's limit."""
     cached: int = 0
     wait: float = 0
+    hold: bool = False
+    """Give no answer, and note in the server's `hung_up` when the client closes the connection."""
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -32,6 +39,7 @@ class ModelServer(ThreadingHTTPServer):
         self.answer = lambda prompt: Answer()
         """Given the request's messages as JSON text; may return an Answer or plain text."""
         self.requests, self.prompts, self.headers = [], [], []
+        self.hung_up = []
         self.closing = threading.Event()
 
     def handle_error(self, request, address):
@@ -50,9 +58,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.prompts.append(prompt)
         answer = self.server.answer(prompt)
         answer = Answer(answer) if isinstance(answer, str) else answer
+        if answer.usage is _USUAL_USAGE:
+            limit = request.get("max_tokens") or request.get("max_completion_tokens") or answer.usage[1]
+            answer = replace(answer, usage=(answer.usage[0], min(answer.usage[1], limit)))
+        if answer.hold:
+            with contextlib.suppress(ConnectionError):
+                self.rfile.read()
+            self.server.hung_up.append(prompt)
+            return
         self.server.closing.wait(answer.wait)
         if answer.status != 200:
-            body = {"type": "error", "error": {"type": "error", "message": answer.error}}
+            body = {"type": "error", "error": {"type": "error", "message": answer.error, **answer.error_fields}}
         else:
             body = (_anthropic if "/messages" in self.path else _openai)(answer, f"call-{len(self.server.prompts)}")
         data = json.dumps({"id": "reply", "model": request["model"], **body}).encode()

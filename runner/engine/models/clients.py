@@ -11,20 +11,22 @@ from langchain_core.language_models import BaseChatModel
 from runner.base import secrets
 from runner.base.errors import RunError
 from runner.base.prices import Model
+from runner.engine.models.connections import http_client
+from runner.engine.models.variables import VARIABLES
 
-_KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
-_URL_VARIABLES = {
-    "openai": ("OPENAI_BASE_URL", "OPENAI_API_BASE"),
-    "anthropic": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"),
-    "ollama": ("OLLAMA_HOST",),
-}
 CHAT_COMPLETIONS = ("openai", "ollama", "local")
+_HOSTED = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 
 
 @dataclass(frozen=True)
 class Access:
+    """All that a client takes from variables. Clients are cached by it, so a changed key gives a new one."""
+
     base_url: str | None
     api_key: str | None
+    options: tuple[tuple[str, str], ...] = ()
+    environment_hash: int = 0
+    """For another provider's package, which may read variables that we do not know."""
 
 
 def access(model: Model) -> Access:
@@ -40,20 +42,26 @@ def access(model: Model) -> Access:
 
 
 def _configured(model: Model) -> Access:
-    from_environment = (os.environ.get(name, "").strip() for name in _URL_VARIABLES.get(model.provider, ()))
-    base_url = secrets.expand(model.base_url) if model.base_url else next(filter(None, from_environment), None)
+    environment, variables = secrets.environment(), VARIABLES.get(model.provider, {})
+    options = {}
+    for option, names in variables.items():
+        if name := next((name for name in names if environment.get(name, "").strip()), None):
+            options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else environment[name].strip()
+    options |= {key: secrets.expand(given) for key in ("base_url", "api_key") if (given := getattr(model, key))}
+    base_url, api_key = options.pop("base_url", None), options.pop("api_key", None)
     if model.provider == "ollama":
         base_url = _ollama_url(base_url or "127.0.0.1")
-    if model.api_key:
-        return Access(base_url, secrets.expand(model.api_key))
-    variable = _KEY_VARIABLES.get(model.provider)
-    if variable and os.environ.get(variable, "").strip():
-        return Access(base_url, secrets.lookup(variable))
-    if variable and not base_url:
+    if not api_key and base_url and model.provider in (*_HOSTED, "ollama"):
+        api_key = "none"  # a server of one's own often wants no key, but the clients insist on one
+    # What a client is not given it reads from os.environ, which may hold the .env of another repo in this process.
+    base_url = base_url or _HOSTED.get(model.provider)
+    key_names = next((names for option, names in variables.items() if option.endswith("key")), ())
+    has_key = api_key or any(option.endswith(("key", "token")) for option in options)
+    if not has_key and (model.provider in _HOSTED or any(os.environ.get(name, "").strip() for name in key_names)):
         hint = "Set it in the environment, or in .env at the repo's root."
-        raise RunError("model", f"{model} needs a key, and {variable} is not set.", hint)
-    # A server of one's own often wants no key, but the clients insist on one.
-    return Access(base_url, "none" if variable or model.provider == "ollama" else None)
+        raise RunError("model", f"{model} needs a key, and {key_names[0]} is not set.", hint)
+    environment_hash = 0 if model.provider in (*CHAT_COMPLETIONS, "anthropic") else hash(frozenset(environment.items()))
+    return Access(base_url, api_key, tuple(options.items()), environment_hash)
 
 
 def _ollama_url(host: str) -> str:
@@ -66,22 +74,27 @@ def _ollama_url(host: str) -> str:
 def chat_model(
     model: Model, access: Access, max_tokens: int, temperature: float | None, timeout: float
 ) -> BaseChatModel:
-    """With no retries of its own: the node's `retries` decide those."""
+    """With no retries of its own: the node's `retries` decide those. Chat Completions gets its limit with each call."""
     given = {"base_url": access.base_url, "api_key": access.api_key, "temperature": temperature}
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-    options |= {"max_tokens": max_tokens, "timeout": timeout, "max_retries": 0}
+    options |= {**dict(access.options), "timeout": timeout, "max_retries": 0}
     try:
+        if model.provider in (*CHAT_COMPLETIONS, "anthropic", "azure_openai"):
+            options["http_client"] = http_client(
+                headers={f"openai-{name}": options.pop(name, None) for name in ("organization", "project")},
+                proxy=options.pop("proxy", None),
+                trust_env=model.provider != "local",  # a proxy must not get loopback calls
+            )
+            options["anthropic_proxy" if model.provider == "anthropic" else "openai_proxy"] = None
         if model.provider in CHAT_COMPLETIONS:
             from langchain_openai import ChatOpenAI
 
-            if model.provider == "local":
-                import httpx2
-
-                options["http_client"] = httpx2.Client(trust_env=False)  # a proxy must not get loopback calls
             return ChatOpenAI(model=model.name or "local", use_responses_api=False, **options)
         from langchain.chat_models import init_chat_model
 
-        chat: BaseChatModel = init_chat_model(model.name, model_provider=model.provider, **options)
+        chat: BaseChatModel = init_chat_model(
+            model.name, model_provider=model.provider, max_tokens=max_tokens, **options
+        )
     except ImportError as error:
         raise RunError("model", f"The provider {model.provider!r} is not installed.", _how_to_add(error)) from error
     except Exception as error:  # each provider refuses bad settings with an exception of its own

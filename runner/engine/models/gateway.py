@@ -12,13 +12,15 @@ from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, mes
 from runner.base import prices
 from runner.base.deadline import Deadline
 from runner.base.errors import Refused, RunError
+from runner.base.http import Trace, hanging_up
 from runner.base.prices import Model, Usage
 from runner.base.records import Call
 from runner.base.times import now
 from runner.base.values import Value
-from runner.engine.models import clients, tokens
+from runner.engine.models import clients, token_limit, tokens
+from runner.engine.models.connections import call_trace
 from runner.engine.models.failures import CallFailed, explain
-from runner.engine.models.replies import stop_of, usage_of
+from runner.engine.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
 from runner.engine.models.script import ScriptedChat
 from runner.engine.run import Visit
 from runner.kinds.fields import Schema
@@ -60,6 +62,11 @@ def call_model(
     else:
         with _turn(visit, request):
             reply = _pay_for(visit, key, request)
+    if request.access and not request.model.free:
+        for warning in billing_warnings(reply, request.model, node.max_input_tokens, request.max_tokens):
+            visit.warn(warning)
+    if reason := breakdown_of(reply):
+        raise RunError("model", f"{request.model} broke off its reply, with the reason {reason!r}.", transient=True)
     stop = stop_of(reply)
     if stop == "filtered":
         raise RunError("model", f"{request.model} refused to answer, or its reply was filtered.")
@@ -130,8 +137,9 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
     chat = _chat(visit, request, seconds)
     ticket = _reserve(visit, key, request, seconds)
 
-    def ask() -> AIMessage:
+    def ask(trace: Trace) -> AIMessage:
         # Recorded in this thread, so that a reply that comes after its node gave up is still accounted for.
+        call_trace.set(trace)
         at, began = now(), time.monotonic()
         try:
             reply = _invoke(chat, request)
@@ -143,10 +151,11 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         usage = usage or Usage()
         took = round(time.monotonic() - began, 3)
         call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
-        meter.settle(ticket, call, _storable(visit, reply))
+        meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, reply))
         return reply
 
-    return visit.deadline.within(seconds, f"The call to {model}").call(ask)
+    with hanging_up() as trace:
+        return visit.deadline.within(seconds, f"The call to {model}").call(lambda: ask(trace))
 
 
 def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
@@ -187,21 +196,38 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
     return chat.bind_tools(request.tools) if request.tools else chat
 
 
-def _invoke(chat: Any, request: _Request, *, with_format: bool = True) -> AIMessage:
-    body: dict[str, Any] = {}
-    if request.model.provider in ("local", "ollama"):
-        body["max_tokens"] = request.max_tokens  # Ollama ignores the newer name that the client sends
-    if with_format and request.model.provider in clients.CHAT_COMPLETIONS and request.schema and not request.tools:
-        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+def _invoke(chat: Any, request: _Request) -> AIMessage:
+    """Asks again, in other words, a Chat Completions server that refuses a field. A refusal costs nothing."""
+    if request.access is None or request.model.provider not in clients.CHAT_COMPLETIONS:
+        return _send(chat, request)
+    server = (request.access.base_url, request.model.name)
+    tried = [token_limit.first_names(*server)]
+    shape: dict[str, Any] = {}
+    if request.schema and not request.tools:
+        shape["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+    while True:
+        try:
+            reply = _send(chat, request, extra_body=dict.fromkeys(tried[-1], request.max_tokens) | shape)
+        except CallFailed as failure:
+            if shape and failure.status in (400, 422) and "response_format" in failure.details:
+                shape = {}  # the prompt states the shape too
+            elif names := token_limit.next_names(failure, tried):
+                tried.append(names)
+            else:
+                raise
+        else:
+            if len(tried) > 1:
+                token_limit.accepted[server] = tried[-1]
+            return reply
+
+
+def _send(chat: Any, request: _Request, **options: Any) -> AIMessage:
     try:
-        reply: AIMessage = chat.invoke(request.messages, **({"extra_body": body} if body else {}))
+        reply: AIMessage = chat.invoke(request.messages, **options)
     except RunError:
         raise
     except Exception as error:  # each provider has exceptions of its own
-        failure = explain(request.model, error)
-        if "response_format" in body and failure.status in (400, 422) and "response_format" in failure.message:
-            return _invoke(chat, request, with_format=False)  # the prompt states the shape too
-        raise failure from error
+        raise explain(request.model, error) from error
     return reply
 
 

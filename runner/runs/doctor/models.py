@@ -14,8 +14,6 @@ from runner.engine.embedded.catalog import MODELS
 from runner.engine.models import clients
 from runner.runs.doctor.result import Result
 
-_HOSTED = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
-
 
 def check_model(model: Model, root: Path) -> Result:
     try:
@@ -41,11 +39,12 @@ def _embedded(model: Model, root: Path) -> tuple[bool, str]:
 def _served(model: Model) -> tuple[bool, str]:
     access = clients.access(model)
     clients.chat_model(model, access, 1, None, 1)
+    base_url = (access.base_url or "").rstrip("/")
     if model.provider == "anthropic":
-        url = f"{(access.base_url or _HOSTED['anthropic']).rstrip('/')}/v1/models?limit=1000"
+        url = f"{base_url}/v1/models?limit=1000"
         headers = {"x-api-key": access.api_key or "", "anthropic-version": "2023-06-01"}
     elif model.provider in clients.CHAT_COMPLETIONS:
-        url = f"{(access.base_url or _HOSTED['openai']).rstrip('/')}/models"
+        url = f"{base_url}/models"
         headers = {"authorization": f"Bearer {access.api_key}"}
     else:
         return False, "Its package is installed and set up. Only a run can show that its key works."

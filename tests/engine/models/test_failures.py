@@ -80,3 +80,59 @@ def test_an_earlier_refusal_is_not_blamed_for_the_next_requests_failure():
         refusal = refusal.__context__
     assert explain(Model("openai", "m"), refusal).retry_after == 7
     assert str(explain(Model("openai", "m"), lost.value)) == "The connection to openai:m was lost."
+
+
+@pytest.mark.parametrize(
+    ("provider", "status", "said", "fields", "hint"),
+    [
+        ("openai", 429, "Over quota.", {"type": "insufficient_quota"}, "Add credit"),
+        ("openai", 429, "No.", {"code": "credit_balance_exhausted"}, "Add credit"),
+        ("openai", 429, "No.", {"code": "project_spend_limit_exceeded"}, "Add credit"),
+        ("openai", 402, "No.", {}, "Add credit"),
+        ("openai", 429, "Request too large for m on tokens per min (TPM).", {}, "Lower `max_input_tokens`"),
+        ("openai", 400, "No.", {"code": "context_length_exceeded"}, "Lower `max_input_tokens`"),
+        ("openai", 400, "Unsupported value.", {"param": "temperature"}, "`temperature`"),
+        ("openai", 403, "Country, region, or territory not supported", {}, "this machine's"),
+        ("anthropic", 400, "Your credit balance is too low.", {}, "Add credit"),
+        ("anthropic", 400, "You have reached your specified workspace API usage limits.", {}, "Add credit"),
+        ("anthropic", 429, "No.", {"details": {"error_code": "enforced_spend_limit_reached"}}, "Add credit"),
+        ("anthropic", 400, "prompt is too long: 9 tokens > 8 maximum", {}, "Lower `max_input_tokens`"),
+        ("anthropic", 413, "No.", {}, "Lower `max_input_tokens`"),
+        ("ollama", 404, "model 'm' not found", {}, "ollama pull m"),
+    ],
+)
+def test_a_refusal_that_waiting_cannot_mend_has_its_hint(project, model, provider, status, said, fields, hint):
+    os.environ["OLLAMA_HOST"] = model.url
+    model.answer = lambda prompt: Answer(status=status, error=said, error_fields=fields)
+    assert hint in failure(project, provider)
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (429, "You exceeded your current quota, please check your plan and billing details."),
+        (429, "Rate limit reached for m. Add a payment method on the billing page to raise it."),
+        (498, "No capacity."),
+        (529, "Overloaded"),
+    ],
+)
+def test_a_passing_refusal_is_tried_again_even_if_it_speaks_of_money(project, model, status, said):
+    model.answer = lambda prompt: Answer(status=status, error=said)
+    assert "Add credit" not in failure(project, "openai")
+    assert len(model.requests) == 3
+
+
+@pytest.mark.parametrize("fields", [{"code": 503}, {"response": {"ResponseMetadata": {"HTTPStatusCode": 503}}}])
+def test_a_status_is_found_where_googles_and_awss_clients_keep_it(fields):
+    error = Exception("Busy")
+    vars(error).update(fields)
+    found = explain(Model("bedrock", "m"), error)
+    assert (found.message, found.transient, found.maybe_billed) == ("bedrock:m answered HTTP 503: Busy.", True, False)
+
+
+def test_an_error_inside_a_reply_of_200_counts_as_its_own_status(project):
+    body = '{"error": {"code": 502, "message": "The upstream is down."}}'
+    with serve({"*": Reply(body, headers={"Content-Type": "application/json"})}) as site:
+        assert failure(project, "openai", site.url).startswith("openai:m answered HTTP 502: The upstream is down.")
+    assert len(site.requests) == 3

@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
 from runner.engine.embedded import serve
 from runner.engine.models import tokens
+from tests.support.models import Answer
 
 ENGLISH = "The council approved a new ferry timetable on Tuesday. Fewer boats will sail in winter, at the same fares."
 SAMPLES = {
@@ -60,6 +61,7 @@ def test_long_input_is_cut_with_a_warning_but_instructions_never_are(project, mo
         nodes: {q: {type: input}, a: {type: agent, instructions: Be brief., max_input_tokens: 100}, out: {type: output}}
         edges: [q -> a -> out]
     """)
+    model.answer = lambda prompt: Answer(usage=(90, 5))
     warning = {"node": "a", "message": "The input was cut to fit 100 tokens. Raise `max_input_tokens`."}
     assert project.run(ENGLISH * 50)["warnings"] == [warning]
     system, user = (message["content"] for message in model.requests[0]["messages"])

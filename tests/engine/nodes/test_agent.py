@@ -65,6 +65,7 @@ def test_only_cut_plain_text_goes_on(project, model, fields, answer, end):
 
 def test_input_over_the_limit_is_cut_with_a_warning(project, model):
     project.workflow(flow("q -> a -> out", OPENAI, a=node("agent", instructions="Kept.", max_input_tokens=100)))
+    model.answer = lambda prompt: Answer(usage=(90, 5))
     assert warned(project.run("word " * 5000)) == ["a"]
     (_, system), (_, user) = sent(model.requests[0])
     assert system == "Kept." and 50 < len(user.split()) < 100
