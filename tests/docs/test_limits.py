@@ -61,6 +61,7 @@ CONSTANTS = {
     "A part on Telegram": "delivery.notify.services:_TELEGRAM_TEXT _TELEGRAM_ENTITIES",
     "A part on ntfy": "delivery.notify.services:_NTFY_BYTES",
     "A request's body": "web.gate:MOST_BYTES _BODY_SECONDS",
+    "Wrong tokens in a minute": "web.attempts:MOST_PER_ADDRESS MOST_IN_ALL",
     "A note": "web.actions:LONGEST_NOTE",
     "Connections": "web.server:MOST_CONNECTIONS",
     "A sign-in": "web.access:SESSION_SECONDS",

@@ -30,7 +30,19 @@ def test_ways_to_write_one_moment(written):
 
 @pytest.mark.parametrize(
     "written",
-    [None, "", "yesterday", "12", "Monday 10:00", "01/02/2027", "31 Feb 2027", "2027-13-01", "4 Okt", "0001-01-01T00:00:00+01:00", "9" * 50],
+    [
+        None,
+        "",
+        "yesterday",
+        "12",
+        "Monday 10:00",
+        "01/02/2027",
+        "31 Feb 2027",
+        "2027-13-01",
+        "4 Okt",
+        "0001-01-01T00:00:00+01:00",
+        "9" * 50,
+    ],
 )
 def test_what_names_no_single_day_is_no_date(written):
     assert read_date(written) is None

@@ -95,7 +95,9 @@ def test_a_link_that_another_source_gave_is_seen_but_what_comes_there_later_is_n
 def test_a_title_that_a_guard_blocks_is_not_stored(mornings, project):
     mornings.fetch(new_only=True)
     project.edit("workflows/w.yaml", "- news -> out", "- news -> g\n- g.allowed -> out\n- g.blocked -> no")
-    project.edit("workflows/w.yaml", "  out:", "  g: {type: guard, rules: {email: block}}\n  no: {type: output}\n  out:")
+    project.edit(
+        "workflows/w.yaml", "  out:", "  g: {type: guard, rules: {email: block}}\n  no: {type: output}\n  out:"
+    )
     mornings.run(a=[item("Write to ann@example.org", "/a")])
     assert b"ann@example.org" not in project.stored()
 
