@@ -18,12 +18,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.faults import LONGEST_WAIT, Daemon, read_ledger
-from runner.base.records import ACTIVE
-from runner.base.times import now, parse_time
+from runner.core.times import now, parse_time
 from runner.ledger import deployment, runs
+from runner.ledger.state import State
+from runner.records.run import ACTIVE
 from runner.runs.admission import Live
 from runner.runs.pin import Pin
-from runner.runs.state import State
 from tests.support.models import Answer, serve_model
 from tests.support.postgres import serve_postgres
 from tests.support.project import Project, until

@@ -16,10 +16,10 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from runner.base.records import ACTIVE, ANSWERED
-from runner.base.times import now, parse_time
+from runner.core.times import now, parse_time
 from runner.ledger import deployment, listing, records
-from runner.runs.state import State
+from runner.ledger.state import State
+from runner.records.run import ACTIVE, ANSWERED
 from tests.support.models import Answer, serve_model
 from tests.support.project import Project, until
 from tests.support.web import Reply, serve

@@ -13,9 +13,9 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from runner.base.deadline import Deadline
-from runner.kinds.sources import Opml
+from runner.core.deadline import Deadline
 from runner.sources.context import Surroundings
+from runner.sources.opml.spec import Opml
 from runner.sources.reader import read_sources
 
 FEEDS, ITEMS, DELAY = 200, 20, 0.2

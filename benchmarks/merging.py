@@ -7,8 +7,8 @@ among the tuning pairs. It never lists the held-out ones.
 import sys
 from pathlib import Path
 
-from runner.base.stories import Report
-from runner.engine.stories.merging import clues_of, merge
+from runner.nodes.rank.merging import clues_of, merge
+from runner.records.stories import Report
 
 PAIRS = Path(__file__).parent / "data" / "title-pairs.txt"
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 
 from runner.ledger import listing
-from runner.runs.state import State
+from runner.ledger.state import State
 from runner.web.backend import Backend
 from runner.web.server import serving
 from tests.support.project import Project

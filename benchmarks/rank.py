@@ -17,11 +17,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from runner.engine.nodes import rank
-from runner.runs.by_hand import run_workflow
+from runner.language.repo import Repo
+from runner.ledger.state import State
+from runner.nodes.rank import run as rank
 from runner.runs.execute import Options
-from runner.runs.state import State
-from runner.spec.repo import Repo
+from runner.runs.manual import run_workflow
 
 FEEDS = 20
 MOST_RATIO, MOST_MB = 15, 300

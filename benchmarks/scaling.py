@@ -11,11 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from runner.runs.by_hand import run_workflow
+from runner.language.replies import Reply
+from runner.language.repo import Repo
+from runner.ledger.state import State
 from runner.runs.execute import Options
-from runner.runs.state import State
-from runner.spec.replies import Reply
-from runner.spec.repo import Repo
+from runner.runs.manual import run_workflow
 
 REPLY = Reply(text="word " * 200)
 

@@ -4,12 +4,12 @@ import importlib
 
 TYPE_CHECKING = False  # spares every command the import of `typing`
 if TYPE_CHECKING:
-    from runner.base.errors import CronographError
-    from runner.base.records import RunRecord
-    from runner.runs.loaded import load_workflow
+    from runner.core.errors import CronographError
+    from runner.records.run import RunRecord
+    from runner.runs.python_api import load_workflow
 
 __all__ = ["CronographError", "RunRecord", "load_workflow"]
-_MODULES = {"CronographError": "base.errors", "RunRecord": "base.records", "load_workflow": "runs.loaded"}
+_MODULES = {"CronographError": "core.errors", "RunRecord": "records.run", "load_workflow": "runs.python_api"}
 
 
 def __getattr__(name: str) -> object:

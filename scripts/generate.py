@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from runner.spec.schemas import FILES, schema_text
+from runner.kinds.registry import Registry
+from runner.language.schemas import FILES, schema_text
 from scripts.reference import reference_page
 from scripts.surface import surface
 
@@ -11,7 +12,7 @@ PROMISED = ROOT / "tests" / "formats" / "surface.txt"
 
 
 def generated() -> dict[Path, str]:
-    schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name) for name in FILES}
+    schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name, Registry()) for name in FILES}
     # Lines are only ever added, so that regenerating cannot hide a break.
     promised = sorted(surface().union(PROMISED.read_text("utf-8").splitlines()))
     return schemas | {ROOT / "docs" / "reference.md": reference_page(), PROMISED: "\n".join(promised) + "\n"}

@@ -8,12 +8,11 @@ from typing import Any
 
 from runner.kinds.fields import Declared, Field
 from runner.kinds.node import ModelNode, Node, Port
-from runner.kinds.nodes import KINDS
-from runner.kinds.sources import SOURCES, Source
-from runner.kinds.targets import TARGETS, Target
+from runner.kinds.registry import Registry
+from runner.kinds.source import Source
+from runner.kinds.target import Target
 from runner.kinds.tool import Tool
-from runner.kinds.tools import TOOLS
-from runner.spec.schemas import FILES
+from runner.language.schemas import FILES
 
 _INTRODUCTION = """\
 # Reference
@@ -23,10 +22,10 @@ the engine read. [The language](language.md) explains how the parts work togethe
 and a port marked `?` may stay unwired.
 """
 _FAMILIES: list[tuple[str, type[Declared], dict[str, Any]]] = [
-    ("Node kinds", Node, KINDS),
-    ("Tools", Tool, TOOLS),
-    ("Sources", Source, SOURCES),
-    ("Delivery targets", Target, TARGETS),
+    ("Node kinds", Node, Registry().kinds("nodes")),
+    ("Tools", Tool, Registry().kinds("tools")),
+    ("Sources", Source, Registry().kinds("sources")),
+    ("Delivery targets", Target, Registry().kinds("targets")),
 ]
 
 

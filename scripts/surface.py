@@ -13,15 +13,18 @@ import click
 import yaml
 
 import runner
-from runner.base.errors import ErrorKind
-from runner.base.templates import ENVIRONMENT
+from runner import plugins
 from runner.cli import cronograph
-from runner.lint.rules import SUMMARIES
-from runner.runs.alerts import Kind as AlertKind
-from runner.runs.loaded import LoadedWorkflow
-from runner.runs.state import State
-from runner.spec.schemas import FILES
-from runner.spec.template_names import RUN_FIELDS
+from runner.core.errors import ErrorKind
+from runner.kinds.builtin import BUILTIN
+from runner.kinds.registry import Registry
+from runner.kinds.variants import with_kinds
+from runner.language.schemas import FILES
+from runner.language.template_names import RUN_FIELDS
+from runner.language.templates import ENVIRONMENT
+from runner.ledger.state import State
+from runner.outbox.alerts import Kind as AlertKind
+from runner.runs.python_api import LoadedWorkflow
 from runner.web.app import create_app
 from runner.web.backend import Backend
 
@@ -68,7 +71,8 @@ def _routes() -> Iterator[str]:
 
 def _files() -> Iterator[str]:
     for name, kind in FILES.items():
-        yield from _fields(kind.schema(), f"file {name}", kind.schema())
+        schema = with_kinds(kind.schema(), Registry())
+        yield from _fields(schema, f"file {name}", schema)
 
 
 def _fields(schema: Any, at: str, root: dict[str, Any]) -> Iterator[str]:
@@ -96,6 +100,8 @@ def _fields(schema: Any, at: str, root: dict[str, Any]) -> Iterator[str]:
 
 def _python() -> Iterator[str]:
     yield from (f"python runner.{name}" for name in runner.__all__)
+    yield from (f"python runner.plugins.{name}" for name in plugins.__all__)
+    yield from (f"entry points cronograph.{group}" for group in BUILTIN)
     yield from (f"python runner.load_workflow({name})" for name in inspect.signature(runner.load_workflow).parameters)
     for label, kind in (("workflow", LoadedWorkflow), ("RunRecord", runner.RunRecord)):
         methods = {name: member for name, member in vars(kind).items() if not name.startswith("_")}
@@ -109,7 +115,7 @@ def _python() -> Iterator[str]:
 def _names() -> Iterator[str]:
     from jinja2.filters import FILTERS
 
-    yield from (f"rule {rule}" for rule in SUMMARIES)
+    yield from (f"rule {rule}" for rule in BUILTIN["rules"])
     yield from (f"error {kind}" for kind in typing.get_args(ErrorKind))
     yield from (f"alert {kind}" for kind in typing.get_args(AlertKind))
     yield from (f"template run.{name}" for name in RUN_FIELDS)

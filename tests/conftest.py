@@ -5,8 +5,9 @@ import re
 import hypothesis
 import pytest
 
-from runner.base import environment, secrets
+from runner.core import environment
 from runner.ledger.database import Database
+from runner.security import secrets
 from tests.support.models import serve_model
 from tests.support.postgres import postgres_server, postgres_url  # noqa: F401 - fixtures
 from tests.support.project import Project

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from runner.ledger import tables
-from runner.runs.post import send_one
-from runner.runs.state import State
+from runner.ledger.state import State
+from runner.outbox.sending import send_one
 from tests.support.flows import ending, flow, node
 from tests.support.models import Answer
 from tests.support.news import feed, run_slot, story, titles

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from runner.runs.testing.suite import run_suite
-from runner.spec.repo import Repo
+from runner.language.repo import Repo
+from runner.testing.suite import run_suite
 from tests.support.project import COMMAND
 
 ROOT = Path(__file__).parent.parent
@@ -24,7 +24,7 @@ def copy(project, name):
 def test_its_cases_pass_use_all_that_they_give_and_take_every_port(name):
     repo = Repo(ROOT)
     assert repo.workflow(name).description
-    assert repo.companions(name, "tests")
+    assert repo.case_files(name, "tests")
     suite = run_suite(repo, name)
     assert suite.error is None, suite.error
     remarks = suite.describe([remark for case in suite.cases for remark in case.failures + case.warnings])

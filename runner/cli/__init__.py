@@ -73,9 +73,9 @@ class Commands(click.Group):
 
 
 def _report(error: Exception) -> int:
-    from runner.base.errors import CronographError
-    from runner.base.secrets import redact, redact_error
-    from runner.base.text import printable
+    from runner.content.text import printable
+    from runner.core.errors import CronographError
+    from runner.security.secrets import redact, redact_error
 
     if not isinstance(error, CronographError):
         hint = "" if isinstance(error, OSError) else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from runner.base.times import now
+from runner.core.times import now
 
 node_option = click.option("--node", help="The approval to answer. Default: the first that waits.")
 
@@ -16,7 +16,7 @@ def answer_here(run_id: str, *, script: Path | None, as_json: bool, **answer: An
     given = now()  # before the slow imports, so that a draft written meanwhile is not the one answered
     from runner.cli.options import open_state
     from runner.cli.running import run_here
-    from runner.runs.by_hand import answer_and_resume
+    from runner.runs.manual import answer_and_resume
 
     by = "unknown"
     with contextlib.suppress(OSError, KeyError):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runner.base.errors import CronographError
+from runner.core.errors import CronographError
 
 if TYPE_CHECKING:
-    from runner.spec.repo import Repo
+    from runner.language.repo import Repo
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 # Bash pastes an offer in unquoted, and a file in someone else's repo may be called anything.
@@ -35,7 +35,7 @@ def _repo() -> "Repo":
 
 def _having(companion: str) -> list[str]:
     repo = _repo()
-    return [name for name in repo.workflow_paths if repo.companions(name, companion)]
+    return [name for name in repo.workflow_paths if repo.case_files(name, companion)]
 
 
 def _in_gallery() -> Iterable[str]:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runner.base.times import now, parse_duration, parse_time
-from runner.spec.repo import Repo, find_root
+from runner.core.times import now, parse_duration, parse_time
+from runner.language.repo import Repo, find_root
 
 if TYPE_CHECKING:
-    from runner.runs.state import State
+    from runner.ledger.state import State
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 model_option = click.option("--model", metavar="MODEL", help="Use this in place of every model.")
@@ -35,7 +35,7 @@ def open_repo() -> Repo:
 
 
 def open_state(*, anywhere: bool = False) -> "State":
-    from runner.runs.state import State
+    from runner.ledger.state import State
 
     return State(root(needed=False, anywhere=anywhere))
 

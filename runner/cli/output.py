@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from runner.base.text import printable
+from runner.content.text import printable
 
 
 def say(text: str = "") -> None:

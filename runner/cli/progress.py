@@ -6,8 +6,8 @@ import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from runner.base.progress import Progress
 from runner.cli.output import tell
+from runner.records.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress

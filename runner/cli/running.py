@@ -9,12 +9,12 @@ from typing import NoReturn
 
 import click
 
-from runner.base.records import RunRecord
 from runner.cli.output import say_json, say_markdown, tell
 from runner.cli.progress import showing_progress
 from runner.cli.summary import headline, notes
+from runner.language.replies import read_script
+from runner.records.run import RunRecord
 from runner.runs.execute import Options
-from runner.spec.replies import read_script
 
 _EXIT_CODES = {"failed": 1, "cancelled": 1, "waiting": 3}
 _COLOURS = {"succeeded": "green", "failed": "red", "cancelled": "red"}

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from runner.base.records import RunRecord
-from runner.base.times import parse_time, spell_duration
-from runner.base.values import as_text, dollars, plural
+from runner.content.values import as_text, dollars, plural
+from runner.core.times import parse_time, spell_duration
+from runner.records.run import RunRecord
 
 
 def took(record: RunRecord) -> str:

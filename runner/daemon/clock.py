@@ -7,7 +7,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from runner.base.cron import Timing
+from runner.core.cron import Timing
 
 
 class SlotTrigger(BaseTrigger):  # type: ignore[misc]

@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from runner.base import events
-from runner.base.errors import CronographError, Refused
-from runner.base.git import GitError, git
-from runner.base.times import iso, now
-from runner.daemon import gate
-from runner.daemon.current import Current
-from runner.gitsync.upstream import Upstream, signature_fault
+from runner.core import events
+from runner.core.errors import CronographError, Refused
+from runner.core.times import iso, now
+from runner.daemon import commit_checks
+from runner.daemon.applied_commit import AppliedCommit
+from runner.git.program import GitError, git
+from runner.git.upstream import Upstream, signature_fault
+from runner.language.repo import Repo
 from runner.ledger import deployment, schedules, snapshots
+from runner.ledger.logged import logged_write
+from runner.ledger.state import State
+from runner.outbox.alerts import Alert, raise_alert
 from runner.runs.admission import chosen_model
-from runner.runs.alerts import Alert, raise_alert
-from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
 from runner.runs.snapshot import pack_commit
-from runner.runs.state import State
-from runner.spec.repo import Repo
 
 _LONGEST_OUT_OF_REACH = timedelta(minutes=15)
 
@@ -32,7 +32,7 @@ class Signing:
 
 class Follower:
     def __init__(
-        self, state: State, upstream: Upstream, signing: Signing, current: Current, stop: threading.Event
+        self, state: State, upstream: Upstream, signing: Signing, current: AppliedCommit, stop: threading.Event
     ) -> None:
         self._state, self._upstream, self._signing, self._current, self._stop = state, upstream, signing, current, stop
         self._judged: str | None = None
@@ -55,7 +55,7 @@ class Follower:
         try:
             self._apply(head)
             self.problem = None
-        except gate.Rejected as rejection:
+        except commit_checks.Rejected as rejection:
             if self._stop.is_set():  # a service manager signals the tests too
                 return None
             self._reject(head, rejection)
@@ -71,7 +71,7 @@ class Follower:
         if self._signing.required and (
             fault := signature_fault(upstream.repository, commit, self._signing.allowed_signers)
         ):
-            raise gate.Rejected(fault)
+            raise commit_checks.Rejected(fault)
         with self._state.database.read() as connection:
             known = deployment.get(connection)
         if known and known.commit == commit and known.pin["prefix"] == upstream.prefix:
@@ -86,14 +86,14 @@ class Follower:
         try:
             git(self._upstream.repository, "cat-file", "-e", f"{pin.commit}:{pin.prefix}")
         except GitError:
-            raise gate.Rejected(f"It has no folder {pin.prefix}.") from None
+            raise commit_checks.Rejected(f"It has no folder {pin.prefix}.") from None
         pin.rebuild(self._state)  # what an earlier try left may be damaged, and would be judged as the commit
         repo = pin.files(self._state)
-        gate.check(repo, self._stop)
+        commit_checks.check(repo, self._stop)
         try:
             chosen_model(repo, None)
         except CronographError as error:
-            raise gate.Rejected(f"CRONOGRAPH_MODEL does not work with it. {error}") from None
+            raise commit_checks.Rejected(f"CRONOGRAPH_MODEL does not work with it. {error}") from None
         return repo
 
     def _deploy(self, pin: Pin, repo: Repo) -> None:
@@ -102,7 +102,7 @@ class Follower:
         try:
             archive = pack_commit(repo) if self._state.shared else None
         except Refused as error:
-            raise gate.Rejected(error.message, error.hint) from None
+            raise commit_checks.Rejected(error.message, error.hint) from None
         with self._state.database.write() as connection:
             if archive:  # so that any daemon can run this commit, even once the remote has lost it
                 pin = replace(pin, snapshot=snapshots.add(connection, archive))
@@ -113,7 +113,7 @@ class Follower:
         self.deployed = moment
         self._current.offer(pin, repo)
 
-    def _reject(self, commit: str, rejection: gate.Rejected) -> None:
+    def _reject(self, commit: str, rejection: commit_checks.Rejected) -> None:
         self.problem = rejection
         live = self._current.live
         events.error("commit.rejected", commit=commit, applied=live and live.pin.commit, error=str(rejection))

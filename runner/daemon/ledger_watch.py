@@ -6,9 +6,9 @@ import secrets
 import sqlite3
 import threading
 
-from runner.base.errors import CronographError
+from runner.core.errors import CronographError
 from runner.ledger.database import LedgerLost
-from runner.runs.state import State
+from runner.ledger.state import State
 
 _USER_VERSION = (4, 60)  # its length and place in a SQLite file
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import structlog
 
-from runner.base import events
-from runner.base.events import LOGGER
-from runner.base.secrets import redact, redact_error
+from runner.core import events
+from runner.core.events import LOGGER
+from runner.security.secrets import redact, redact_error
 
 
 def _own_fields(_logger: Any, _method: str, event: Any) -> Any:

@@ -11,31 +11,31 @@ from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
-from runner.base import events
-from runner.base.errors import Refused
-from runner.base.times import now
-from runner.daemon import upkeep
-from runner.daemon.current import Current
+from runner.core import events
+from runner.core.errors import Refused
+from runner.core.times import now
+from runner.daemon import housekeeping
+from runner.daemon.applied_commit import AppliedCommit
+from runner.daemon.fault_reporter import FaultReporter
 from runner.daemon.follower import Follower, Signing
+from runner.daemon.instance_lock import lock_instance
 from runner.daemon.ledger_watch import LedgerWatch
+from runner.daemon.outbox_worker import OutboxWorker
 from runner.daemon.peers import Peers
-from runner.daemon.postman import Postman
 from runner.daemon.queue import LOOK_SECONDS, RunQueue
 from runner.daemon.repair import repair_checkouts
-from runner.daemon.seat import take_seat
+from runner.daemon.slot_dispatcher import SlotDispatcher
 from runner.daemon.tasks import Task
-from runner.daemon.timekeeper import Timekeeper
-from runner.daemon.trouble import Trouble
 from runner.daemon.worker import Worker
-from runner.gitsync.upstream import Upstream
-from runner.gitsync.worktree import worktree_of
+from runner.git.upstream import Upstream
+from runner.git.worktree import worktree_of
+from runner.ledger.state import State
 from runner.runs.admission import Live
 from runner.runs.delays import alert_stalled_runs
-from runner.runs.state import State
 from runner.runs.stopping import fail_overdue
 
 _FIRST_FETCH_SECONDS = 30
-_LAST_LETTERS_SECONDS = 10
+_LAST_MESSAGES_SECONDS = 10
 _OBJECTS_BETWEEN_COLLECTIONS = 2000  # other commands collect rarely, and this one lives for months
 _PEERS_ADMIT_WITHIN = timedelta(seconds=10)
 
@@ -58,7 +58,7 @@ Pages = Callable[["Daemon"], AbstractContextManager[str]]
 
 def serve(state: State, config: Config, stop: threading.Event, pages: Pages | None = None) -> None:
     upstream = _upstream(state, config)
-    with take_seat(state) as name:
+    with lock_instance(state) as name:
         Daemon(state, config, upstream, name, stop).serve(pages)
 
 
@@ -79,14 +79,14 @@ class Daemon:
     def __init__(self, state: State, config: Config, upstream: Upstream, name: str, stop: threading.Event) -> None:
         self.state, self.config, self.name, self.stop = state, config, name, stop
         self._upstream = upstream
-        self.current = Current(state)
-        self.trouble = Trouble(state, self.current.alert_addresses)
+        self.current = AppliedCommit(state)
+        self.reporter = FaultReporter(state, self.current.alert_addresses)
         self.follower = Follower(state, upstream, config.signing, self.current, stop)
-        self.worker = Worker(state, name, self.current, self.trouble, stop)
-        self.postman = Postman(state, self.trouble)
+        self.worker = Worker(state, name, self.current, self.reporter, stop)
+        self.outbox_worker = OutboxWorker(state, self.reporter)
         self.peers = Peers(state.database, name, config.worker_timeout)
         self._ledger_watch = None if state.shared else LedgerWatch(state)
-        self._timekeeper: Timekeeper | None = None
+        self._dispatcher: SlotDispatcher | None = None
         self._urgent: list[Task] = []
 
     def serve(self, pages: Pages | None) -> None:
@@ -102,14 +102,14 @@ class Daemon:
     def faults(self) -> list[str]:
         """Why schedules may not be firing."""
         checks = {
-            "The scheduler is not running.": not (self._timekeeper and self._timekeeper.running),
+            "The scheduler is not running.": not (self._dispatcher and self._dispatcher.running),
             "No commit is applied.": not self.current.live,
-            "One of the daemon's tasks has just failed.": self.trouble.recent,
+            "One of the daemon's tasks has just failed.": self.reporter.recent,
         }
         return [fault for fault, holds in checks.items() if holds]
 
     def wake(self) -> None:
-        """There may be a run to start, or a letter to send."""
+        """There may be a run to start, or a message to send."""
         for task in self._urgent:
             task.wake()
 
@@ -117,38 +117,38 @@ class Daemon:
         queue = RunQueue(self.state.database, self.name, self.worker.work, self.config.concurrency)
         # A slot that a live peer is about to admit was not missed, however lately this daemon woke.
         awake_since = now() - _PEERS_ADMIT_WITHIN if self.peers.others_alive() else self.follower.deployed
-        timekeeper = self._timekeeper = Timekeeper(self.state, self.current, queue, self.trouble, awake_since)
-        tasks = [Task("keep time", 1, timekeeper.beat, self.trouble)]
+        dispatcher = self._dispatcher = SlotDispatcher(self.state, self.current, queue, self.reporter, awake_since)
+        tasks = [Task("keep time", 1, dispatcher.beat, self.reporter)]
         with pages(self) if pages else nullcontext() as url:
             self.peers.url = url
             self.peers.join()
             tasks.append(
-                pulse := Task("tell the ledger it is alive", self.peers.interval, self.peers.beat, self.trouble)
+                alive := Task("tell the ledger it is alive", self.peers.interval, self.peers.beat, self.reporter)
             )
             queue.start(self._most_runs())
 
             def follow() -> None:
-                timekeeper.follow()
+                dispatcher.follow()
                 queue.limit(self._most_runs())
 
             self.current.changed = follow
-            timekeeper.follow()
-            tasks += self._start_tasks(timekeeper, queue)
+            dispatcher.follow()
+            tasks += self._start_tasks(dispatcher, queue)
             events.info("daemon.started", url=url)
             # A signal may land on another thread, and its handler then runs only once this one wakes.
             while not self.stop.wait(1):
                 pass
         events.info("daemon.draining", seconds=self.config.drain)
         for task in tasks:
-            if task is not pulse:  # its runs must not be taken from it while it drains
+            if task is not alive:  # its runs must not be taken from it while it drains
                 task.stop()
-        timekeeper.stop()
+        dispatcher.stop()
         queue.drain(self.config.drain)
-        self.postman.drain(_LAST_LETTERS_SECONDS)
-        pulse.stop()
+        self.outbox_worker.drain(_LAST_MESSAGES_SECONDS)
+        alive.stop()
         for task in tasks:
             task.join(1)
-        with self.trouble.reported("sign off"):
+        with self.reporter.reported("sign off"):
             self.peers.leave()
 
     def _most_runs(self) -> int | None:
@@ -157,11 +157,11 @@ class Daemon:
     def _first_commit(self) -> None:
         """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
         self.state.database.patience = math.inf  # a paid reply is held until the ledger takes it
-        with self.trouble.reported("check its checkouts"):
+        with self.reporter.reported("check its checkouts"):
             repair_checkouts(self.state, self._upstream, _FIRST_FETCH_SECONDS)
-        with self.trouble.reported("load the last good commit"):
+        with self.reporter.reported("load the last good commit"):
             self.current.refresh()
-        with self.trouble.reported("follow the repository"):
+        with self.reporter.reported("follow the repository"):
             self.follower.poll(_FIRST_FETCH_SECONDS)
         # A remote may yet get a good commit, or come back. Whoever starts it on this folder is there to mend it.
         if not self.current.live and not self.config.url and not self.stop.is_set():
@@ -169,48 +169,48 @@ class Daemon:
                 raise self.follower.problem
             self.current.refresh()
 
-    def _start_tasks(self, timekeeper: Timekeeper, queue: RunQueue) -> list[Task]:
+    def _start_tasks(self, dispatcher: SlotDispatcher, queue: RunQueue) -> list[Task]:
         def with_live(work: Callable[[Live], None]) -> Callable[[], None]:
             return lambda: work(live) if (live := self.current.live) else None
 
         def admit() -> None:
             self.current.refresh()
-            timekeeper.catch_up()
+            dispatcher.catch_up()
 
         def sweep() -> None:
             if self._ledger_watch:
                 self._ledger_watch.stamp()
-            upkeep.note_alive(self.state)
+            housekeeping.note_alive(self.state)
             fail_overdue(self.state.database)
-            timekeeper.requeue_lost()
+            dispatcher.requeue_lost()
             if live := self.current.live:
                 alert_stalled_runs(self.state.database, live.repo)
 
         def tidy(live: Live) -> None:
-            upkeep.prune(self.state, live)
-            upkeep.remove_checkouts(self.state, live)
+            housekeeping.prune(self.state, live)
+            housekeeping.remove_checkouts(self.state, live)
             queue.forget_finished()
 
         def heartbeat(live: Live) -> None:
             if not self.faults():
-                upkeep.send_heartbeat(live)
+                housekeeping.send_heartbeat(live)
 
         # Both are woken by a slot and by the end of a run, so they need look only rarely by themselves.
-        admitting = Task("admit slots", LOOK_SECONDS, admit, self.trouble)
-        posting = Task("send from the outbox", LOOK_SECONDS, self.postman.round, self.trouble)
-        self._urgent = [admitting, posting]
-        self.worker.finished, timekeeper.fired = self.wake, admitting.wake
+        admitting = Task("admit slots", LOOK_SECONDS, admit, self.reporter)
+        sending = Task("send from the outbox", LOOK_SECONDS, self.outbox_worker.round, self.reporter)
+        self._urgent = [admitting, sending]
+        self.worker.finished, dispatcher.fired = self.wake, admitting.wake
         recovering = (
-            [Task("recover dead workers' runs", self.peers.interval, lambda: self.peers.recover(queue), self.trouble)]
+            [Task("recover dead workers' runs", self.peers.interval, lambda: self.peers.recover(queue), self.reporter)]
             if self.state.shared
             else []
         )
         return [
             admitting,
-            posting,
+            sending,
             *recovering,
-            Task("follow the repository", self.config.poll, self.follower.poll, self.trouble, at_once=False),
-            Task("keep the ledger up to date", 5, sweep, self.trouble),
-            Task("tidy up", 600, with_live(tidy), self.trouble),
-            Task("send the heartbeat", 60, with_live(heartbeat), self.trouble),
+            Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
+            Task("keep the ledger up to date", 5, sweep, self.reporter),
+            Task("tidy up", 600, with_live(tidy), self.reporter),
+            Task("send the heartbeat", 60, with_live(heartbeat), self.reporter),
         ]

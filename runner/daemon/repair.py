@@ -2,13 +2,13 @@
 
 import contextlib
 
-from runner.base import events
-from runner.base.errors import CronographError
-from runner.base.records import ACTIVE
-from runner.gitsync.upstream import Upstream
+from runner.core import events
+from runner.core.errors import CronographError
+from runner.git.upstream import Upstream
 from runner.ledger import deployment, runs
+from runner.ledger.state import State
+from runner.records.run import ACTIVE
 from runner.runs.pin import Pin
-from runner.runs.state import State
 
 
 def repair_checkouts(state: State, upstream: Upstream, fetch_seconds: float) -> None:

@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Callable
 
-from runner.daemon.trouble import Trouble
+from runner.daemon.fault_reporter import FaultReporter
 
 
 class Task:
     def __init__(
-        self, doing: str, every: float, work: Callable[[], object], trouble: Trouble, *, at_once: bool = True
+        self, doing: str, every: float, work: Callable[[], object], reporter: FaultReporter, *, at_once: bool = True
     ) -> None:
-        self._doing, self._every, self._work, self._trouble = doing, every, work, trouble
+        self._doing, self._every, self._work, self._reporter = doing, every, work, reporter
         self._woken, self._stopped = threading.Event(), False
         if at_once:
             self._woken.set()
@@ -23,7 +23,7 @@ class Task:
             self._woken.clear()
             if self._stopped:
                 return
-            with self._trouble.reported(self._doing):
+            with self._reporter.reported(self._doing):
                 self._work()
 
     def wake(self) -> None:

@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable
 
-from runner.base import events
-from runner.base.errors import CronographError, RunError
-from runner.base.progress import Progress
-from runner.daemon.current import Current
-from runner.daemon.trouble import Trouble
+from runner.core import events
+from runner.core.errors import CronographError, RunError
+from runner.daemon.applied_commit import AppliedCommit
+from runner.daemon.fault_reporter import FaultReporter
 from runner.ledger import runs
 from runner.ledger.database import LedgerError
+from runner.ledger.logged import logged_write
+from runner.ledger.state import State
+from runner.records.progress import Progress
 from runner.runs import stopping
 from runner.runs.execute import Options, execute
-from runner.runs.logged import logged_write
 from runner.runs.pin import Pin
-from runner.runs.state import State
 
 _RETRY_SECONDS = 2
 
@@ -26,8 +26,10 @@ class _LoggedDownloads(Progress):
 
 
 class Worker:
-    def __init__(self, state: State, name: str, current: Current, trouble: Trouble, stop: threading.Event) -> None:
-        self._state, self._name, self._current, self._trouble, self._stop = state, name, current, trouble, stop
+    def __init__(
+        self, state: State, name: str, current: AppliedCommit, reporter: FaultReporter, stop: threading.Event
+    ) -> None:
+        self._state, self._name, self._current, self._reporter, self._stop = state, name, current, reporter, stop
         self.finished: Callable[[], None] = lambda: None
 
     def work(self, run_id: str, job: str) -> None:
@@ -38,7 +40,7 @@ class Worker:
                 self._carry_on(run_id, job, resuming=resuming)
                 return self.finished()
             except (LedgerError, OSError) as error:
-                self._trouble.report("carry a run on", error)
+                self._reporter.report("carry a run on", error)
             resuming = True
             if self._stop.wait(_RETRY_SECONDS):
                 return None

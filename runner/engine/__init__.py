@@ -1,1 +1,1 @@
-"""Compiles a workflow to LangGraph and runs it. Only this package imports LangChain."""
+"""Compiles a workflow to LangGraph and runs it. It knows no kind by name."""

@@ -17,12 +17,11 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 
-from runner.base.errors import Refused
-from runner.engine.run import Paused, Scope
-from runner.engine.turn import take_turn
-from runner.kinds.nodes.join import Join
-from runner.spec.edges import Edge
-from runner.spec.workflow import Workflow
+from runner.core.errors import Refused
+from runner.engine.context import Paused, Scope
+from runner.engine.node_step import run_node
+from runner.language.edges import Edge
+from runner.language.workflow import Workflow
 
 
 def _merge(held: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +43,7 @@ def compile_workflow(workflow: Workflow) -> Compiled:
     graph = workflow.graph
     builder = StateGraph(State, context_schema=Scope)
     places = {edge: str(place) for place, edge in enumerate(workflow.edges)}
-    awaited = {name: graph.awaited_by(name) for name, node in workflow.nodes.items() if isinstance(node, Join)}
+    awaited = {name: graph.awaited_by(name) for name, node in workflow.nodes.items() if node.gathers()}
     for name in workflow.nodes:
         ports: dict[str, list[str]] = {}
         for edge in graph.leaving[name]:
@@ -77,7 +76,7 @@ def _action(
             return Command()
         lap = state["_laps"].get(name, 0)
         try:
-            steps = take_turn(runtime.context, name, lap, delivered)
+            steps = run_node(runtime.context, name, lap, delivered)
         except Exception as error:
             if not isinstance(error, Paused):
                 runtime.context.fail(error)

@@ -4,19 +4,17 @@ import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
-from runner.base.budgets import Limit
-from runner.base.deadline import Deadline
-from runner.base.errors import RunError
-from runner.base.values import Value, as_text
+from runner.content.values import Value, as_text
+from runner.core.deadline import Deadline
+from runner.core.errors import RunError
 from runner.engine.checkpoints import JournalSaver
 from runner.engine.compiler import State, compile_workflow
+from runner.engine.context import Paused, Run, Scope
+from runner.engine.memory_writes import remember_turns
 from runner.engine.redo import mark_for_redo
-from runner.engine.remembering import remember_turns
-from runner.engine.run import Paused, Run, Scope
-from runner.engine.screen import blocking_guards, guards_held
-from runner.kinds.nodes.guard import Guard
-from runner.kinds.nodes.output import Output
-from runner.spec.workflow import Workflow
+from runner.engine.withholding import blocking_guards, guards_held
+from runner.language.workflow import Workflow
+from runner.records.budgets import Limit
 
 _PARALLEL_NODES = 64
 _LACKED = (
@@ -49,22 +47,22 @@ def execute(
     guards = blocking_guards(run.repo, workflow)
     run.may_block = bool(guards)
     if _has_blocked(run):  # in an earlier process, and a schedule's inputs have been read from its file again
-        run.screen.block(run.screen.matches(inputs, guards))
-        scope.inputs = run.screen.clean(inputs)
-    run.screen.store(inputs, guards, run.services.journal.save_inputs)
+        run.withholder.block(run.withholder.matches(inputs, guards))
+        scope.inputs = run.withholder.clean(inputs)
+    run.withholder.store(inputs, guards, run.services.journal.save_inputs)
     try:
         outputs = run_scope(scope)
     except Paused:
         if not run.guard_pending:
-            run.screen.release()
+            run.withholder.release()
         return Ending({}, waiting=True)
     except RunError as error:
         # What never reached its guard stays withheld.
-        error.message, error.hint = run.screen.clean([error.message, error.hint], guards)
+        error.message, error.hint = run.withholder.clean([error.message, error.hint], guards)
         mark_for_redo(run, workflow, error)
         return Ending({}, error)
-    run.screen.release()
-    outputs = run.screen.clean(outputs)
+    run.withholder.release()
+    outputs = run.withholder.clean(outputs)
     if outputs:
         remember_turns(run, as_text(next(iter(outputs.values()))))
     if not _has_blocked(run) and (lacking := next((step for step in run.steps.values() if step.lacked), None)):
@@ -73,7 +71,7 @@ def execute(
 
 
 def _has_blocked(run: Run) -> bool:
-    return any(step.kind == Guard.type and step.port == "blocked" for step in run.steps.values())
+    return any((step.kind, step.port) == ("guard", "blocked") for step in run.steps.values())
 
 
 def run_scope(scope: Scope) -> dict[str, Value]:
@@ -90,13 +88,13 @@ def run_scope(scope: Scope) -> dict[str, Value]:
         raise Paused
     if state["_tokens"]:
         raise RunError("internal", "The graph stopped with a value still on its way.", "Please report this.")
-    reached = [name for name, node in scope.workflow.nodes.items() if isinstance(node, Output) and name in scope.latest]
+    reached = [name for name, node in scope.workflow.nodes.items() if node.is_output and name in scope.latest]
     if not reached:
-        troubled = [step for step in list(run.steps.values()) if step.trouble and step.key.startswith(scope.key)]
-        # Its own first: trouble inside a mount that went on is not what cost it the answer.
-        if first := min(troubled, key=lambda step: (step.scope != scope.key, step.started, step.key), default=None):
-            assert first.trouble
-            error = RunError(*first.trouble)
+        failed = [step for step in list(run.steps.values()) if step.branch_error and step.key.startswith(scope.key)]
+        # Its own first: an error inside a mount that went on is not what cost it the answer.
+        if first := min(failed, key=lambda step: (step.scope != scope.key, step.started, step.key), default=None):
+            assert first.branch_error
+            error = RunError(*first.branch_error)
             error.node = first.node
             raise error
     return {name: scope.latest[name].value for name in reached}

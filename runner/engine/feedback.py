@@ -1,8 +1,8 @@
 """Sending a value back: what a grader's `revise` and an approval's `rejected` share."""
 
-from runner.base.steps import Outcome
-from runner.base.values import as_text
-from runner.engine.run import Visit
+from runner.content.values import as_text
+from runner.engine.context import Visit
+from runner.records.steps import Outcome
 
 
 def attempt_number(visit: Visit) -> int:

@@ -6,20 +6,13 @@ between.
 
 import re
 
-from runner.base.items import is_item, is_items
-from runner.base.steps import Step
-from runner.base.values import Value
-from runner.engine.run import Run, Visit
-from runner.kinds.nodes.agent import Agent
-from runner.kinds.nodes.fetch import Fetch
-from runner.kinds.nodes.input import Input
-from runner.kinds.nodes.output import Output
-from runner.kinds.nodes.planner import Planner
-from runner.kinds.nodes.supervisor import Supervisor
-from runner.kinds.nodes.workflow import Mount
-from runner.spec.graph import reach
-from runner.spec.mounts import family, mounted, mounts_of
-from runner.spec.workflow import Workflow
+from runner.content.items import is_item, is_items
+from runner.content.values import Value
+from runner.engine.context import Run, Visit
+from runner.language.graph import reach
+from runner.language.mounts import family, mounted, mounts_of
+from runner.language.workflow import Workflow
+from runner.records.steps import Step
 
 _NAME = re.compile(r"[A-Za-z][\w-]*")
 
@@ -47,31 +40,24 @@ def _reached(run: Run, workflow: Workflow) -> set[str]:
 
 def _readers(workflow: Workflow) -> list[str]:
     """The agents with a tool that reaches beyond the repo."""
-    agents = {name: node for name, node in workflow.nodes.items() if isinstance(node, Agent)}
-    return [name for name, node in agents.items() if any(workflow.tools[tool].outside for tool in node.tools)]
+    return [str(at[1]) for at, tool in workflow.marked["tool"] if workflow.tools[tool].outside]
 
 
 def _quotes(step: Step) -> bool:
     return step.quotes or is_item(step.value) or is_items(step.value)
 
 
-def _value_quotes(visit: Visit) -> bool:
+def value_quotes(visit: Visit) -> bool:
     return visit.received is not None and _quotes(visit.run.steps[visit.received])
 
 
 def output_quotes(visit: Visit) -> bool:
-    """For a mount, its own behaviour knows better."""
-    node = visit.node
-    if isinstance(node, Agent | Fetch | Mount | Planner | Supervisor):
+    if not visit.node.passes_text_on:
         return False
-    if isinstance(node, Input | Output) and node.text is not None:
-        return _template_quotes(visit, node.text)
-    if isinstance(node, Input):
-        return "text" in visit.scope.quoting if "text" in visit.scope.inputs else bool(visit.scope.quoting)
-    return _value_quotes(visit) or any(_quotes(arrival.step) for arrival in visit.arrivals)
+    return value_quotes(visit) or any(_quotes(arrival.step) for arrival in visit.arrivals)
 
 
-def _template_quotes(visit: Visit, template: Value) -> bool:
+def template_quotes(visit: Visit, template: Value) -> bool:
     """Whether it names anything that quotes. In doubt it does."""
     if "{" not in str(template):
         return False
@@ -80,16 +66,10 @@ def _template_quotes(visit: Visit, template: Value) -> bool:
     inputs = (names & scope.inputs.keys() or scope.inputs.keys()) if "inputs" in names else set()
     nodes = (names & scope.workflow.nodes.keys() or scope.workflow.nodes.keys()) if "nodes" in names else set()
     return (
-        ("value" in names and _value_quotes(visit))
+        ("value" in names and value_quotes(visit))
         or not scope.quoting.isdisjoint(inputs)
         or any(_quotes(scope.latest[name]) for name in nodes if name in scope.latest)
     )
-
-
-def quoting_inputs(node: Mount, visit: Visit, child: Workflow) -> frozenset[str]:
-    if node.with_ is None:
-        return frozenset(["text"] if "text" in child.inputs and _value_quotes(visit) else [])
-    return frozenset(name for name, template in node.with_.items() if _template_quotes(visit, template))
 
 
 def is_quotation(visit: Visit, value: Value) -> bool:
@@ -98,7 +78,7 @@ def is_quotation(visit: Visit, value: Value) -> bool:
         return False
     scope = visit.scope
     return (
-        (_value_quotes(visit) and value == visit.value)
+        (value_quotes(visit) and value == visit.value)
         or any(value == scope.inputs[name] for name in scope.quoting)
         or any(step.quotes and value == step.value for step in list(scope.latest.values()))
     )

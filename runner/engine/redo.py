@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from runner.base.errors import RunError
-from runner.base.steps import Step
-from runner.engine.run import Run
-from runner.spec.mounts import mounted
-from runner.spec.workflow import Workflow
+from runner.core.errors import RunError
+from runner.engine.context import Run
+from runner.language.mounts import mounted
+from runner.language.workflow import Workflow
+from runner.records.steps import Step
 
 # Failures that the gap left by a skipped branch can cause.
 _FROM_A_GAP = ("exhausted", "input", "python", "template")
@@ -22,14 +22,14 @@ def mark_for_redo(run: Run, workflow: Workflow, error: RunError) -> None:
 
 
 def _causes(steps: list[Step], error: RunError) -> list[Step]:
-    skipped = tuple(f"{step.key}/" for step in steps if step.trouble)
+    skipped = tuple(f"{step.key}/" for step in steps if step.branch_error)
     failed = [step for step in steps if step.failed and not step.key.startswith(skipped)]
     # A workflow that failed although none of its own nodes did was left with no answer by its skips.
     unanswered = {"", *(f"{step.key}/" for step in failed)} - {step.scope for step in failed}
     blamed = ("",) if error.kind in _FROM_A_GAP else tuple(unanswered)
     exhausted = [step for step in steps if step.failed and "exhausted" in step.decisions]
     return [
-        *(step for step in steps if step.trouble and step.key.startswith(blamed)),
+        *(step for step in steps if step.branch_error and step.key.startswith(blamed)),
         *(step for step in exhausted if step.key.startswith(blamed) or not step.key.startswith(skipped)),
     ]
 

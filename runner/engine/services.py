@@ -6,17 +6,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from runner.base.budgets import Limit
-from runner.base.deadline import Deadline
-from runner.base.identity import Offer
-from runner.base.progress import Progress
-from runner.base.reading import Reading
-from runner.base.records import Call, ToolCall
-from runner.base.steps import Answer, Recalled, Remembrance, Step
-from runner.base.stories import Past, Sighting
-from runner.base.values import Value
-from runner.base.windows import Window
-from runner.kinds.sources import Source
+from runner.content.values import Value
+from runner.core.deadline import Deadline
+from runner.kinds.source import Source
+from runner.records.budgets import Limit
+from runner.records.identity import Offer
+from runner.records.progress import Progress
+from runner.records.reading import Reading
+from runner.records.run import Call, ToolCall
+from runner.records.steps import Answer, Recalled, Remembrance, Step
+from runner.records.stories import Past, Sighting
+from runner.records.windows import Window
 
 
 class Journal(Protocol):

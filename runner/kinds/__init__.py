@@ -1,1 +1,1 @@
-"""One declaration per node kind, tool type and source."""
+"""How a kind is declared and registered. Nothing here knows any one kind."""

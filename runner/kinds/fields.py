@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
-from runner.base.times import DURATION_PATTERN, parse_duration
+from runner.core.times import DURATION_PATTERN, parse_duration
 
 Schema = dict[str, Any]
 KeyPath = tuple[str | int, ...]
 # What the strings in a field mean, and so which lint rules look at them.
-Role = Literal[
-    "template", "expression", "file", "folder", "glob", "function", "model", "pattern", "url", "credential", "workflow"
-]
+_Text = Literal["template", "expression", "pattern", "url", "credential"]
+_Path = Literal["file", "skill", "folder", "glob", "function", "destination"]
+_Name = Literal["model", "workflow", "tool", "worker", "port"]
+Role = Literal[_Text, _Path, _Name]
 _SCALARS = (str, int, float)
 
 
@@ -124,17 +125,8 @@ class Declared:
             if field.roles or not (isinstance(value, _SCALARS) or value is getattr(type(self), field.attribute, None)):
                 yield from _strings(value, field.roles, (*at, key))
 
-
-class Tagged(Declared):
-    """A declaration that a file picks with `type:`."""
-
-    type: ClassVar[str]
-    example: ClassVar[str]
-
-    @classmethod
-    def schema(cls) -> Schema:
-        schema = super().schema()
-        return schema | {"properties": {"type": {"const": cls.type, "description": cls.__doc__}} | schema["properties"]}
+    def texts(self, role: Role) -> list[str]:
+        return [text for roles, _, text in self.strings() if role in roles]
 
 
 def _strings(value: Any, roles: tuple[Role, ...], at: KeyPath) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
@@ -205,25 +197,6 @@ def record(declared: type[Declared], short_for: str | None = None) -> Type:
         return Type(declared.schema(), declared.build)
     schema = {"if": {"type": "object"}, "then": declared.schema(), "else": declared.fields()[short_for].type.schema}
     return Type(schema, lambda value: declared.build(value if isinstance(value, dict) else {short_for: value}))
-
-
-def keyed_by_first_field(*variants: type[Declared]) -> Type:
-    """One of several declarations, told apart by which required key is present, as in `feed: URL`."""
-    by_key = {next(key for key, field in v.fields().items() if field.required): v for v in variants}
-    schema: Schema = {"anyOf": [{"required": [key]} for key in by_key]}
-    for key, variant in reversed(by_key.items()):
-        schema = {"if": {"required": [key]}, "then": variant.schema(), "else": schema}
-    return Type({"type": "object", **schema}, lambda data: next(v for k, v in by_key.items() if k in data).build(data))
-
-
-def tagged(variants: Mapping[str, type[Tagged]]) -> Type:
-    """One of several declarations, by `type`. Editors explain `if`/`then` well, and `oneOf` badly."""
-    branches = [
-        {"if": {"properties": {"type": {"const": name}}, "required": ["type"]}, "then": variant.schema()}
-        for name, variant in variants.items()
-    ]
-    schema = {"type": "object", "required": ["type"], "properties": {"type": {"enum": list(variants)}}}
-    return Type(schema | {"allOf": branches}, lambda data: variants[data["type"]].build(data))
 
 
 def or_template(plain: Type) -> Type:

@@ -2,8 +2,8 @@
 
 from datetime import tzinfo
 
-from runner.base.budgets import Limit, Owner
 from runner.kinds.fields import DURATION, USD, Declared, declare, integer, record
+from runner.records.budgets import Limit, Owner
 
 
 class Budget(Declared):

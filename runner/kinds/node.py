@@ -1,15 +1,23 @@
-"""What all node kinds share: ports, and the common fields."""
+"""What all node kinds share, and all that lint, `plan`, `graph` and the engine may ask of one."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
-from runner.kinds.fields import POSITIVE_DURATION, TEXT, WORDS, KeyPath, Tagged, Type, choice, declare, integer, list_of
+from runner.kinds.fields import POSITIVE_DURATION, TEXT, WORDS, KeyPath, Schema, Type, choice, declare, integer, list_of
 from runner.kinds.limits import RETRIES, Retries
+from runner.kinds.variants import Tagged
+
+if TYPE_CHECKING:
+    from runner.records.steps import Outcome
 
 # `same` stands for whatever came in: a branch port passes the value on.
 PortType = Literal["value", "items", "tasks", "feedback", "same"]
+Shape = Literal["end", "step", "choice", "mount"]
 Faults = Iterator[tuple[KeyPath, str, str]]
+Given = Callable[[str], tuple[Any, Schema]]
+"""For a template that is exactly one input: that input's value if it is known, and its schema."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,18 @@ class Port:
     """Whether several edges may enter."""
     loop: bool = False
     """Whether an edge into it closes a loop."""
+
+
+class ModelCalls(NamedTuple):
+    """The most calls that one visit makes to one model, not counting retries."""
+
+    model: str | None
+    """None for the workflow's."""
+    at: KeyPath
+    """The field that chooses the model."""
+    most: int
+    max_input_tokens: int
+    max_tokens: int
 
 
 IN = Port("in")
@@ -40,6 +60,21 @@ class Node(Tagged):
     """Whether it can take a fan-out's tasks."""
     variables: ClassVar[tuple[str, ...]] = ("value", "inputs", "nodes", "run")
     """What its templates may use."""
+    is_output: ClassVar[bool] = False
+    is_mount: ClassVar[bool] = False
+    is_safeguard: ClassVar[bool] = False
+    """Whether a plan calls out its removal."""
+    reads_sources: ClassVar[bool] = False
+    waits_for_person: ClassVar[bool] = False
+    splits_value: ClassVar[bool] = False
+    """For a fan-out: whether its tasks are the elements of its value, all for one worker."""
+    keeps_items: ClassVar[bool] = False
+    """Whether it gives no more items than it takes."""
+    gives_any_type: ClassVar[bool] = False
+    passes_text_on: ClassVar[bool] = True
+    """Whether fetched text in its input may stand unchanged in its output. If not, its behaviour says when it does."""
+    asks_once: ClassVar[bool] = False
+    """Whether it calls its model only on the first lap of a loop that returns to it."""
 
     description: str = declare(TEXT, "What the node is for. It heads the node's section in a join.", default="")
     timeout: int | None = declare(POSITIVE_DURATION, "The longest that one try may take.", default=None)
@@ -48,8 +83,58 @@ class Node(Tagged):
     )
     on_error: str = declare(choice("fail", "skip"), "`skip` ends the branch with a warning.", default="fail")
 
+    def run(self, visit: Any) -> "Outcome":
+        outcome: Outcome = self.behaviour().run(self, visit)
+        return outcome
+
     def out_ports(self) -> tuple[Port, ...]:
         return self.outs
+
+    def gathers(self) -> bool:
+        """Whether it waits for every edge into `in` that can still deliver."""
+        return any(port.many and not port.loop for port in self.ins)
+
+    def relays(self) -> bool:
+        """For a node that gathers: whether it passes a lone arrival on unchanged."""
+        return False
+
+    def delivers(self) -> bool:
+        return False
+
+    def model_calls(self) -> Iterator[ModelCalls]:
+        return iter(())
+
+    def most_laps(self) -> tuple[int, str] | None:
+        """For a node that bounds a loop: the bound, and the word for one lap."""
+        return None
+
+    def most_tasks(self) -> int:
+        """Zero unless it is a fan-out."""
+        return 0
+
+    def tasks_at_once(self) -> int:
+        return 8
+
+    def most_items(self, port: str, given: Given) -> float:
+        """The longest list that can leave by a port, whatever comes in."""
+        return math.inf
+
+    def inputs_read(self, declared: Mapping[str, Schema]) -> set[str]:
+        """The workflow's inputs that it reads other than by a template."""
+        return set()
+
+    def blocked_entities(self) -> dict[str, str | None]:
+        """The personal data that it blocks, each with its own pattern if it has one."""
+        return {}
+
+    def shape(self) -> Shape:
+        if not self.ins or not self.out_ports():
+            return "end"
+        return "choice" if len(self.out_ports()) > 1 else "step"
+
+    def captions(self) -> Iterator[str]:
+        """Lines for its box in a drawing."""
+        return iter(())
 
     def faults(self) -> Faults:
         """What is wrong with the fields in a way that a schema cannot say: key path, message and hint."""
@@ -67,3 +152,19 @@ class ModelNode(Node):
     def max_calls(self) -> int:
         """The most model calls that one visit makes, not counting retries."""
         return ASKS
+
+    def model_calls(self) -> Iterator[ModelCalls]:
+        if most := self.max_calls():
+            yield ModelCalls(self.model, ("model",), most, self.max_input_tokens, self.max_tokens)
+
+    def captions(self) -> Iterator[str]:
+        if self.model:
+            yield f"model: {self.model}"
+
+
+def highest(count: int | str | None, given: Given) -> float:
+    """The most that a count can be, if a template may give it."""
+    if not isinstance(count, str):
+        return count or math.inf
+    value, schema = given(count)
+    return float(max(1, value if isinstance(value, int) else schema.get("maximum", math.inf)))

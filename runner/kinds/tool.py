@@ -1,8 +1,35 @@
 """What all tool types share."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from runner.kinds.fields import POSITIVE_DURATION, TEXT, Tagged, declare
+from runner.kinds.fields import POSITIVE_DURATION, TEXT, Schema, declare
+from runner.kinds.variants import Tagged
+
+if TYPE_CHECKING:
+    from runner.core.deadline import Deadline
+
+LONGEST_RESULT = 20_000
+"""In characters. The loop cuts a longer one."""
+
+
+class Operation(NamedTuple):
+    """One thing that a model can call. A tool offers one under its own name, or several as `NAME_verb`."""
+
+    name: str
+    description: str
+    parameters: Schema
+    call: Callable[[dict[str, Any], "Deadline"], str]
+    """Given arguments that fit `parameters`. It must give up by the deadline."""
+
+
+class ToolError(Exception):
+    """Goes to the model as the call's result."""
+
+
+class Misuse(ToolError):
+    """The tool works, and the model can do better: a wrong argument, a bad query."""
 
 
 class Tool(Tagged):
@@ -12,6 +39,12 @@ class Tool(Tagged):
     )
 
     reads_every_workflow: ClassVar[bool] = False
+    runs_sql: ClassVar[bool] = False
+
+    def offer(self, name: str, visit: Any) -> AbstractContextManager[list[Operation]]:
+        """Open for one visit to an agent. Raises RunError if the tool cannot be set up at all."""
+        operations: AbstractContextManager[list[Operation]] = self.behaviour().offer(name, self, visit)
+        return operations
 
     @property
     def outside(self) -> bool:

@@ -5,15 +5,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.steps import Answer
-from runner.base.times import now
-from runner.base.values import Value
+from runner.content.values import Value
+from runner.core.times import now
 from runner.ledger.columns import restored
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import approvals, runs
+from runner.records.steps import Answer
 
 
-class ApprovalBook(Claimed):
+class ApprovalStore(Claimed):
     def _this(self, key: str) -> sa.ColumnElement[bool]:
         return sa.and_(approvals.c.run_id == self.run.id, approvals.c.key == key)
 

@@ -2,9 +2,9 @@
 
 import sqlalchemy as sa
 
-from runner.base.steps import Step
 from runner.ledger import journal, runs, seen
 from runner.ledger.tables import approvals, calls, checkpoints, steps, tool_calls
+from runner.records.steps import Step
 
 
 def reopen(connection: sa.Connection, run: runs.RunRow, *, afresh: bool) -> None:
@@ -39,5 +39,6 @@ def _failed_unmarked(run: runs.RunRow, taken: list[Step]) -> bool:
         return False
     blamed = [step for step in taken if step.node == run.error["node"]]
     return any(
-        step.trouble[0] == run.error["kind"] if step.trouble else "exhausted" in step.decisions for step in blamed
+        step.branch_error[0] == run.error["kind"] if step.branch_error else "exhausted" in step.decisions
+        for step in blamed
     )

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError, Refused
+from runner.core.errors import CronographError, Refused
 from runner.ledger import tables
 from runner.ledger.database import lock
 

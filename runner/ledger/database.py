@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError
-from runner.base.secrets import redact_error
+from runner.core.errors import CronographError
 from runner.ledger import postgres
 from runner.ledger.migrate import migrate
+from runner.security.secrets import redact_error
 
 T = TypeVar("T")
 _BUSY_SECONDS = 10

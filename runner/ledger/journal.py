@@ -6,15 +6,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import ToolCall
-from runner.base.steps import Step
-from runner.base.values import Value
+from runner.content.values import Value
 from runner.ledger import runs, tables
+from runner.ledger.codec import STEP, TOOL_CALL
 from runner.ledger.columns import restored
 from runner.ledger.database import Database
 from runner.ledger.tables import checkpoints, steps, tool_calls
+from runner.records.run import ToolCall
+from runner.records.steps import Step
 
-_BLANK = vars(Step(key="", node="", scope="", position=[]))
+_BLANK = STEP.encode(Step(key="", node="", scope="", position=[]))
 _REQUIRED = {"key", "node", "scope", "position"}
 # As text, since both databases spell it alike, and SQLAlchemy has a construct for each.
 _PUT_STEP = sa.text(
@@ -56,7 +57,7 @@ class StepJournal(Claimed):
         return inputs, given or {}
 
     def save_step(self, step: Step) -> None:
-        told = {name: value for name, value in vars(step).items() if name in _REQUIRED or value != _BLANK[name]}
+        told = {name: value for name, value in STEP.encode(step).items() if name in _REQUIRED or value != _BLANK[name]}
         with self.write() as connection:
             connection.execute(_PUT_STEP, {"run": self.run.id, "key": step.key, "step": told})
 
@@ -68,16 +69,17 @@ class StepJournal(Claimed):
     def tool_calls(self, *conditions: sa.ColumnElement[bool]) -> list[ToolCall]:
         query = sa.select(restored(tool_calls.c.call)).where(tool_calls.c.run_id == self.run.id, *conditions)
         with self.database.read() as connection:
-            return [ToolCall(**stored) for stored in connection.scalars(query)]
+            return [TOOL_CALL.decode(stored) for stored in connection.scalars(query)]
 
     def tool_call(self, key: str) -> ToolCall | None:
         return next(iter(self.tool_calls(tool_calls.c.key == key)), None)
 
     def save_tool_call(self, key: str, call: ToolCall) -> None:
+        stored = TOOL_CALL.encode(call)
         this = tool_calls.update().where(tool_calls.c.run_id == self.run.id, tool_calls.c.key == key)
         with self.write() as connection:
-            if not connection.execute(this.values(call=vars(call))).rowcount:
-                connection.execute(tool_calls.insert().values(run_id=self.run.id, key=key, call=vars(call)))
+            if not connection.execute(this.values(call=stored)).rowcount:
+                connection.execute(tool_calls.insert().values(run_id=self.run.id, key=key, call=stored))
 
     def checkpoint(self, scope: str) -> bytes | None:
         with self.database.read() as connection:
@@ -91,4 +93,4 @@ class StepJournal(Claimed):
 
 def read_steps(connection: sa.Connection, run_id: str, column: sa.ColumnElement[Any] = steps.c.step) -> list[Step]:
     query = sa.select(column).where(steps.c.run_id == run_id).order_by(steps.c.id)
-    return [Step(**stored) for stored in connection.scalars(query)]
+    return [STEP.decode(stored) for stored in connection.scalars(query)]

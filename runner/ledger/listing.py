@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from runner.base.records import TRIALS
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import approvals, calls, outbox, runs, tool_calls
+from runner.records.run import TRIALS
 
 _SLOTS_SEARCHED = 200
 

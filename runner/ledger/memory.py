@@ -4,13 +4,13 @@ import json
 
 import sqlalchemy as sa
 
-from runner.base.errors import RunError
-from runner.base.items import digest
-from runner.base.steps import Recalled, Remembrance
-from runner.base.times import now
+from runner.content.items import digest
+from runner.core.errors import RunError
+from runner.core.times import now
 from runner.ledger.database import LedgerError, lock
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import memory
+from runner.records.steps import Recalled, Remembrance
 
 
 def _place(entry: Remembrance) -> str:

@@ -6,16 +6,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.budgets import Limit, OverBudget
-from runner.base.prices import Model
-from runner.base.records import Call
-from runner.base.times import now
-from runner.base.values import Value
+from runner.content.values import Value
+from runner.core.times import now
+from runner.language.prices import Model
 from runner.ledger.columns import restored
 from runner.ledger.database import Database, lock
 from runner.ledger.journal import Claimed
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import calls, runs
+from runner.records.budgets import Limit, OverBudget
+from runner.records.run import Call
 
 _ROUNDING_USD = 1e-12
 _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)

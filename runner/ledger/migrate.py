@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError
+from runner.core.errors import CronographError
 
 if TYPE_CHECKING:
     from runner.ledger.database import Database

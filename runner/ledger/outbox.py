@@ -5,8 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.processes import has_ended, this_process
-from runner.base.times import now
+from runner.core.processes import has_ended, this_process
+from runner.core.times import now
 from runner.ledger.database import lock
 from runner.ledger.tables import outbox
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base import secrets
-from runner.base.errors import Refused, install_hint
+from runner.core.errors import Refused, install_hint
+from runner.security import secrets
 
 VARIABLE = "CRONOGRAPH_DATABASE_URL"
 # A worker that freezes inside a transaction holds its locks until the server ends its session.

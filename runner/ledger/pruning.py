@@ -1,12 +1,12 @@
 """Drops the bulk of old runs. Each keeps its row, answer, warnings, calls and cost."""
 
-from dataclasses import asdict
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from runner.ledger import journal, records, runs
 from runner.ledger import tables as t
+from runner.ledger.codec import NOTICE
 from runner.ledger.database import lock
 
 
@@ -16,7 +16,7 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
     query = t.runs.select().where(t.runs.c.pruned == sa.false(), t.runs.c.finished < before, ~pending)
     old = connection.execute(query.limit(most)).all()
     for run in old:
-        warnings = [asdict(notice) for notice in records.warnings_of(journal.read_steps(connection, run.id))]
+        warnings = [NOTICE.encode(notice) for notice in records.warnings_of(journal.read_steps(connection, run.id))]
         runs.update(connection, run.id, pruned=True, snapshot=None, warnings=warnings + run.warnings)
         runs.forget_progress(connection, run.id)
     ids = [run.id for run in old]

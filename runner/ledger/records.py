@@ -6,23 +6,22 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import (
+from runner.content.values import Value
+from runner.core.times import iso
+from runner.ledger import approvals, runs, tables
+from runner.ledger.codec import FAILURE, NOTICE, STEP, TOOL_CALL
+from runner.records.run import (
     ACTIVE,
     Approval,
     Call,
     Delivery,
-    Failure,
     MemoryWrite,
     Notice,
     PlannedStep,
     RunRecord,
-    ToolCall,
     Waiting,
 )
-from runner.base.steps import Step
-from runner.base.times import iso
-from runner.base.values import Value
-from runner.ledger import approvals, runs, tables
+from runner.records.steps import Step
 
 _BATCH = 500
 
@@ -43,7 +42,7 @@ def summary(row: runs.RunRow, **details: Any) -> RunRecord:
         **{name: getattr(row, name) for name in same},
         **times,
         cost_usd=None if cost_unknown else round(row.known_cost_usd, 12),
-        error=Failure(**row.error) if row.error else None,
+        error=FAILURE.decode(row.error) if row.error else None,
         **details,
     )
 
@@ -51,18 +50,18 @@ def summary(row: runs.RunRow, **details: Any) -> RunRecord:
 def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[RunRecord]:
     ids = [row.id for row in rows]
     parts = (tables.steps, tables.calls, tables.tool_calls, tables.approvals, tables.outbox)
-    steps, calls, tool_calls, asked, letters = (_by_run(connection, table, ids) for table in parts)
+    steps, calls, tool_calls, asked, messages = (_by_run(connection, table, ids) for table in parts)
     records = []
     for row in rows:
-        taken = [Step(**stored.step) for stored in steps[row.id]]
+        taken = [STEP.decode(stored.step) for stored in steps[row.id]]
         records.append(
             summary(
                 row,
                 outputs=latest_outputs(taken),
                 decisions=_decisions(taken),
-                warnings=warnings_of(taken) + [Notice(**notice) for notice in row.warnings],
+                warnings=warnings_of(taken) + [NOTICE.decode(notice) for notice in row.warnings],
                 calls=[_pick(Call, call) for call in calls[row.id] if call.answered],
-                tool_calls=[ToolCall(**stored.call) for stored in tool_calls[row.id]],
+                tool_calls=[TOOL_CALL.decode(stored.call) for stored in tool_calls[row.id]],
                 steps=_planned(taken, ended=row.status not in ACTIVE),
                 memory=[MemoryWrite(step.node, **step.memory) for step in _in_order(taken) if step.memory],  # type: ignore[arg-type]
                 approvals=[
@@ -79,7 +78,7 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
                     for one in approvals.in_order(asked[row.id])
                     if row.status == "waiting" and not one.decision
                 ],
-                deliveries=[_pick(Delivery, letter) for letter in letters[row.id]],
+                deliveries=[_pick(Delivery, message) for message in messages[row.id]],
             )
         )
     return records

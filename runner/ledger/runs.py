@@ -8,11 +8,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError, Refused
-from runner.base.records import GOOD, TRIALS, Status
-from runner.base.times import now
+from runner.core.errors import CronographError, Refused
+from runner.core.times import now
 from runner.ledger.database import driver_of
 from runner.ledger.tables import calls, checkpoints, outbox, runs
+from runner.records.run import GOOD, TRIALS, Status
 
 RunRow = sa.Row[Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger.database import lock
 from runner.ledger.tables import schedules
 

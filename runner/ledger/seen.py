@@ -11,13 +11,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.identity import Offer, Traits, recognise, told_by_another
-from runner.base.items import digest
-from runner.base.times import iso, now
+from runner.content.items import digest
+from runner.core.times import iso, now
 from runner.ledger import runs, tables
+from runner.ledger.codec import TRAITS
 from runner.ledger.database import lock
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import seen
+from runner.records.identity import Offer, Traits, recognise, told_by_another
 
 Row = sa.Row[Any]
 
@@ -53,7 +54,7 @@ class _Series:
             for column in ("by_id", "by_link", "by_title")
             for row in self._others(column, {clue[column] for clue in clues} - {None})
         }
-        stories = [(row, Traits(*row.traits)) for row in sorted(near.values(), key=lambda row: row.at)]
+        stories = [(row, TRAITS.decode(row.traits)) for row in sorted(near.values(), key=lambda row: row.at)]
         sources = {traits.source for _, traits in described}
         own = [(row, story) for row, story in stories if story.source in sources]
         found = recognise([traits for _, traits in described], [story for _, story in own])
@@ -89,7 +90,7 @@ class _Series:
         for offer, handle, run_id in claims:
             key = digest(f"{run_id}{offer.traits[:5]}") if offer.traits else offer.keys[0]
             row = {"scope": self.scope, "key": key, "handle": handle, "run_id": run_id, "at": now()}
-            rows[key, handle] = row | {"traits": offer.traits} | _clues(offer.traits)
+            rows[key, handle] = row | _described(offer.traits)
         for stored in self._rows("key", {key for key, _ in rows}):  # a resumed run claims again
             rows.pop((stored.key, stored.handle), None)
         if rows:
@@ -97,7 +98,7 @@ class _Series:
 
     def _update(self, row: Row, traits: Traits) -> None:
         this = seen.update().where(seen.c.scope == self.scope, seen.c.key == row.key, seen.c.handle == row.handle)
-        self.connection.execute(this.values(traits=traits, **_clues(traits)))
+        self.connection.execute(this.values(**_described(traits)))
 
     def _by_key(self, offers: Sequence[Offer]) -> dict[str, list[Row]]:
         found = defaultdict(list)
@@ -115,6 +116,10 @@ class _Series:
             yield from self.connection.execute(query.where(seen.c[column].in_(batch)))
 
 
+def _described(traits: Traits | None) -> dict[str, Any]:
+    return {"traits": traits and list(TRAITS.encode(traits).values()), **_clues(traits)}
+
+
 def _clues(traits: Traits | None) -> dict[str, str | None]:
     """The columns by which a story is found again."""
     if not traits:
@@ -128,8 +133,8 @@ def _may_be(offer: Offer, row: Row, listed: Collection[str]) -> bool:
     item = offer.traits
     if not item or (item.own_link and not item.alone) or (item.id and row.handle == offer.handle):
         return True
-    posted_since = bool(row.ran) and item.date > iso(row.ran) and not item.stamped
-    return not (posted_since or (item.id and row.handle in listed))
+    queued_since = bool(row.ran) and item.date > iso(row.ran) and not item.stamped
+    return not (queued_since or (item.id and row.handle in listed))
 
 
 def give_back(connection: sa.Connection, run_id: str, handles: Collection[str] | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger.costs import GROUPINGS
 from runner.ledger.tables import calls, runs
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from runner.base.values import plural
+from runner.content.values import plural
 from runner.ledger.database import Database, LedgerError, LedgerLost
 from runner.ledger.migrate import VERSION_TABLE
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import GOOD
-from runner.base.stories import Past, Report, Sighting
 from runner.ledger.database import lock
 from runner.ledger.journal import Claimed
 from runner.ledger.runs import RunRow, same_series
 from runner.ledger.seen import claimed_by
 from runner.ledger.tables import runs, seen, stories
+from runner.records.run import GOOD
+from runner.records.stories import Past, Report, Sighting
 
 _RUNS = 3
 _TOLD_FOR = timedelta(days=7)
@@ -24,7 +24,7 @@ _MOST_TOLD = 10_000
 _SLOT = sa.func.coalesce(runs.c.due, runs.c.started)
 
 
-class StoryBook(Claimed):
+class StoryStore(Claimed):
     def past(self, node: str) -> Past:
         with self.database.read() as connection:
             return past_of(connection, self.run, node)

@@ -10,13 +10,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import ACTIVE, GOOD
-from runner.base.times import iso
-from runner.base.windows import LISTED_LATE, Window
+from runner.core.times import iso
 from runner.ledger import runs, tables
 from runner.ledger.database import lock
 from runner.ledger.journal import Claimed
 from runner.ledger.tables import outbox, windows
+from runner.records.run import ACTIVE, GOOD
+from runner.records.windows import LISTED_LATE, Window
 
 _SETTLED = ""
 
@@ -83,8 +83,8 @@ def _window(row: dict[str, Any]) -> Window:
 
 def _outcomes(connection: sa.Connection, run_ids: Collection[str]) -> tuple[dict[str, datetime], set[str]]:
     """The slot of each run that has delivered, and the runs that still may."""
-    letters = sa.select(outbox.c.run_id, outbox.c.status).where(outbox.c.run_id.in_(run_ids))
-    statuses = {(run, status) for run, status in connection.execute(letters)}
+    messages = sa.select(outbox.c.run_id, outbox.c.status).where(outbox.c.run_id.in_(run_ids))
+    statuses = {(run, status) for run, status in connection.execute(messages)}
     slots, open_runs = {}, set()
     for run in connection.execute(tables.runs.select().where(tables.runs.c.id.in_(run_ids))):
         has = {status for status in ("sent", "pending", "failed") if (run.id, status) in statuses}

@@ -1,37 +1,49 @@
-"""Applies rules to one file."""
+"""Applies rules to one file.
 
+Rules of `form` see a document before it is built, and rules of `wiring` a workflow. Of those only the first that is
+broken reports, so that one mistake gives one finding. If none is, the rules of `content` and `warning` all run.
+"""
+
+import functools
 import itertools
-from collections.abc import Iterable
 from typing import Any
 
+from runner.kinds.registry import Kinds, Registry
+from runner.language.file import File
 from runner.lint.locating import Breach
-from runner.lint.rules import FORM, WIRING, rule_id, schema
-from runner.spec.file import File
 
 MOST_PER_RULE = 50
 """In one file. Each error's hint is a search among the known names, and nobody reads so many."""
-_ORDER = [rule_id(rule) for rule in (*FORM, *WIRING)]
 
 
-def breaches(rules: Iterable[Any], *subject: Any) -> list[Breach]:
+@functools.lru_cache(64)
+def rules_of(registry: Registry, *stages: str) -> Kinds:
+    return {name: rule for name, rule in registry.kinds("rules").items() if getattr(rule, "STAGE", "content") in stages}
+
+
+def rules_named(*names: str) -> Kinds:
+    return {name: Registry().kinds("rules")[name] for name in names}
+
+
+def breaches(rules: Kinds, *subject: Any) -> list[Breach]:
     return [
-        Breach(rule_id(rule), problem)
-        for rule in rules
+        Breach(name, problem)
+        for name, rule in rules.items()
         for problem in itertools.islice(rule.check(*subject), MOST_PER_RULE)
     ]
 
 
-def first_broken(rules: Iterable[Any], *subject: Any) -> list[Breach]:
-    return next((found for rule in rules if (found := breaches([rule], *subject))), [])
+def first_broken(rules: Kinds, *subject: Any) -> list[Breach]:
+    return next((found for name, rule in rules.items() if (found := breaches({name: rule}, *subject))), [])
 
 
 def unfit(file: File) -> list[Breach]:
     """The rest of the `schema` rule, for a file that fits its schema."""
-    return [Breach(rule_id(schema), problem) for problem in itertools.islice(file.problems(), MOST_PER_RULE)]
+    return [Breach("schema", problem) for problem in itertools.islice(file.problems(), MOST_PER_RULE)]
 
 
-def without_cascade(found: list[Breach]) -> list[Breach]:
+def without_cascade(found: list[Breach], registry: Registry) -> list[Breach]:
     """Only those of the first broken rule of form or wiring, or else all."""
     broken = {breach.rule for breach in found}
-    first = next((rule for rule in _ORDER if rule in broken), None)
+    first = next((rule for rule in rules_of(registry, "form", "wiring") if rule in broken), None)
     return [breach for breach in found if first in (None, breach.rule)]

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from runner.kinds.fields import KeyPath
+from runner.language.edges import Edge
+from runner.language.repo import Repo
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.mounting import Mounting
-from runner.spec.edges import Edge
-from runner.spec.repo import Repo
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 if TYPE_CHECKING:
-    from runner.spec.ceiling import Ceilings
+    from runner.language.ceiling import Ceilings
 
 Problems = Iterator[Problem]
 

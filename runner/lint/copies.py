@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from runner.kinds.nodes.workflow import Mount
-from runner.lint.applying import breaches, first_broken, unfit
+from runner.kinds.registry import Kinds
+from runner.language.mounts import Mount, copy_key, mount_at, mounted, mounts_of, overridden, overridden_mounts
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
+from runner.lint.applying import breaches, first_broken, rules_of, unfit
 from runner.lint.context import Context
 from runner.lint.locating import Breach
-from runner.lint.rules import CONTENT, FORM, WIRING
-from runner.spec.mounts import copy_key, mounted, mounts_of, overridden, overridden_mounts
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 MAX_COPIED_NODES = 10_000
 
@@ -20,6 +19,9 @@ class Copies:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._faults: dict[str, list[Breach]] = {}
+
+    def _rules(self, stage: str) -> Kinds:
+        return rules_of(self._context.repo.registry, stage)
 
     def too_many(self, parent: Workflow) -> list[Breach]:
         """Each copy is linted whole, so two files within the other limits could hold a million nodes."""
@@ -31,28 +33,28 @@ class Copies:
     def _size(self, uses: str, overrides: Any) -> int:
         if not overrides or not isinstance(overrides, dict) or not (child := self._context.declared(uses)):
             return 0
+        mounts = mounts_of(child)
         return len(child.nodes) + sum(
             self._size(inner.uses, fields.get("overrides"))
             for name, fields in overrides.items()
-            if isinstance(inner := child.nodes.get(name), Mount) and isinstance(fields, dict)
+            if (inner := mounts.get(name)) and isinstance(fields, dict)
         )
 
     def undrawable(self, parent: Workflow, name: str, child: Workflow) -> list[Breach]:
         """Why a mount's copy cannot be drawn. Every node that it overrides must be there."""
-        mount = parent.nodes[name]
-        assert isinstance(mount, Mount)
+        mount = mount_at(parent, name)
         if (key := copy_key(parent, name)) not in self._faults:
-            if not (found := first_broken(FORM, Workflow, overridden(parent, mount, child))):
+            document = overridden(parent, mount, child)
+            if not (found := first_broken(self._rules("form"), Workflow, document, self._context)):
                 copy = mounted(self._context.repo, parent, name)
-                found = unfit(copy) or first_broken(WIRING, copy, self._context)
+                found = unfit(copy) or first_broken(self._rules("wiring"), copy, self._context)
             self._faults[key] = found
         return self._faults[key]
 
     def check(self, parent: Workflow, names: Iterable[str]) -> Iterator[Breach]:
         """What the overrides of these mounts break, each at the override."""
         for name in names:
-            mount = parent.nodes[name]
-            if not isinstance(mount, Mount) or not mount.overrides:
+            if not (mount := mount_at(parent, name)).overrides:
                 continue
             child = self._context.workflow(mount.uses)
             if not child or mount.overrides.keys() - child.nodes.keys():
@@ -65,6 +67,6 @@ class Copies:
 
     def _content(self, parent: Workflow, name: str, mount: Mount, child: Workflow) -> list[Breach]:
         copy = mounted(self._context.repo, parent, name)
-        found = breaches(CONTENT, copy, self._context)
-        own = breaches(CONTENT, child, self._context) if found else []
+        found = breaches(self._rules("content"), copy, self._context)
+        own = breaches(self._rules("content"), child, self._context) if found else []
         return [*(breach for breach in found if breach not in own), *self.check(copy, overridden_mounts(mount, copy))]

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from runner.base.findings import Finding
-from runner.spec.document import Document
+from runner.language.document import Document
+from runner.lint.findings import Finding
 
 SENSITIVE_NAME = (
     r"(?i)auth(?!or\b|ors)|cookie|credential|pass(word|wd)?$|secret|token$|(^|api|access|[_-])key$|^sig(nature)?$"

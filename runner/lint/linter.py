@@ -5,25 +5,23 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from runner.base.findings import Finding
-from runner.kinds.nodes.workflow import Mount
-from runner.lint.applying import breaches, first_broken, unfit, without_cascade
+from runner.language.document import Document
+from runner.language.file import File
+from runner.language.mounts import mount_at, mounted, mounts_of
+from runner.language.repo import Repo
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
+from runner.lint.applying import breaches, first_broken, rules_named, rules_of, unfit, without_cascade
 from runner.lint.copies import Copies
 from runner.lint.credentials import masked_finding
+from runner.lint.findings import Finding
 from runner.lint.locating import Breach, located
 from runner.lint.mounting import Mounting
-from runner.lint.rules import CONTENT, FORM, WARNINGS, WIRING, rule_id, unknown_node
-from runner.spec.document import Document
-from runner.spec.file import File
-from runner.spec.mounts import mounted, mounts_of
-from runner.spec.repo import Repo
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 if TYPE_CHECKING:
-    from runner.spec.ceiling import Ceilings
+    from runner.language.ceiling import Ceilings
 
 _STRAY = Problem(
     (),
@@ -56,7 +54,7 @@ class Linter:
 
     @functools.cached_property
     def ceilings(self) -> "Ceilings":
-        from runner.spec.ceiling import Ceilings
+        from runner.language.ceiling import Ceilings
 
         return Ceilings(self.settings or Settings(), self.mounted)
 
@@ -74,8 +72,7 @@ class Linter:
         return schedule
 
     def mounted(self, parent: Workflow, name: str) -> Workflow | None:
-        mount = parent.nodes[name]
-        assert isinstance(mount, Mount)
+        mount = mount_at(parent, name)
         child = self.workflow(mount.uses)
         if not child or self.mounting.leads_back(parent.name, child.name):
             return None
@@ -93,9 +90,11 @@ class Linter:
         """The settings and these files. In a review, the workflows' tests and evals too."""
         repo = self.repo
         found = list(self._check(Settings, "cronograph", repo.settings_paths))
+        if found and repo.registry.faults:
+            return sorted(found)  # each use of a missing plugin's kinds would be blamed too
         for name in workflows:
             found += self._of_workflow(name)
-            found += self._of_companions(name) if self.reviewing else ()
+            found += self._of_case_files(name) if self.reviewing else ()
         for name in schedules:
             found += self._check(Schedule, name, repo.schedule_paths[name])
         for path in strays:
@@ -110,15 +109,15 @@ class Linter:
             self._findings[name] = list(self._check(Workflow, name, self.repo.workflow_paths[name]))
         return self._findings[name]
 
-    def _of_companions(self, name: str) -> Iterator[Finding]:
+    def _of_case_files(self, name: str) -> Iterator[Finding]:
         for stem in ("tests", "eval"):
-            if paths := self.repo.companions(name, stem):
-                from runner.lint import companions
+            if paths := self.repo.case_files(name, stem):
+                from runner.lint import case_files
 
-                file, findings = self._form(companions.KINDS[stem], name, paths[0])
+                file, findings = self._form(case_files.KINDS[stem], name, paths[0])
                 yield from (*self._namesakes(name, paths), *findings)
                 if file:
-                    yield from located(self.repo, file.document, companions.check(file, self._clean(name), self))
+                    yield from located(self.repo, file.document, case_files.check(file, self._clean(name), self))
 
     def _clean(self, name: str) -> Workflow | None:
         """The workflow, if neither it nor any that it mounts has an error."""
@@ -155,29 +154,29 @@ class Linter:
         ]
         if faults and document.data is None:
             return faults
-        for rule in FORM:
-            found = [fault for fault in faults if fault.rule == rule_id(rule)]
-            if found := found + located(self.repo, document, breaches([rule], kind, document)):
+        for name, rule in rules_of(self.repo.registry, "form").items():
+            found = [fault for fault in faults if fault.rule == name]
+            if found := found + located(self.repo, document, breaches({name: rule}, kind, document, self)):
                 return found
         return []
 
     def _wiring(self, workflow: Workflow) -> list[Breach]:
         if workflow.name not in self._wirings:
-            self._wirings[workflow.name] = self._copies.too_many(workflow) or first_broken(WIRING, workflow, self)
+            rules = rules_of(self.repo.registry, "wiring")
+            self._wirings[workflow.name] = self._copies.too_many(workflow) or first_broken(rules, workflow, self)
         return self._wirings[workflow.name]
 
     def _breaches(self, file: File) -> list[Breach]:
         if not isinstance(file, Workflow):
-            return breaches([unknown_node], file, self) or self._content(file)
+            return breaches(rules_named("unknown-node"), file, self) or self._content(file)
         if too_many := self._copies.too_many(file):
             return too_many
         own = self._wiring(file) or self._content(file)
         told = {(breach.rule, breach.problem.at) for breach in own}
         copied = [one for one in self._copies.check(file, mounts_of(file)) if (one.rule, one.problem.at) not in told]
-        return without_cascade(own + copied)
+        return without_cascade(own + copied, self.repo.registry)
 
     def _content(self, file: File) -> list[Breach]:
-        warnings = [
-            Breach(rule_id(rule), problem, "warning") for rule in WARNINGS for problem in rule.check(file, self)
-        ]
-        return breaches(CONTENT, file, self) + warnings
+        warnings = rules_of(self.repo.registry, "warning").items()
+        found = [Breach(name, problem, "warning") for name, rule in warnings for problem in rule.check(file, self)]
+        return breaches(rules_of(self.repo.registry, "content"), file, self) + found

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from runner.base.findings import Finding, Severity
+from runner.language.document import Document
+from runner.language.repo import Repo
+from runner.language.validation import Problem
 from runner.lint.credentials import masked_finding
-from runner.spec.document import Document
-from runner.spec.repo import Repo
-from runner.spec.validation import Problem
+from runner.lint.findings import Finding, Severity
 
 _SILENCER = re.compile(r"#\s*cronograph:\s*ignore\[([a-z, -]+)\]")
 _CURLY_VALUE = re.compile(r"[:\[,-]\s*[“‘]")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from runner.spec.graph import reach
-from runner.spec.workflow import Workflow
+from runner.language.graph import reach
+from runner.language.workflow import Workflow
 
 
 class Mounting:

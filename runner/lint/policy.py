@@ -3,17 +3,17 @@
 import math
 import re
 
-from runner.base.hosts import host_allowed
-from runner.base.values import dollars
+from runner.content.values import dollars
 from runner.kinds.limits import Budget
+from runner.language.file import File
+from runner.language.inputs import complete_inputs, input_problems
+from runner.language.monthly import schedule_ceiling
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.inputs import complete_inputs, input_problems
-from runner.spec.monthly import schedule_ceiling
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+from runner.net.hosts import host_allowed
 
 _ROUNDING = 1e-9
 _HOST = re.compile(r"(?:[\w+.-]+://(?:[^/?#]*@)?|[\w.-]+@)(\[[0-9a-fA-F:]+\]|[\w.-]+)(?:[:/?#]|$)")

@@ -6,8 +6,8 @@ import importlib.util
 import zlib
 from pathlib import Path
 
-from runner.base import prices
-from runner.base.prices import Model
+from runner.language import prices
+from runner.language.prices import Model
 
 
 def has_price(model: Model) -> bool:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from runner.language.dependencies import Changes
+from runner.language.graph import reach
+from runner.language.mounts import mounts_of, overridden_mounts
+from runner.language.workflow import Workflow
 from runner.lint.linter import Linter
-from runner.spec.dependencies import Changes
-from runner.spec.graph import reach
-from runner.spec.mounts import mounts_of, overridden_mounts
-from runner.spec.workflow import Workflow
 
 
 def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:

@@ -6,19 +6,19 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from runner.base.files import is_inside, read_prose
-from runner.base.prices import Model
-from runner.base.secrets import REFERENCE
-from runner.base.values import strings_in
-from runner.kinds.targets import Target
+from runner.content.values import strings_in
+from runner.core.files import is_inside, read_prose
+from runner.kinds.target import Target
 from runner.kinds.tool import Tool
+from runner.language.file import File
+from runner.language.mounts import mounts_of
+from runner.language.paths import references
+from runner.language.prices import Model
+from runner.language.workflow import Workflow
 from runner.plan.code import MAX_BYTES
 from runner.plan.model import Access
 from runner.plan.version import Version
-from runner.spec.file import File
-from runner.spec.mounts import mounts_of
-from runner.spec.paths import references
-from runner.spec.workflow import Workflow
+from runner.security.secrets import REFERENCE
 
 _HOST = re.compile(
     r"\s*(?:[\w+.-]+://(?:[^/?#\\]*@)?|[\w.-]+@(?=[\w.-]+:))(\[[0-9a-fA-F:]+\]|(?:\{\{.*?\}\}|[^\s/?#:\\])+)"
@@ -67,11 +67,10 @@ def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:
     given = [schema.get("default") for schema in workflow.inputs.values()]
     given += [mount.with_ for mount in mounts_of(workflow).values()]
     yield from (*_hosts(given), *_secrets(given))
-    for node in workflow.nodes.values():
-        for name in getattr(node, "tools", ()):
-            if tool := workflow.tools.get(name):
-                yield Access("tool", f"{name} ({_about(tool)})")
-                yield from _secrets(_command(tool))
+    for _, name in workflow.marked["tool"]:
+        if tool := workflow.tools.get(name):
+            yield Access("tool", f"{name} ({_about(tool)})")
+            yield from _secrets(_command(tool))
     for reference in references(workflow):
         path = reference.path
         if reference.role == "function":

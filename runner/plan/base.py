@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from runner.base.errors import Refused
-from runner.base.git import GitError, git, git_bytes
-from runner.gitsync.checkout import check_out
-from runner.gitsync.worktree import Worktree, resolve, worktree_of
+from runner.core.errors import Refused
+from runner.git.checkout import check_out
+from runner.git.program import GitError, git, git_bytes
+from runner.git.worktree import Worktree, resolve, worktree_of
 
 
 @dataclass(frozen=True)

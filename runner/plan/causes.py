@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 
-from runner.kinds.nodes.fetch import Fetch
 from runner.plan.access import describe
 from runner.plan.fields import same
 from runner.plan.model import Cause
@@ -25,7 +24,7 @@ def of_workflow(old: Version, new: Version, name: str, edited: Collection[str]) 
         if used in old.models(name) and (earlier := old.model(used)) != model:
             yield Cause("model", used, describe(earlier), describe(model))
     tools = [tool for member in members for tool in member.tools.values()]
-    fetches = any(isinstance(node, Fetch) for member in members for node in member.nodes.values())
+    fetches = any(node.reads_sources for member in members for node in member.nodes.values())
     applies = {"budget": bool(models), "models": bool(models), "hosts": fetches or any(t.outside for t in tools)}
     for key in applies:
         if applies[key] and getattr(old.settings.policy, key) != getattr(new.settings.policy, key):

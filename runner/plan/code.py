@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.base.files import is_inside
+from runner.core.files import is_inside
 
 MAX_BYTES = 1_000_000
 _DYNAMIC = {"importlib", "runpy", "__import__", "exec", "eval"}

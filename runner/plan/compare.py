@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from runner.kinds.nodes.approval import Approval
-from runner.kinds.nodes.guard import Guard
+from runner.language.repo import Repo
 from runner.plan import access, causes
 from runner.plan.base import Base
 from runner.plan.costs import Costs
@@ -18,7 +17,6 @@ from runner.plan.masking import Mask
 from runner.plan.model import Access, Cause, Difference, Plan, SchedulePlan, Status, WorkflowPlan
 from runner.plan.version import Source, Version
 from runner.render.diagram import Diagram, diagram_of
-from runner.spec.repo import Repo
 
 
 def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
@@ -102,7 +100,7 @@ class _Comparison:
         old, new = self.old.linter.declared(name), self.new.linter.declared(name)
         if old and new:
             for key, node in old.nodes.items():
-                if isinstance(node, Approval | Guard) and type(new.nodes.get(key)) is not type(node):
+                if node.is_safeguard and type(new.nodes.get(key)) is not type(node):
                     yield node.type, key
 
     def _causes(self, found: Iterable[Cause]) -> tuple[Cause, ...]:
@@ -134,5 +132,5 @@ def _notes(base: Base, old: Version, history: History) -> Iterator[str]:
     sources = [old.settings_source, *old.schedules.values()]
     if any(not source.file for source in sources) or not all(map(old.linter.workflow, old.workflows)):
         yield "The base has files that lint rejects. What depends on them is unknown before the change."
-    if history.trouble:
-        yield f"Typical costs are left out, because the ledger was not read: {history.trouble.rstrip('.')}."
+    if history.unread_because:
+        yield f"Typical costs are left out, because the ledger was not read: {history.unread_because.rstrip('.')}."

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from runner.base import prices
-from runner.base.cron import slots
-from runner.base.values import Value
+from runner.content.values import Value
+from runner.core.cron import slots
 from runner.kinds.limits import Budget
+from runner.language import prices
+from runner.language.ceiling import Ceiling, Ceilings
+from runner.language.inputs import complete_inputs, input_problems
+from runner.language.monthly import schedule_ceiling
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
 from runner.lint.rules.timezone import is_zone
 from runner.plan.model import UNKNOWN, Cost, Firing
 from runner.plan.version import Version
-from runner.spec.ceiling import Ceiling, Ceilings
-from runner.spec.inputs import complete_inputs, input_problems
-from runner.spec.monthly import schedule_ceiling
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
 
 _NEXT_SLOTS = 3
 _DAYS = 31

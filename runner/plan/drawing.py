@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from runner.language.workflow import Workflow
 from runner.plan.fields import same
 from runner.plan.files import users_of
 from runner.render.diagram import Diagram, Mark, Wire, arrow_of, box_of, diagram_of, wire
-from runner.spec.workflow import Workflow
 
 
 def overlay(old: Workflow | None, new: Workflow, touched: Collection[str]) -> Diagram:

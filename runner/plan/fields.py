@@ -10,15 +10,12 @@ from typing import Any
 import yaml
 
 from runner.kinds.fields import Declared
-from runner.kinds.nodes.join import Join
-from runner.kinds.nodes.output import Output
-from runner.kinds.nodes.supervisor import Supervisor
+from runner.language.paths import references
+from runner.language.workflow import Workflow
 from runner.plan.diffs import edit_of, text_difference, visible
 from runner.plan.masking import Mask
 from runner.plan.model import Difference, Part
 from runner.plan.version import Source
-from runner.spec.paths import references
-from runner.spec.workflow import Workflow
 
 _SHORT = 60
 _ENTRIES: dict[str, Part] = {"nodes": "node", "tools": "tool", "inputs": "field", "models": "field"}
@@ -145,10 +142,10 @@ def _wiring(old: Workflow, new: Workflow) -> Iterator[Difference]:
 
 def _orders(workflow: Workflow) -> dict[str, list[str]]:
     """Where order has meaning: which output is the answer, a join's sections, and a supervisor's first worker."""
-    orders = {"outputs": [name for name, node in workflow.nodes.items() if isinstance(node, Output)]}
+    orders = {"outputs": [name for name, node in workflow.nodes.items() if node.is_output]}
     for edge in workflow.edges:
-        if isinstance(workflow.nodes.get(edge.target), Join):
+        if (target := workflow.nodes.get(edge.target)) and target.gathers():
             orders.setdefault(f"{edge.target}.in", []).append(str(edge).partition(" ")[0])
-        if isinstance(workflow.nodes.get(edge.source), Supervisor):
+        if (source := workflow.nodes.get(edge.source)) and source.most_tasks() and not source.splits_value:
             orders.setdefault(f"{edge.source}.out", []).append(edge.target)
     return orders

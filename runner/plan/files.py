@@ -7,17 +7,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from runner.base.files import is_inside, read_prose
-from runner.kinds.tools.knowledge import Knowledge
+from runner.core.files import is_inside, read_prose
+from runner.language.dependencies import depends_on
+from runner.language.mounts import mounts_of
+from runner.language.paths import references
+from runner.language.workflow import Workflow
 from runner.plan.code import MAX_BYTES, Program, program, same_code
 from runner.plan.diffs import edit_of, text_difference
 from runner.plan.masking import Mask
 from runner.plan.model import Difference, Part
 from runner.plan.version import Version
-from runner.spec.dependencies import depends_on
-from runner.spec.mounts import mounts_of
-from runner.spec.paths import references
-from runner.spec.workflow import Workflow
 
 
 class Files:
@@ -48,8 +47,8 @@ class Files:
                 if part := _part_in(programs, root / path):
                     yield path, part
             elif depends_on(piece, root / path):
-                if not any(isinstance(tool, Knowledge) for tool in piece.tools.values()):
-                    yield path, "skill" if named[0].at[2:3] == ("skills",) else "file"
+                if not any(tool.texts("folder") for tool in piece.tools.values()):
+                    yield path, "skill" if piece.marked["skill"] else "file"
                 elif not (root / path).name.startswith("."):  # the tool reads no hidden file
                     yield path, "knowledge"
 

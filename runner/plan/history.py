@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError
-from runner.base.records import ANSWERED
+from runner.core.errors import CronographError
 from runner.ledger.tables import runs
 from runner.plan.model import Typical
+from runner.records.run import ANSWERED
 
 RECENT_RUNS = 20
 
@@ -22,7 +22,7 @@ RECENT_RUNS = 20
 class History:
     workflows: dict[str, Typical] = field(default_factory=dict)
     schedules: dict[str, Typical] = field(default_factory=dict)
-    trouble: str = ""
+    unread_because: str = ""
     """Why a ledger that exists was not read."""
 
 
@@ -30,16 +30,16 @@ def read_history(find_home: Callable[[], Path]) -> History:
     try:
         path = find_home() / "ledger.db"
         if os.environ.get("CRONOGRAPH_DATABASE_URL"):
-            return History(trouble="it is on a database server, and a plan uses no network")
+            return History(unread_because="it is on a database server, and a plan uses no network")
         if not path.exists():
             return History()
         if not path.stat().st_size:
-            return History(trouble="it has been emptied to 0 bytes")
+            return History(unread_because="it has been emptied to 0 bytes")
         url = sa.URL.create("sqlite", database=f"file:{quote(os.fsencode(path))}", query={"mode": "ro", "uri": "true"})
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
             return History(_medians(connection, runs.c.workflow), _medians(connection, runs.c.schedule))
     except (CronographError, OSError, sa.exc.DBAPIError) as error:
-        return History(trouble=str(getattr(error, "orig", None) or getattr(error, "strerror", None) or error))
+        return History(unread_because=str(getattr(error, "orig", None) or getattr(error, "strerror", None) or error))
 
 
 def _medians(connection: sa.Connection, by: sa.Column[str]) -> dict[str, Typical]:

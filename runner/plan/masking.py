@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from runner.base.secrets import redact
+from runner.language.document import Document
+from runner.language.file import File
 from runner.lint.context import Context
 from runner.lint.rules import secret
-from runner.spec.document import Document
-from runner.spec.file import File
+from runner.security.secrets import redact
 
 HIDDEN = "[hidden]"
 _WORD = re.compile(r"""[^\s"'`<>,()\[\]]{12,}""")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from runner.base.findings import Finding
+from runner.lint.findings import Finding
 from runner.render.diagram import Diagram
 
 Edit = Literal["added", "removed", "changed"]

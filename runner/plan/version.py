@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from runner.base.errors import Refused
-from runner.base.prices import Model
-from runner.kinds.node import ModelNode
-from runner.kinds.nodes.planner import Planner
+from runner.core.errors import Refused
+from runner.language.document import Document
+from runner.language.file import File
+from runner.language.mounts import mounts_of
+from runner.language.prices import Model
+from runner.language.repo import Repo
+from runner.language.workflow import Workflow
 from runner.lint.linter import Linter
-from runner.spec.document import Document
-from runner.spec.file import File
-from runner.spec.mounts import mounts_of
-from runner.spec.repo import Repo
-from runner.spec.workflow import Workflow
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,4 @@ class Version:
 
 def model_names(workflow: Workflow) -> Iterator[str]:
     for node in workflow.nodes.values():
-        if isinstance(node, ModelNode) and node.max_calls():
-            yield node.model or workflow.model or "default"
-        if isinstance(node, Planner) and node.compress.model:
-            yield node.compress.model
+        yield from (calls.model or workflow.model or "default" for calls in node.model_calls())

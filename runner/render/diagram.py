@@ -4,20 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from runner.base.values import plural
-from runner.kinds.node import Node
-from runner.kinds.nodes.approval import Approval
-from runner.kinds.nodes.fetch import Fetch
-from runner.kinds.nodes.grader import Grader
-from runner.kinds.nodes.output import Output
-from runner.kinds.nodes.planner import Planner
-from runner.kinds.nodes.workflow import Mount
-from runner.spec.edges import Edge
-from runner.spec.workflow import Workflow
+from runner.content.values import plural
+from runner.kinds.node import Node, Shape
+from runner.language.edges import Edge
+from runner.language.workflow import Workflow
 
 # The first three are for a change, and the others for a run.
 Mark = Literal["added", "removed", "changed", "ran", "failed", "waiting"]
-Shape = Literal["end", "step", "choice", "mount"]
 Wire = tuple[str, str, str, str]
 
 _MOST_LISTED = 12
@@ -65,14 +58,14 @@ def _reading_order(workflow: Workflow) -> list[str]:
 
 def box_of(workflow: Workflow, name: str, mark: Mark | None) -> Box:
     node = workflow.nodes[name]
-    return Box(name, _shape(node), (node.type, *_facts(workflow, node)), mark)
+    return Box(name, node.shape(), (node.type, *_facts(workflow, node)), mark)
 
 
 def arrow_of(workflow: Workflow, edge: Edge, mark: Mark | None) -> Arrow:
     graph = workflow.graph
     loop = graph.in_port(edge).loop
     ports = [port for port, usual in ((edge.source_port, "out"), (edge.target_port, "in")) if port != usual]
-    if edge.source_port == "out" and "out" in getattr(workflow.nodes[edge.source], "branches", ()):
+    if edge.source_port == "out" and workflow.nodes[edge.source].named_ports:
         ports.insert(0, "out")
     lines = [" → ".join(ports)] if ports else []
     if loop:
@@ -83,40 +76,20 @@ def arrow_of(workflow: Workflow, edge: Edge, mark: Mark | None) -> Arrow:
 
 
 def _laps(workflow: Workflow, edge: Edge) -> str:
-    source, target = workflow.nodes[edge.source], workflow.nodes[edge.target]
-    if isinstance(target, Planner):
-        return plural(target.max_steps, "step")
-    assert isinstance(source, Grader | Approval)
-    return plural(source.max_attempts, "attempt") if isinstance(source, Grader) else plural(source.max_rounds, "round")
-
-
-def _shape(node: Node) -> Shape:
-    if isinstance(node, Mount):
-        return "mount"
-    if not node.ins or not node.out_ports() or isinstance(node, Fetch):
-        return "end"
-    return "choice" if len(node.out_ports()) > 1 else "step"
+    laps = workflow.nodes[edge.target].most_laps() or workflow.nodes[edge.source].most_laps()
+    assert laps
+    return plural(*laps)
 
 
 def _facts(workflow: Workflow, node: Node) -> Iterator[str]:
     if node.description.strip():
         yield node.description
-    if isinstance(node, Fetch) and not isinstance(node.sources, str):
-        yield f"reads {', '.join(dict.fromkeys(source.key for source in node.sources))}"
-    if isinstance(node, Mount):
-        yield f"uses {node.uses}"
-        if node.overrides:
-            yield f"overrides {', '.join(node.overrides)}"
-    if isinstance(node, Output) and not node.deliver:
-        yield "not delivered"
-    if most := getattr(node, "max_tasks", None):
+    if most := node.most_tasks():
         yield f"up to {plural(most, 'task')}"
-    for key in ("call", "model"):
-        if value := getattr(node, key, None):
-            yield f"{key}: {value}"
+    yield from node.captions()
     kinds = {name: f" ({tool.type})" for name, tool in workflow.tools.items() if tool.type != name}
-    bound = [f"tool: {name}{kinds.get(name, '')}" for name in getattr(node, "tools", ())]
-    bound += [f"skill: {path}" for path in getattr(node, "skills", ())]
+    bound = [f"tool: {name}{kinds.get(name, '')}" for name in node.texts("tool")]
+    bound += [f"skill: {path}" for path in node.texts("skill")]
     yield from bound[:_MOST_LISTED]
     if len(bound) > _MOST_LISTED:
         yield f"and {len(bound) - _MOST_LISTED} more"

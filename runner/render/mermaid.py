@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from runner.base.text import printable
-from runner.base.values import shorten
-from runner.render.diagram import Arrow, Box, Diagram, Mark, Shape
+from runner.content.text import printable
+from runner.content.values import shorten
+from runner.kinds.node import Shape
+from runner.render.diagram import Arrow, Box, Diagram, Mark
 
 # Mermaid's default limits, which GitHub keeps.
 MAX_EDGES, MAX_CHARACTERS = 500, 50_000

@@ -2,7 +2,7 @@
 
 import json
 
-from runner.base.errors import Refused
+from runner.core.errors import Refused
 from runner.render.diagram import Diagram
 from runner.render.mermaid import as_mermaid
 

@@ -9,21 +9,21 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base import events
-from runner.base.cron import Timing, slots
-from runner.base.environment import environment
-from runner.base.errors import Refused
-from runner.base.records import ACTIVE
-from runner.base.times import iso, spell_duration
-from runner.base.values import dollars, plural
-from runner.engine.screen import Screen, blocking_guards
+from runner.content.values import dollars, plural
+from runner.core import events
+from runner.core.cron import Timing, slots
+from runner.core.environment import environment
+from runner.core.errors import Refused
+from runner.core.times import iso, spell_duration
+from runner.engine.withholding import Withholder, blocking_guards
+from runner.language.inputs import complete_inputs
+from runner.language.repo import Repo
 from runner.ledger import meter, runs, schedules
+from runner.outbox.alerts import Alert, addresses_of, raise_alert
+from runner.records.run import ACTIVE
 from runner.runs import delays, health, stopping
-from runner.runs.alerts import Alert, addresses_of, raise_alert
 from runner.runs.limits import limits_of
 from runner.runs.pin import Pin
-from runner.spec.inputs import complete_inputs
-from runner.spec.repo import Repo
 
 MOST_QUEUED = 100
 _MOST_MISSED_RECORDS = 50
@@ -42,7 +42,7 @@ class Live:
         """What all of a schedule's runs start with."""
         schedule = self.repo.schedule(name)
         workflow = self.repo.workflow(schedule.workflow)
-        inputs = Screen().clean(complete_inputs(workflow, schedule.inputs), blocking_guards(self.repo, workflow))
+        inputs = Withholder().clean(complete_inputs(workflow, schedule.inputs), blocking_guards(self.repo, workflow))
         named = {"workflow": workflow.name, "schedule": name, "inputs": inputs, "model": self.model}
         return named | {"alert": addresses_of(schedule, self.repo.settings), **self.pin.columns()}
 

@@ -3,15 +3,14 @@
 import contextlib
 from typing import NamedTuple
 
-from runner.base.steps import Step
-from runner.base.values import Value
-from runner.engine.json_text import read_json
+from runner.content.json_text import read_json
+from runner.content.values import Value
 from runner.kinds.fields import Schema
-from runner.kinds.nodes.agent import Agent
-from runner.kinds.nodes.map import Map
-from runner.spec.mounts import mounted
-from runner.spec.repo import Repo
-from runner.spec.workflow import Workflow
+from runner.language.mounts import mounted
+from runner.language.repo import Repo
+from runner.language.workflow import Workflow
+from runner.nodes.agent.spec import Agent
+from runner.records.steps import Step
 
 
 class Written(NamedTuple):
@@ -30,9 +29,9 @@ def written_to_schema(repo: Repo, workflow: str, steps: list[Step], key: str, ca
         if isinstance(node, Agent):
             schema = _of_element(node.output_schema, step.value) if is_element else node.output_schema
             return None if schema is None else Written(step.node, schema, value)
-        is_element = is_element or isinstance(node, Map)
+        is_element = is_element or node.splits_value
         # A guard or an earlier approver may change what it passes on, but not its shape.
-        if isinstance(node, Map) or any((port.name, port.type) == (step.port, "same") for port in node.out_ports()):
+        if node.splits_value or any((port.name, port.type) == (step.port, "same") for port in node.out_ports()):
             step = trail.feeder(step.key)
         else:
             step, value = trail.copied_by(step)

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from runner.base.values import Value, as_text
-from runner.kinds.nodes.output import Output
-from runner.spec.repo import Repo
+from runner.content.values import Value, as_text
+from runner.language.repo import Repo
 
 
 def brief_outputs(repo: Repo, schedule_name: str, answered_at: str) -> list[str]:
@@ -12,7 +11,7 @@ def brief_outputs(repo: Repo, schedule_name: str, answered_at: str) -> list[str]
     schedule = repo.schedule(schedule_name)
     nodes = repo.workflow(schedule.workflow).nodes
     names = [answered_at, *(target.output for target in schedule.deliver if target.output)]
-    return [name for name in names if isinstance(node := nodes.get(name), Output) and node.deliver]
+    return [name for name in names if name in nodes and nodes[name].delivers()]
 
 
 def first_reached(names: list[str], outputs: Mapping[str, Value]) -> str:

@@ -1,24 +1,24 @@
-"""Ends a run. Its result, letters, alerts and seen items are one transaction, so a crash keeps all or none."""
+"""Ends a run. Its result, messages, alerts and seen items are one transaction, so a crash keeps all or none."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from runner.base import events
-from runner.base.errors import RunError
-from runner.base.records import ANSWERED
-from runner.base.steps import Step
-from runner.base.times import iso, now
-from runner.base.values import as_text
+from runner.content.values import as_text
+from runner.core import events
+from runner.core.errors import RunError
+from runner.core.times import iso, now
+from runner.language.repo import Repo
+from runner.language.schedule import Schedule
 from runner.ledger import attempts, journal, records, runs, schedules, seen
+from runner.ledger.logged import logged_write
+from runner.ledger.state import State
+from runner.outbox.enqueue import enqueue_answer
+from runner.records.run import ANSWERED
+from runner.records.steps import Step
 from runner.runs import health, stopping
 from runner.runs.brief import brief_outputs, first_reached
-from runner.runs.letters import post_answer
-from runner.runs.logged import logged_write
-from runner.runs.state import State
-from runner.spec.repo import Repo
-from runner.spec.schedule import Schedule
 
 if TYPE_CHECKING:
     from runner.engine.execution import Ending
@@ -80,7 +80,7 @@ def _finish(
         schedule = repo.schedule(run.schedule)
         health.ended_well(connection, run, schedule, empty=result["status"] == "empty")
         if schedule.deliver:
-            delivered = post_answer(connection, state, repo, run, facts)
+            delivered = enqueue_answer(connection, state, repo, run, facts)
     if delivered and result["status"] in ANSWERED:
         seen.give_back(connection, run.id, _with_their_stories(steps, [step.dropped for step in steps]))
     elif result["status"] == "empty":

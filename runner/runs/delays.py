@@ -5,13 +5,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import ACTIVE
-from runner.base.times import iso, now
+from runner.core.times import iso, now
+from runner.language.repo import Repo
 from runner.ledger import approvals, outbox, runs, schedules
 from runner.ledger.database import Database
-from runner.runs.alerts import Address, Alert, Kind, raise_alert
-from runner.runs.logged import logged_write
-from runner.spec.repo import Repo
+from runner.ledger.logged import logged_write
+from runner.outbox.alerts import Address, Alert, Kind, raise_alert
+from runner.records.run import ACTIVE
 
 _BRIEF_OVERLAP = timedelta(minutes=1)
 _STALLED_AFTER = timedelta(hours=1)

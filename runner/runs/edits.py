@@ -1,10 +1,10 @@
 """An approver's edit, read as the candidate's type and checked against the schema that the candidate had to fit."""
 
-from runner.base.errors import Refused
-from runner.base.values import Value, as_text
-from runner.engine.json_text import read_json
+from runner.content.json_text import read_json
+from runner.content.values import Value, as_text
+from runner.core.errors import Refused
+from runner.language.validation import check_value
 from runner.runs.authorship import Written
-from runner.spec.validation import check_value
 
 _PROBLEMS_SHOWN = 3
 

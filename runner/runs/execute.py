@@ -6,25 +6,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from runner.base.deadline import Deadline
-from runner.base.errors import RunError
-from runner.base.progress import Progress
-from runner.base.secrets import load_environment, redact_error
-from runner.base.values import Value
+from runner.content.values import Value
+from runner.core.deadline import Deadline
+from runner.core.errors import RunError
+from runner.language.inputs import complete_inputs
+from runner.language.replies import Reply
+from runner.language.repo import Repo
 from runner.ledger import meter, runs
 from runner.ledger.database import LedgerError
 from runner.ledger.journal import StepJournal
+from runner.ledger.state import State
+from runner.records.progress import Progress
+from runner.runs.claim_watch import watching
 from runner.runs.conclude import conclude
 from runner.runs.limits import limits_of
 from runner.runs.services import services_for
-from runner.runs.state import State
-from runner.runs.watch import watching
-from runner.spec.inputs import complete_inputs
-from runner.spec.replies import Reply
-from runner.spec.repo import Repo
+from runner.security.secrets import load_environment, redact_error
 
 if TYPE_CHECKING:
-    from runner.engine.run import Run
+    from runner.engine.context import Run
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class Options:
 def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     """Does nothing if the run has ended. Raises LedgerError, after which it can be called again."""
     from runner.engine import execution
-    from runner.engine.models.script import Script
-    from runner.engine.run import Run
+    from runner.engine.context import Run
+    from runner.engine.script import Script
 
     load_environment(state.root)
     with state.database.write() as connection:

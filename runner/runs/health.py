@@ -5,13 +5,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.budgets import Limit, OverBudget
-from runner.base.errors import RunError
-from runner.base.times import iso, now, spell_duration
-from runner.base.values import shorten
+from runner.content.values import shorten
+from runner.core.errors import RunError
+from runner.core.times import iso, now, spell_duration
+from runner.language.schedule import Schedule
 from runner.ledger import approvals, runs, schedules
-from runner.runs.alerts import Alert, raise_alert
-from runner.spec.schedule import Schedule
+from runner.outbox.alerts import Alert, raise_alert
+from runner.records.budgets import Limit, OverBudget
 
 _REMIND_AFTER = timedelta(hours=6)
 

@@ -1,9 +1,9 @@
 """The budgets that cover a run."""
 
-from runner.base.budgets import Limit
-from runner.spec.repo import Repo
-from runner.spec.schedule import Schedule
-from runner.spec.workflow import Workflow
+from runner.language.repo import Repo
+from runner.language.schedule import Schedule
+from runner.language.workflow import Workflow
+from runner.records.budgets import Limit
 
 
 def limits_of(repo: Repo, workflow: Workflow, schedule: Schedule | None) -> tuple[Limit, ...]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from runner.base.budgets import Limit
-from runner.base.records import RunRecord
-from runner.base.times import iso, now
+from runner.core.times import iso, now
+from runner.language.repo import Repo
 from runner.ledger import listing, meter, records, schedules
-from runner.runs.state import State
-from runner.spec.repo import Repo
+from runner.ledger.state import State
+from runner.records.budgets import Limit
+from runner.records.run import RunRecord
 
 
 @dataclass(frozen=True)

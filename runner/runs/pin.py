@@ -3,22 +3,23 @@
 import contextlib
 import functools
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.errors import CronographError
-from runner.base.items import digest
-from runner.gitsync.checkout import building, check_out, discard, renew
-from runner.gitsync.worktree import is_dirty, resolve, worktree_of
+from runner.content.items import digest
+from runner.core.errors import CronographError
+from runner.git.checkout import building, check_out, discard, renew
+from runner.git.worktree import is_dirty, resolve, worktree_of
+from runner.language.repo import Repo
 from runner.ledger import snapshots
+from runner.ledger.codec import Codec
 from runner.ledger.runs import RunRow
+from runner.ledger.state import State
 from runner.runs.snapshot import unpack
-from runner.runs.state import State
 from runner.sources.context import History
-from runner.spec.repo import Repo
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,14 @@ class Pin:
 
     @classmethod
     def of_run(cls, run: RunRow) -> "Pin":
-        return cls(run.commit, run.dirty, snapshot=run.snapshot, **run.pin or {})
+        return replace(_PIN.decode(run.pin or {}), commit=run.commit, dirty=run.dirty, snapshot=run.snapshot)
 
     @classmethod
     def of_deployment(cls, row: sa.Row[Any]) -> "Pin":
-        return cls(row.commit, snapshot=row.snapshot, **row.pin)
+        return replace(_PIN.decode(row.pin), commit=row.commit, snapshot=row.snapshot)
 
     def columns(self) -> dict[str, Any]:
-        rest = asdict(self)
-        return {"commit": rest.pop("commit"), "dirty": rest.pop("dirty"), "snapshot": rest.pop("snapshot"), "pin": rest}
+        return {"commit": self.commit, "dirty": self.dirty, "snapshot": self.snapshot, "pin": _PIN.encode(self)}
 
     def has_the_files_of(self, other: "Pin") -> bool:
         """For certain, wherever the repository is now."""
@@ -103,3 +103,6 @@ class Pin:
             raise CronographError("The copy of the run's files is no longer in the ledger.")
         with building(folder) as draft:
             unpack(archive, draft)
+
+
+_PIN = Codec(Pin, "repository prefix committed")

@@ -2,9 +2,9 @@
 
 import sqlalchemy as sa
 
-from runner.base.errors import Refused
-from runner.kinds.nodes.fetch import Fetch
+from runner.core.errors import Refused
 from runner.ledger import attempts, journal, runs
+from runner.nodes.fetch.spec import Fetch
 
 
 def require_retryable(run: runs.RunRow) -> runs.RunRow:

@@ -4,25 +4,26 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from runner.base.deadline import Deadline
-from runner.base.progress import Progress
-from runner.base.reading import Reading
-from runner.base.records import GOOD, RunRecord
+from runner.core.deadline import Deadline
 from runner.engine.services import Services
-from runner.kinds.sources import RunFilter, Source
+from runner.kinds.source import Source
+from runner.language.repo import Repo
 from runner.ledger import listing, records
-from runner.ledger.approvals import ApprovalBook
+from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
-from runner.ledger.stories import StoryBook
+from runner.ledger.state import State
+from runner.ledger.stories import StoryStore
 from runner.ledger.windows import WindowStore
+from runner.records.progress import Progress
+from runner.records.reading import Reading
+from runner.records.run import GOOD, RunRecord
 from runner.runs.pin import Pin
-from runner.runs.state import State
 from runner.sources.context import Surroundings
-from runner.spec.repo import Repo
+from runner.sources.runs.spec import RunFilter
 
 
 def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> Services:
@@ -57,8 +58,8 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         meter=CallMeter(database, run),
         seen=SeenSet(database, run),
         windows=WindowStore(database, run),
-        stories=StoryBook(database, run),
-        approvals=ApprovalBook(database, run),
+        stories=StoryStore(database, run),
+        approvals=ApprovalStore(database, run),
         memory=MemoryStore(database, run),
         sources=sources,
         progress=progress,

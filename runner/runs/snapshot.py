@@ -6,13 +6,13 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from runner.base.errors import Refused
-from runner.base.files import is_inside
-from runner.base.values import Value
-from runner.spec.mounts import family
-from runner.spec.paths import references
-from runner.spec.repo import SUFFIXES, Repo
-from runner.spec.workflow import Workflow
+from runner.content.values import Value
+from runner.core.errors import Refused
+from runner.core.files import is_inside
+from runner.language.mounts import family
+from runner.language.paths import references
+from runner.language.repo import SUFFIXES, Repo
+from runner.language.workflow import Workflow
 
 MAX_BYTES = 200_000_000
 _WHOLE_BYTES = 20_000_000
@@ -69,7 +69,7 @@ def unpack(archive: bytes, folder: Path) -> None:
 def _used_by(repo: Repo, workflow: Workflow, inputs: Mapping[str, Value]) -> Iterator[Path]:
     yield workflow.document.path
     if folder := repo.own_folder(workflow.name):
-        checks = {path for kind in ("tests", "eval") for path in repo.companions(workflow.name, kind)}
+        checks = {path for kind in ("tests", "eval") for path in repo.case_files(workflow.name, kind)}
         yield from (path for path in _below(folder) if path not in checks)
     if any(tool.reads_every_workflow for tool in workflow.tools.values()):
         yield from (paths[0] for paths in repo.workflow_paths.values())

@@ -5,21 +5,22 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from runner.base import events
-from runner.base.errors import Refused, RunError
-from runner.base.processes import has_ended
-from runner.base.records import ACTIVE, Failure
-from runner.base.times import iso, now
+from runner.core import events
+from runner.core.errors import Refused, RunError
+from runner.core.processes import has_ended
+from runner.core.times import iso, now
 from runner.ledger import approvals, meter, records, runs, seen
+from runner.ledger.codec import FAILURE
 from runner.ledger.database import Database
+from runner.ledger.logged import logged_write
+from runner.records.run import ACTIVE, Failure
 from runner.runs import health
-from runner.runs.logged import logged_write
 
 _SILENT_FOR_GOOD = timedelta(minutes=10)
 
 
 def failure_of(error: RunError) -> dict[str, str | None]:
-    return asdict(Failure(error.node, error.kind, str(error)))
+    return FAILURE.encode(Failure(error.node, error.kind, str(error)))
 
 
 def fail(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:

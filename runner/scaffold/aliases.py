@@ -9,13 +9,13 @@ from typing import Any
 
 import yaml
 
-from runner.base.errors import Refused
-from runner.lint.gate import require_clean
-from runner.spec.document import read_document
-from runner.spec.evals import Eval
-from runner.spec.file import File
-from runner.spec.repo import Repo
-from runner.spec.workflow import Workflow
+from runner.core.errors import Refused
+from runner.language.document import read_document
+from runner.language.evals import Eval
+from runner.language.file import File
+from runner.language.repo import Repo
+from runner.language.workflow import Workflow
+from runner.lint.preflight import require_clean
 
 _NEW_SETTINGS = b"# yaml-language-server: $schema=schemas/settings.json\n"
 _FLOW = re.compile(r"^models:\s*\{", re.MULTILINE)
@@ -31,7 +31,7 @@ def missing_aliases(workflows: Iterable[Workflow], gallery: Repo, repo: Repo) ->
     for workflow in workflows:
         files += [
             workflow,
-            *(gallery.load(Eval, workflow.name, path) for path in gallery.companions(workflow.name, "eval")),
+            *(gallery.load(Eval, workflow.name, path) for path in gallery.case_files(workflow.name, "eval")),
         ]
     known = gallery.settings.models.keys() - {"default"}
     pending = [name for file in files for _, name in file.marked["model"] if name in known]

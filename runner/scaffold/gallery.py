@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.base.errors import Refused, suggest
-from runner.base.files import write_atomically
+from runner.core.errors import Refused, suggest
+from runner.core.files import write_atomically
+from runner.language.mounts import family
+from runner.language.paths import references
+from runner.language.repo import Repo
+from runner.language.workflow import Workflow
 from runner.scaffold.aliases import missing_aliases, settings_with
 from runner.scaffold.writing import Changes, holds, schema_files, write_new
-from runner.spec.mounts import family
-from runner.spec.paths import references
-from runner.spec.repo import Repo
-from runner.spec.workflow import Workflow
 
 
 def open_gallery() -> Repo:
@@ -68,7 +68,7 @@ def _is_taken(name: str, gallery: Repo, repo: Repo) -> bool:
 def _files_of(workflow: Workflow, gallery: Repo) -> Iterator[Path]:
     name, shelf = workflow.name, gallery.root / "workflows"
     own = [gallery.own_folder(name) or gallery.workflow_path(name)]
-    own += [path for kind in ("tests", "eval") for path in gallery.companions(name, kind)]
+    own += [path for kind in ("tests", "eval") for path in gallery.case_files(name, kind)]
     # What lies above the shelf is not the example's: a `git` source names the repo that it is in.
     shared = [path for reference in references(workflow) if shelf in (path := reference.path.resolve()).parents]
     for place in own + shared:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import tzlocal
 
-from runner.base.git import GitError, git
-from runner.gitsync.worktree import worktree_of
+from runner.git.program import GitError, git
+from runner.git.worktree import worktree_of
+from runner.language.repo import Repo
 from runner.lint.rules.timezone import is_zone
 from runner.scaffold.checks import add_hook, add_job
 from runner.scaffold.origin import Origin
 from runner.scaffold.template import template
 from runner.scaffold.writing import Changes, holds, schema_files, write_new
-from runner.spec.repo import Repo
 
 BRIEF = "brief"
 IGNORED = (".cronograph/", ".env")

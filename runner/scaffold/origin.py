@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.base.errors import Refused
-from runner.base.git import GitError, git
-from runner.base.installation import local_path, source_record
-from runner.gitsync.worktree import worktree_of
-from runner.sources.git_remote import parse_remote
+from runner.core.errors import Refused
+from runner.core.installation import local_path, source_record
+from runner.git.program import GitError, git
+from runner.git.worktree import worktree_of
+from runner.sources.git.remote import parse_remote
 
 _WITH_REV = re.compile(r"(?P<url>(?:[^/]*//[^/]*/|[^/@]+@[^/:]+:|(?=[./~])).*?)@(?P<rev>\w[\w./+-]*)")
 _LOOKUP_SECONDS = 20

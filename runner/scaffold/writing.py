@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from runner.base.errors import Refused
-from runner.spec.schemas import FILES, schema_text
+from runner.core.errors import Refused
+from runner.language.repo import Repo
+from runner.language.schemas import FILES, schema_text
 
 Outcome = Literal["wrote", "added to", "kept"]
 
@@ -54,4 +55,5 @@ def holds(path: Path, data: bytes) -> bool:
 
 def schema_files(root: Path) -> dict[Path, bytes]:
     """What the comment on the first line of each YAML file points an editor to."""
-    return {root / "schemas" / f"{kind}.json": schema_text(kind).encode() for kind in FILES}
+    registry = Repo(root).registry
+    return {root / "schemas" / f"{kind}.json": schema_text(kind, registry).encode() for kind in FILES}

@@ -1,1 +1,1 @@
-"""What a `fetch` reads: one module for each source, and `reader`, which runs them together."""
+"""A folder for each source: `spec.py` declares it, and `run.py` has `read(source, context) -> Reading`."""

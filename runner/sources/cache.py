@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from runner.base.files import write_atomically
-from runner.base.http import HttpError, Response
-from runner.base.items import digest
-from runner.base.secrets import redact_error
-from runner.base.text import decode_text
+from runner.content.items import digest
+from runner.content.text import decode_text
+from runner.core.files import write_atomically
+from runner.net.http import HttpError, Response
+from runner.security.secrets import redact_error
 
 MAX_BYTES = 200_000_000
 MAX_REPLIES = 5_000

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from runner.base.deadline import Deadline
-from runner.base.errors import RunError
-from runner.base.records import RunRecord
-from runner.kinds.sources import RunFilter
+from runner.core.deadline import Deadline
+from runner.core.errors import RunError
+from runner.records.run import RunRecord
+from runner.sources.runs.spec import RunFilter
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
-from runner.base.items import UNREAD_DATE, Item, canonical_url, digest, make_item
-from runner.base.reading import Reading
-from runner.base.text import clip, without_controls
-from runner.base.values import plural, shorten
+from runner.content.items import UNREAD_DATE, Item, canonical_url, digest, make_item
+from runner.content.text import clip, without_controls
+from runner.content.values import plural, shorten
+from runner.records.reading import Reading
 from runner.sources.context import Unreadable
 from runner.sources.dates import means_no_date, read_date
 from runner.sources.text import MAX_TEXT, MAX_TITLE

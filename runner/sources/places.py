@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urldefrag, urlsplit
 
-from runner.base import http
-from runner.base.environment import environment
-from runner.base.files import is_inside
-from runner.base.text import decode_text
+from runner.content.text import decode_text
+from runner.core.environment import environment
+from runner.core.files import is_inside
+from runner.net import http
 from runner.sources.cache import get_if_changed
 from runner.sources.context import Context, Surroundings, Unreadable
 

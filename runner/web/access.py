@@ -8,12 +8,12 @@ from pathlib import Path
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
-from runner.base import events
-from runner.base.errors import CronographError
-from runner.base.files import read_prose
-from runner.base.secrets import hide
-from runner.runs.state import State
-from runner.web.attempts import Attempts
+from runner.core import events
+from runner.core.errors import CronographError
+from runner.core.files import read_prose
+from runner.ledger.state import State
+from runner.security.secrets import hide
+from runner.web.sign_in_limit import Attempts
 
 VARIABLE = "CRONOGRAPH_TOKEN"
 SESSION_SECONDS = 30 * 86400

@@ -6,23 +6,23 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base import events
-from runner.base.errors import Refused
-from runner.base.items import digest
-from runner.base.records import ACTIVE, TRIALS
-from runner.base.text import controls_as_spaces
-from runner.base.times import now
-from runner.engine.screen import Screen, blocking_guards
+from runner.content.items import digest
+from runner.content.text import controls_as_spaces
+from runner.core import events
+from runner.core.errors import Refused
+from runner.core.times import now
+from runner.engine.withholding import Withholder, blocking_guards
+from runner.language.inputs import complete_inputs
+from runner.language.repo import Repo
 from runner.ledger import approvals, runs, schedules
 from runner.ledger.database import lock
+from runner.ledger.logged import logged_write
+from runner.records.run import ACTIVE, TRIALS
 from runner.runs import retrying, stopping
 from runner.runs.admission import MOST_QUEUED
-from runner.runs.answers import give_answer
-from runner.runs.by_hand import json_inputs
-from runner.runs.logged import logged_write
+from runner.runs.approvals import give_answer
+from runner.runs.manual import json_inputs
 from runner.runs.pin import Pin
-from runner.spec.inputs import complete_inputs
-from runner.spec.repo import Repo
 from runner.web.problems import Conflict
 from runner.web.site import Site, find_run, require_schedule
 
@@ -119,7 +119,7 @@ def _with_inputs(repo: Repo, name: str, given: dict[str, Any]) -> dict[str, Any]
     schedule, given = repo.schedule(name), json_inputs(given)
     workflow = repo.workflow(schedule.workflow)
     inputs = complete_inputs(workflow, {**schedule.inputs, **given})
-    stored = Screen().clean(inputs, blocking_guards(repo, workflow))
+    stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
     for key, value in given.items():  # the worker reads them from the ledger, which would not keep these whole
         if stored[key] != value:
             hint = "A queued run cannot keep that. Leave it out, or use `cronograph run`."

@@ -8,11 +8,11 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from runner.base.records import RunRecord
-from runner.base.times import iso
+from runner.core.times import iso
 from runner.ledger import costs, deployment, records, workers
+from runner.records.run import RunRecord
 from runner.runs.overview import overview
-from runner.web import actions, bills
+from runner.web import actions, cost_report
 from runner.web.problems import Problem
 from runner.web.signing_in import LONGEST_NAME
 from runner.web.site import RunFilter, Site, find_run, find_runs, next_address
@@ -46,7 +46,7 @@ class CostFilter(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     by: Literal["schedule", "workflow", "model", "node", "commit", "day"] = "schedule"
-    days: int = Field(30, ge=1, le=bills.MOST_DAYS, description="Today and the days before it, in UTC.")
+    days: int = Field(30, ge=1, le=cost_report.MOST_DAYS, description="Today and the days before it, in UTC.")
 
 
 def _record(site: Site, run_id: str, status: int = 200) -> Response:
@@ -126,7 +126,7 @@ def resume(site: Site, name: str) -> None:
 def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> list[dict[str, Any]]:
     """As `cronograph cost --json` prints it."""
     with site.database.read() as connection:
-        rows = costs.spend(connection, wanted.by, bills.start_of(wanted.days))
+        rows = costs.spend(connection, wanted.by, cost_report.start_of(wanted.days))
     return [{wanted.by if key == "name" else key: value for key, value in asdict(row).items()} for row in rows]
 
 

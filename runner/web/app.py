@@ -8,13 +8,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from runner.base.errors import CronographError
+from runner.core.errors import CronographError
 from runner.ledger.spending import SpendCache
 from runner.web import api, feed, forms, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
 from runner.web.backend import Backend
-from runner.web.gate import Gate
 from runner.web.problems import explain
+from runner.web.request_filter import RequestFilter
 
 
 def create_app(backend: Backend) -> FastAPI:
@@ -34,5 +34,5 @@ def create_app(backend: Backend) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (CronographError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, explain)
-    app.add_middleware(Gate, access=app.state.access)
+    app.add_middleware(RequestFilter, access=app.state.access)
     return app

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from runner.ledger.state import State
 from runner.runs.admission import Live
-from runner.runs.state import State
 
 
 @dataclass(frozen=True)

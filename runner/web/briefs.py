@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from runner.base.errors import CronographError
-from runner.base.records import ANSWERED
+from runner.core.errors import CronographError
+from runner.language.repo import Repo
 from runner.ledger import journal, listing, records
 from runner.ledger.runs import RunRow
+from runner.ledger.state import State
+from runner.records.run import ANSWERED
 from runner.runs.brief import brief_outputs, first_reached
 from runner.runs.pin import Pin
-from runner.runs.state import State
-from runner.spec.repo import Repo
-from runner.web.picture import files_of
+from runner.web.run_diagram import files_of
 from runner.web.site import Site
 
 

@@ -6,13 +6,13 @@ from datetime import datetime, tzinfo
 
 import sqlalchemy as sa
 
-from runner.base.budgets import Limit
-from runner.base.records import ACTIVE, GOOD
-from runner.base.times import now
+from runner.core.times import now
+from runner.language.schedule import Schedule
 from runner.ledger import listing, schedules
 from runner.ledger.runs import RunRow
-from runner.spec.schedule import Schedule
-from runner.web import bills
+from runner.records.budgets import Limit
+from runner.records.run import ACTIVE, GOOD
+from runner.web import cost_report
 from runner.web.site import Site
 
 STRIP = 24
@@ -27,8 +27,8 @@ class Card:
     next: datetime | None
     recent: list[RunRow]
     """Newest first."""
-    month: bills.Total
-    trouble: RunRow | None
+    month: cost_report.Total
+    failure: RunRow | None
     """The latest run that ended by itself, if it failed, was skipped or lost a delivery."""
 
 
@@ -44,12 +44,14 @@ def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]
         lines = [line for line in spent_since(month_start(zone)) if line.schedule == name]
         upcoming = timing.after(now()) if schedule.enabled and not paused else None
         recent = listing.page(connection, STRIP, schedule=name).rows
-        trouble = _trouble(connection, recent) if schedule.enabled else None
-        found.append(Card(schedule, timing.describe(), zone, paused, upcoming, recent, bills.total(lines), trouble))
+        failure = _latest_failure(connection, recent) if schedule.enabled else None
+        found.append(
+            Card(schedule, timing.describe(), zone, paused, upcoming, recent, cost_report.total(lines), failure)
+        )
     return sorted(found, key=lambda card: not card.schedule.enabled)
 
 
-def _trouble(connection: sa.Connection, recent: list[RunRow]) -> RunRow | None:
+def _latest_failure(connection: sa.Connection, recent: list[RunRow]) -> RunRow | None:
     last = next((run for run in recent if run.status not in (*ACTIVE, "cancelled") and run.reason != "overlap"), None)
     return last if last and (last.status not in GOOD or listing.lost_a_delivery(connection, last.id)) else None
 

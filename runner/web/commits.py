@@ -5,15 +5,16 @@ from pathlib import Path
 
 import yaml
 
-from runner.base.git import GitError, git
-from runner.base.secrets import redact
-from runner.spec.ceiling import Ceiling
-from runner.spec.document import Document
-from runner.spec.monthly import schedule_ceiling
-from runner.spec.repo import SUFFIXES
-from runner.spec.schedule import Schedule
-from runner.spec.validation import check_declared
-from runner.spec.yaml_tree import Fault, TreeBuilder
+from runner.git.program import GitError, git
+from runner.kinds.registry import loaded
+from runner.language.ceiling import Ceiling
+from runner.language.document import Document
+from runner.language.monthly import schedule_ceiling
+from runner.language.repo import SUFFIXES
+from runner.language.schedule import Schedule
+from runner.language.validation import check_declared
+from runner.language.yaml_tree import Fault, TreeBuilder
+from runner.security.secrets import redact
 from runner.web.site import Site
 
 _MONTH_DAYS = 31
@@ -63,7 +64,7 @@ def _slots_a_day(repository: Path, blob: str) -> float | None:
     try:
         text = git(repository, "cat-file", "blob", blob, timeout=5)
         data = TreeBuilder(text).document().value
-        if check_declared(Schedule, data):  # a run by hand may have had a working tree that mended it
+        if check_declared(Schedule, data, loaded()):  # a run by hand may have had a working tree that mended it
             return None
         return schedule_ceiling(Schedule.of("", Document(Path(), text, data)), Ceiling()).runs / _MONTH_DAYS
     except (GitError, Fault, yaml.YAMLError, ValueError):

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from runner.base import html
-from runner.base.times import now
+from runner.content import html
+from runner.core.times import now
 from runner.ledger import records
 from runner.web import briefs
 from runner.web.rendering import render

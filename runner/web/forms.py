@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from runner.base.errors import Refused
+from runner.core.errors import Refused
 from runner.web import actions
 from runner.web.pages import RefusedAnswer, run_page
 from runner.web.problems import safe_to_show, status_of

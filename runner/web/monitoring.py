@@ -12,10 +12,10 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from runner.base.records import GOOD, Status
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger import deployment, listing, schedules, workers
 from runner.ledger.database import LedgerError
+from runner.records.run import GOOD, Status
 from runner.web.site import Site
 
 router = APIRouter(generate_unique_id_function=lambda route: route.name)

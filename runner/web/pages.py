@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request, Response
 
-from runner.base.records import Status
 from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
-from runner.web import actions, bills, briefs, picture
+from runner.records.run import Status
+from runner.web import actions, briefs, cost_report, run_diagram
 from runner.web.cards import STRIP, cards, month_start
 from runner.web.commits import slots_a_day, subject
 from runner.web.problems import NotFound, Problem
@@ -51,7 +51,7 @@ def overview(site: Site, request: Request) -> Response:
         request,
         "overview.html",
         **values,
-        month=bills.total(month),
+        month=cost_report.total(month),
         budget=settings.policy.budget.month if settings else None,
         faults=site.faults(),
         subject=functools.partial(subject, site),
@@ -93,7 +93,7 @@ def run_page(site: Site, request: Request, run_id: str, status: int, refused: Re
         question_mark=actions.question_mark,
         text_mark=actions.text_mark,
         can_retry=actions.can_retry(row),
-        has_graph=bool(picture.files_of(row)),
+        has_graph=bool(run_diagram.files_of(row)),
         subject=subject(site, row.commit),
     )
 
@@ -104,9 +104,9 @@ def graph(site: Site, run_id: str) -> Response:
         row = find_run(connection, run_id)
         steps = journal.read_steps(connection, row.id)
         waiting = [one.node for one in approvals.unanswered(connection, row.id) if row.status == "waiting"]
-    if not (pin := picture.files_of(row)):
+    if not (pin := run_diagram.files_of(row)):
         raise NotFound(f"The run {row.id} ran a working tree, and kept no copy of it.")
-    svg = picture.draw(site.backend.state, pin, row, steps, waiting)
+    svg = run_diagram.draw(site.backend.state, pin, row, steps, waiting)
     return Response(svg, media_type="image/svg+xml", headers={"content-security-policy": _PICTURE_POLICY})
 
 
@@ -132,26 +132,26 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
 
 
 @router.get("/cost")
-def cost(site: Site, request: Request, days: Annotated[int, Query(ge=1, le=bills.MOST_DAYS)] = 30) -> Response:
+def cost(site: Site, request: Request, days: Annotated[int, Query(ge=1, le=cost_report.MOST_DAYS)] = 30) -> Response:
     with site.database.read() as connection:
-        lines = site.spending.since(connection, bills.start_of(days))
+        lines = site.spending.since(connection, cost_report.start_of(days))
 
     def paid_slots(schedule: str, commit: str | None, until: datetime) -> list[bool]:
         with site.database.read() as connection:
             return costs.paid_slots(connection, schedule, commit, until)
 
-    by_schedule = bills.dearest_first(lines, lambda line: line.schedule)
-    by_commit = bills.by_commit(lines, functools.partial(slots_a_day, site), paid_slots)
+    by_schedule = cost_report.dearest_first(lines, lambda line: line.schedule)
+    by_commit = cost_report.by_commit(lines, functools.partial(slots_a_day, site), paid_slots)
     return page(
         request,
         "cost.html",
         days=days,
-        total=bills.total(lines),
-        by_day=bills.by_day(lines, days, by_schedule),
+        total=cost_report.total(lines),
+        by_day=cost_report.by_day(lines, days, by_schedule),
         by_schedule=by_schedule,
-        by_model=bills.dearest_first(lines, lambda line: line.model),
+        by_model=cost_report.dearest_first(lines, lambda line: line.model),
         by_commit={name: by_commit[name] for name in by_schedule if name in by_commit},
-        rises=bills.rises(by_commit),
-        colours=bills.COLOURS,
+        rises=cost_report.rises(by_commit),
+        colours=cost_report.COLOURS,
         subject=functools.partial(subject, site),
     )

@@ -8,14 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from runner.base import events
-from runner.base.errors import CronographError, Refused
-from runner.base.secrets import redact
-from runner.base.text import printable
-from runner.base.values import shorten
-from runner.runs.answers import NotWaiting
-from runner.web.attempts import TooManyAttempts
+from runner.content.text import printable
+from runner.content.values import shorten
+from runner.core import events
+from runner.core.errors import CronographError, Refused
+from runner.runs.approvals import NotWaiting
+from runner.security.secrets import redact
 from runner.web.rendering import page
+from runner.web.sign_in_limit import TooManyAttempts
 
 
 class NotFound(Refused):

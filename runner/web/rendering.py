@@ -11,12 +11,12 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from runner.base import html
-from runner.base.items import is_items
-from runner.base.markdown import demote_headings
-from runner.base.text import controls_as_spaces
-from runner.base.times import iso, now, parse_time, spell_duration
-from runner.base.values import Value, as_text, dollars, plural, shorten
+from runner.content import html
+from runner.content.items import is_items
+from runner.content.markdown import demote_headings
+from runner.content.text import controls_as_spaces
+from runner.content.values import Value, as_text, dollars, plural, shorten
+from runner.core.times import iso, now, parse_time, spell_duration
 
 _UNITS = (("day", 86400, 2), ("hour", 3600, 1.5), ("minute", 60, 1.5), ("second", 1, 0))
 

@@ -12,7 +12,7 @@ import anyio.to_thread
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from runner.base.errors import CronographError
+from runner.core.errors import CronographError
 from runner.web.app import create_app
 from runner.web.backend import Backend
 

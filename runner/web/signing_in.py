@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from runner.base.text import printable
-from runner.base.values import shorten
+from runner.content.text import printable
+from runner.content.values import shorten
 from runner.web.access import SESSION_SECONDS, Access
 from runner.web.rendering import page
 

@@ -8,14 +8,14 @@ import sqlalchemy as sa
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from runner.base.errors import Refused, suggest
-from runner.base.records import Status
-from runner.base.secrets import redact
-from runner.base.values import shorten
+from runner.content.values import shorten
+from runner.core.errors import Refused, suggest
 from runner.ledger import listing, runs
 from runner.ledger.database import Database
 from runner.ledger.spending import SpendCache
+from runner.records.run import Status
 from runner.runs.admission import Live
+from runner.security.secrets import redact
 from runner.web.access import Access
 from runner.web.backend import Backend
 from runner.web.problems import NotFound

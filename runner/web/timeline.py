@@ -6,11 +6,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.base.records import ToolCall
-from runner.base.steps import Step
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger import listing
+from runner.ledger.codec import TOOL_CALL
 from runner.ledger.runs import RunRow
+from runner.records.run import ToolCall
+from runner.records.steps import Step
 
 _LONGEST_GAP = 2
 
@@ -51,7 +52,7 @@ def timeline(connection: sa.Connection, run: RunRow, steps: list[Step]) -> list[
             entry.seconds = end - entry.started
     earlier = defaultdict(list)
     for row in listing.tool_calls_of(connection, run.id):
-        earlier[_step_key(row.key)].append(ToolCall(**row.call))
+        earlier[_step_key(row.key)].append(TOOL_CALL.decode(row.call))
     for key, tools in earlier.items():
         entries.setdefault(key, Entry(tools[0].node, run.created.timestamp(), 0, None)).tools = tools
     return _placed(sorted(entries.values(), key=lambda entry: entry.started))

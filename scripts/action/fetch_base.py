@@ -7,8 +7,8 @@ from pathlib import Path
 
 from job import annotate, append, event
 
-from runner.base.git import GitError, git
-from runner.gitsync.worktree import resolve
+from runner.git.program import GitError, git
+from runner.git.worktree import resolve
 from runner.plan.base import parents
 
 _FETCH_SECONDS = 600

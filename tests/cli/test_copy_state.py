@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.postgres import execute
 from tests.support.project import until
 

@@ -2,7 +2,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from runner.base.times import now, parse_time
+from runner.core.times import now, parse_time
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 from benchmarks import faults
-from runner.base.records import Call, RunRecord
-from runner.base.times import parse_time
+from runner.core.times import parse_time
+from runner.records.run import Call, RunRecord
 
 
 def test_a_few_kills_among_failing_servers_break_no_promise(tmp_path):

@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
-from runner.daemon import gate
+from runner.daemon import commit_checks
 from runner.daemon.follower import Signing
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.rig import PLAIN
 
 
@@ -107,7 +107,7 @@ def test_tests_that_hang_reject_the_commit_but_a_daemon_that_stops_does_not_judg
     merge(rig)
     assert (applied(rig), rig.alerts()) == (good, [])
     rig.stopping.clear()
-    monkeypatch.setattr(gate, "TEST_SECONDS", 0)
+    monkeypatch.setattr(commit_checks, "TEST_SECONDS", 0)
     rig.follower.poll()
     assert (applied(rig), "did not end" in rig.events("commit.rejected")[0]["error"]) == (good, True)
 

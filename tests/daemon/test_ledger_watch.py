@@ -4,11 +4,11 @@ import sqlite3
 
 import pytest
 
-from runner.daemon import trouble
+from runner.daemon import fault_reporter
 from runner.daemon.ledger_watch import LedgerWatch
 from runner.ledger import runs, sqlite_file, tables
 from runner.ledger.database import LedgerLost
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.project import until
 from tests.support.web import Reply
 
@@ -61,23 +61,23 @@ def test_a_backup_a_checkpoint_and_a_vacuum_are_no_loss_but_restoring_an_old_bac
 
 def test_a_ledger_whose_rows_are_deleted_alerts_though_another_trouble_just_has(rig):
     rig.deploy()
-    rig.trouble.report("write", OSError("No room."))
+    rig.reporter.report("write", OSError("No room."))
     until(lambda: rig.received("/alert"))
     with rig.state.database.write() as connection:
         connection.execute(tables.deployment.delete())
-    with rig.trouble.reported("admit slots"):
+    with rig.reporter.reported("admit slots"):
         rig.current.refresh()
     assert until(lambda: rig.received("/alert")[1:])[0]["title"] == "The daemon has lost its ledger"
 
 
 @pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 def test_the_alert_is_sent_again_with_no_ledger_to_keep_it(rig, monkeypatch):
-    monkeypatch.setattr(trouble, "_RESEND_SECONDS", 0)
+    monkeypatch.setattr(fault_reporter, "_RESEND_SECONDS", 0)
     rig.site.routes["/alert"] = [Reply(status=503), Reply(status=503), ""]
     rig.deploy()
     LedgerWatch(rig.state)
     rig.state.ledger_file.unlink()
-    with rig.trouble.reported("admit slots"):
+    with rig.reporter.reported("admit slots"):
         rig.current.refresh()
     until(lambda: rig.events("alert.sent"))
     assert [alert["title"] for alert in rig.received("/alert")] == ["The daemon has lost its ledger"] * 3

@@ -4,7 +4,7 @@ import sys
 
 NOISY = """
 import logging, threading, warnings
-from runner.base import events, secrets
+from runner.core import events, secrets
 from runner.daemon.logs import log_as_json
 
 log_as_json()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.models import Answer
 from tests.support.project import until as until_within
 from tests.support.web import serve

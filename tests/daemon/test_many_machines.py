@@ -18,8 +18,8 @@ TWO_STAGES = """
     model: openai:gpt-5-mini
     nodes:
       q: {type: input}
-      a: {type: agent, instructions: "Stage-A of {{ run.id }}"}
-      b: {type: agent, instructions: "Stage-B of {{ run.id }}"}
+      a: {type: agent, instructions: "StandIns-A of {{ run.id }}"}
+      b: {type: agent, instructions: "StandIns-B of {{ run.id }}"}
       sign: {type: python, call: "sign.py:sign"}
       out: {type: output}
     edges: [q -> a -> b -> sign -> out]
@@ -108,7 +108,7 @@ def test_another_machine_takes_a_run_over_at_a_commit_that_the_remote_has_lost(
             assert first.events("run.finished") == []
     run = project.cli("runs show --json", run["id"])
     assert (run["status"], run["commit"], run["answer"]) == ("succeeded", lost, "first commit")
-    assert [prompt.count("Stage-A") for prompt in model.prompts] == [1, 0, 0]
+    assert [prompt.count("StandIns-A") for prompt in model.prompts] == [1, 0, 0]
     assert (len(site.requests), [event["runs"] for event in second.events("worker.dead")]) == (1, [1])
 
 

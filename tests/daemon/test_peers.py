@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.daemon import peers
 from runner.ledger import tables, workers
 from runner.ledger.database import LedgerError
-from runner.runs.state import State
+from runner.ledger.state import State
 
 
 class Queue:

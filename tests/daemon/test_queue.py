@@ -4,7 +4,7 @@ import dbos._queue
 from dbos import DBOS
 
 from runner.daemon.queue import RunQueue
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.project import until
 
 

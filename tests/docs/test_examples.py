@@ -7,27 +7,33 @@ import pytest
 import yaml
 from pre_commit.clientlib import load_config
 
-from runner.kinds.fields import mapping_of, tagged
-from runner.kinds.nodes import KINDS
-from runner.kinds.sources import SOURCE
-from runner.kinds.targets import TARGET
-from runner.kinds.tools import TOOLS
-from runner.spec.document import read_document
-from runner.spec.replies import REPLIES
-from runner.spec.tests import Trial
-from runner.spec.validation import check_value
+from runner.kinds.registry import Registry
+from runner.kinds.variants import one_of, with_kinds
+from runner.language.document import read_document
+from runner.language.replies import REPLIES
+from runner.language.tests import Trial
+from runner.language.validation import check_value
 from tests.docs.manual import PAGES, ROOT, Block, apply, blocks, read
 
 RUN_BY_THEIR_OWN_TESTS = ("docs/lint.md", "docs/tutorial.md", "docs/extending.md")
 FILE = re.compile(r"cronograph\.yaml|(workflows|schedules)/.+\.yaml")
 HOOK, JOB = ".pre-commit-config.yaml", ".github/workflows/cronograph.yml"
-NODES = mapping_of(tagged(KINDS)).schema
-ONLY_TOOLS = {"properties": {"tools": mapping_of(tagged(TOOLS)).schema}, "additionalProperties": False}
+
+
+def known(group):
+    return with_kinds(one_of(group).schema, Registry())
+
+
+NODES = {"type": "object", "additionalProperties": known("nodes")}
+ONLY_TOOLS = {
+    "properties": {"tools": {"type": "object", "additionalProperties": known("tools")}},
+    "additionalProperties": False,
+}
 # What a page's blocks may be when they name no file. tests/sources/test_recipes.py also reads the lists of sources.
 PARTS = {
     "docs/digests.md": [NODES],
-    "docs/reference.md": [tagged(KINDS).schema, tagged(TOOLS).schema, SOURCE.schema, TARGET.schema],
-    "docs/sources.md": [NODES, {"type": "array", "items": SOURCE.schema}],
+    "docs/reference.md": [known("nodes"), known("tools"), known("sources"), known("targets")],
+    "docs/sources.md": [NODES, {"type": "array", "items": known("sources")}],
     "docs/testing.md": [REPLIES.schema, Trial.schema() | {"required": []}],
     "docs/tools.md": [ONLY_TOOLS],
 }

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support import graphs
 from tests.support.dice import Dice, play
 from tests.support.interpreter import interpret

@@ -2,11 +2,11 @@ import os
 import signal
 from collections import Counter
 
+from runner.language.repo import Repo
 from runner.ledger import runs
-from runner.runs.by_hand import carry_on
+from runner.ledger.state import State
 from runner.runs.execute import Options
-from runner.runs.state import State
-from runner.spec.repo import Repo
+from runner.runs.manual import carry_on
 from tests.support.flows import ending, flow, node
 from tests.support.models import Answer
 from tests.support.project import called, until

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from runner.ledger import migrate, tables
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.formats import frozen
 from tests.support.project import called, until
 from tests.support.web import serve

@@ -4,7 +4,7 @@ import pytest
 
 from runner.cli import COMMANDS
 from runner.cli.commands import lint
-from runner.spec.workflow import Workflow
+from runner.language.workflow import Workflow
 from runner.web import api
 from scripts.generate import PROMISED
 from scripts.surface import surface

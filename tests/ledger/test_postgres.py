@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from runner.ledger import migrate, postgres, tables
-from runner.runs.state import State
+from runner.ledger.state import State
 from tests.support.postgres import PASSWORD, execute
 from tests.support.web import refusing_url
 

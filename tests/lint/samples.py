@@ -3,8 +3,8 @@
 import json
 import re
 
+from runner.language.repo import Repo
 from runner.lint.linter import Linter
-from runner.spec.repo import Repo
 from tests.support.graphs import as_yaml
 
 _NEEDED = {

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from runner.lint.rules import SUMMARIES, dst
+from runner.kinds.builtin import BUILTIN
+from runner.lint.rules import dst
 
 PAGE = (Path(__file__).parents[2] / "docs/lint.md").read_text()
 SECTIONS = {section.partition("\n")[0].strip("`"): section for section in re.split(r"\n#{2,3} ", PAGE)}
@@ -25,7 +26,7 @@ def fixed_day(monkeypatch):
 
 
 def test_every_rule_has_an_example_in_the_order_that_rules_run():
-    assert EXAMPLES[EXAMPLES.index("syntax") :] == list(SUMMARIES)
+    assert EXAMPLES[EXAMPLES.index("syntax") :] == list(BUILTIN["rules"])
 
 
 @pytest.mark.parametrize("title", EXAMPLES)
@@ -35,5 +36,5 @@ def test_an_example_prints_what_the_page_shows(project, title):
     ((command, shown),) = re.findall(r"```console\n\$ cronograph (.*?)\n(.*?)```", SECTIONS[title], re.DOTALL)
     project.cli(command, code=1 if shown and ": warning: " not in shown else 0)
     assert project.last.stdout == shown
-    if title in SUMMARIES:
+    if title in BUILTIN["rules"]:
         assert [rule for _, _, rule in project.findings()] == [title]

@@ -3,7 +3,7 @@ import json
 import jsonschema
 import pytest
 
-from runner.lint.rules import SUMMARIES
+from runner.kinds.builtin import BUILTIN
 from tests.lint.samples import lines, one_agent, wired, write
 
 FORMATS = ("text", "json", "github", "sarif")
@@ -30,7 +30,7 @@ SARIF = required(
             ),
             results=array(
                 required(
-                    ruleId={"enum": list(SUMMARIES)},
+                    ruleId={"enum": list(BUILTIN["rules"])},
                     level={"enum": ["none", "note", "warning", "error"]},
                     message=required(text=TEXT),
                     locations=array(

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from runner.kinds.builtin import BUILTIN
+from runner.language.document import read_document
+from runner.language.repo import Repo
 from runner.lint.formats import github, text
 from runner.lint.linter import Linter
-from runner.lint.rules import SUMMARIES
 from runner.lint.selection import select
-from runner.spec.document import read_document
-from runner.spec.repo import Repo
 from tests.lint.samples import lines, mounting, one_agent, write
 from tests.support import graphs
 
@@ -100,7 +100,7 @@ def test_no_mutation_crashes_the_linter(project, mutate):
     for seed in range(*map(int, os.environ.get("MUTATION_SEEDS", "0:250").split(":"))):
         rng = random.Random(seed)
         name = rng.choice(names)
-        own = [*repo.workflow_paths[name] * 4, *repo.companions(name, "tests"), *repo.companions(name, "eval")]
+        own = [*repo.workflow_paths[name] * 4, *repo.case_files(name, "tests"), *repo.case_files(name, "eval")]
         path = rng.choice([*own, *repo.settings_paths, *rng.choice(list(repo.schedule_paths.values()))])
         before = path.read_bytes()
         path.write_bytes(mutate(rng, path))
@@ -110,7 +110,7 @@ def test_no_mutation_crashes_the_linter(project, mutate):
             select(linter, [project.root / "notes.md"])
         assert len(github.render(findings, linter.repo).split("\n")) == len(findings) + 1
         assert bool(text.render(findings, linter.repo)) == bool(findings)
-        assert all(one.rule in SUMMARIES and one.line > 0 and one.column > 0 and one.message for one in findings)
+        assert all(one.rule in BUILTIN["rules"] and one.line > 0 and one.column > 0 and one.message for one in findings)
         rules |= {one.rule for one in findings}
         path.write_bytes(before)
     assert len(rules) >= 5, "the mutations should reach past the first rules"

@@ -1,7 +1,7 @@
 import pytest
 
-from runner.base import prices
-from runner.base.prices import Model
+from runner.language import prices
+from runner.language.prices import Model
 from runner.lint import priced
 
 LISTED, UNLISTED = Model("anthropic", "claude-haiku-4-5"), Model("anthropic", "not-on-the-list")

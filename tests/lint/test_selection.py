@@ -1,8 +1,8 @@
 import pytest
 
+from runner.language.repo import Repo
 from runner.lint.linter import Linter
 from runner.lint.selection import select
-from runner.spec.repo import Repo
 from tests.lint.samples import lines, mounting, one_agent, wired, write
 
 FILES = {

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from runner.engine.compiler import compile_workflow
+from runner.language.repo import Repo
 from runner.render import draw
-from runner.spec.repo import Repo
 from tests.support import graphs
 
 GALLERY = Repo(Path(__file__).parents[2])

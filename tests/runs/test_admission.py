@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from runner.base.times import iso
+from runner.core.times import iso
 from runner.ledger import listing
 from runner.runs import admission
 from tests.support.models import Answer
@@ -211,11 +211,11 @@ def test_a_run_whose_job_was_lost_gets_another(rig):
     rig.schedule()
     rig.deploy()
     rig.reach("01:00", work=False)
-    rig.timekeeper.requeue_lost()
+    rig.dispatcher.requeue_lost()
     assert rig.events("run.requeued") == []
     ((_, run_id, lost),) = rig.jobs.waiting
     rig.jobs.waiting.clear()
-    rig.timekeeper.requeue_lost()
+    rig.dispatcher.requeue_lost()
     rig.worker.work(run_id, lost)
     assert rig.slots() == ["01:00 queued"]
     rig.work()

@@ -3,8 +3,8 @@
 import pytest
 
 from runner.ledger import journal
+from runner.ledger.state import State
 from runner.ledger.tables import steps
-from runner.runs.state import State
 from tests.support.flows import flow, node
 from tests.support.models import Answer
 from tests.support.news import feed

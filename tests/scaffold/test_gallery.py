@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from runner.language.repo import Repo
 from runner.scaffold.gallery import open_gallery
-from runner.spec.repo import Repo
 from tests.support.project import Project
 
 NAMES = list(open_gallery().workflow_paths)

@@ -3,7 +3,7 @@ from importlib import metadata
 
 import pytest
 
-from runner.base.errors import Refused
+from runner.core.errors import Refused
 from runner.scaffold.origin import Origin, installed_origin, named_origin
 from tests.support.github import git, serve_github
 from tests.support.web import refusing_url

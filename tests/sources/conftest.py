@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from runner.base.deadline import Deadline
-from runner.kinds.sources import SOURCE
+from runner.core.deadline import Deadline
+from runner.kinds.source import SOURCE
 from runner.sources.context import Surroundings
 from runner.sources.reader import read_sources
 from tests.support.web import serve

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from runner.base.reading import Reading
-from runner.sources.api import MAX_PAGES
+from runner.records.reading import Reading
+from runner.sources.json.run import MAX_PAGES
 from tests.sources.shapes import column, titles, warnings
 from tests.support.web import Reply, redirect, serve
 

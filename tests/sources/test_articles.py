@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runner.base.articles import MAX_BYTES, MAX_ELEMENTS, MAX_TEXT, Article, extract
-from runner.base.errors import RunError
+from runner.content.articles import MAX_BYTES, MAX_ELEMENTS, MAX_TEXT, Article, extract
+from runner.core.errors import RunError
 from tests.sources.shapes import STORY, article, page
 
 
@@ -86,7 +86,7 @@ def test_what_is_not_an_article_is_named(body, reason):
 
 def test_the_library_loads_late_and_writes_nothing():
     program = (
-        "import logging, sys; from runner.base.articles import extract; logging.basicConfig(level=0)\n"
+        "import logging, sys; from runner.content.articles import extract; logging.basicConfig(level=0)\n"
         "assert 'trafilatura' not in sys.modules\n"
         "try: extract(b'<html><body></body></html>', 'https://example.com/?key=1', None)\n"
         "except Exception as error: print(error)"

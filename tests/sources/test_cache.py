@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from runner.base import secrets
+from runner.security import secrets
 from runner.sources import cache
 from tests.sources.shapes import column, rss, titles
 from tests.support.web import Reply, redirect

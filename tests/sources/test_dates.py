@@ -1,6 +1,6 @@
 import pytest
 
-from runner.base.times import iso
+from runner.core.times import iso
 from runner.sources.dates import read_date
 
 

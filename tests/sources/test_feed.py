@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from runner.base.reading import Reading
+from runner.records.reading import Reading
 from tests.support.web import Reply
 
 

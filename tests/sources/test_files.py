@@ -1,7 +1,7 @@
 import pytest
 
-from runner.base.reading import Reading
-from runner.sources import files
+from runner.records.reading import Reading
+from runner.sources.files import run as files
 
 PAGE = "---\ntitle: Ignored\n# a comment\n---\n\n# Café rules #\n\nBe kind.\n"
 

@@ -1,10 +1,10 @@
 import pytest
 
-from runner.base.git import git, git_bytes
-from runner.base.reading import Reading
-from runner.base.times import parse_time
+from runner.core.times import parse_time
+from runner.git.program import git, git_bytes
+from runner.records.reading import Reading
 from runner.sources.context import History
-from runner.sources.git_remote import parse_remote
+from runner.sources.git.remote import parse_remote
 from tests.support.web import Reply, redirect, refusing_url
 
 

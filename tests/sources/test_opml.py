@@ -1,9 +1,9 @@
 import pytest
 
-from runner.base.deadline import Deadline
-from runner.base.items import item_handle
-from runner.base.reading import Reading
-from runner.sources.opml import MAX_FEEDS
+from runner.content.items import item_handle
+from runner.core.deadline import Deadline
+from runner.records.reading import Reading
+from runner.sources.opml.run import MAX_FEEDS
 from tests.sources.shapes import column, rss, titles, warnings
 from tests.support.web import Reply, redirect, serve
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from runner.base.items import digest
-from runner.base.reading import Reading
+from runner.content.items import digest
+from runner.records.reading import Reading
 from tests.sources.shapes import STORY, article, column, page, rss, warnings
 from tests.support.web import Reply, redirect, serve
 

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from runner.base.deadline import Deadline
-from runner.base.errors import RunError
-from runner.base.reading import Reading
+from runner.core.deadline import Deadline
+from runner.core.errors import RunError
+from runner.records.reading import Reading
 from tests.support.web import Reply
 
 FEED = "<rss><channel><item><title>Ferry</title></item></channel></rss>"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from runner.sources.api_records import USUAL_FIELDS, USUAL_LISTS
+from runner.sources.json.records import USUAL_FIELDS, USUAL_LISTS
 from tests.sources.shapes import column
 
 DOCS = (Path(__file__).parents[2] / "docs/sources.md").read_text()

@@ -1,7 +1,7 @@
-from runner.base.reading import Reading
-from runner.base.records import Failure, RunRecord
-from runner.base.times import parse_time
-from runner.kinds.sources import RunFilter
+from runner.core.times import parse_time
+from runner.records.reading import Reading
+from runner.records.run import Failure, RunRecord
+from runner.sources.runs.spec import RunFilter
 
 WHEN = "2027-01-04T06:00:00Z"
 

@@ -11,11 +11,11 @@ from unittest import mock
 
 from langchain_core.messages import AIMessage
 
-from runner.base.times import now
-from runner.engine.models.script import ScriptedStatus
+from runner.core.times import now
+from runner.engine.script import ScriptedStatus
 from runner.ledger import approvals
-from runner.runs.by_hand import answer_and_resume, run_workflow
 from runner.runs.execute import Options
+from runner.runs.manual import answer_and_resume, run_workflow
 
 _MARK = re.compile(r"mark[0-9a-f]{8}")
 _USAGE = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
@@ -65,7 +65,7 @@ class Dice:
 
 
 def play(state, repo, dice, *, model=None, most_calls=20_000):
-    """The record of `w` once every approval has its answer. `state` is a `runner.runs.state.State`."""
+    """The record of `w` once every approval has its answer. `state` is a `runner.ledger.state.State`."""
     asked = Counter()
 
     def chat(visit, request, seconds):
@@ -78,7 +78,7 @@ def play(state, repo, dice, *, model=None, most_calls=20_000):
 
         return SimpleNamespace(invoke=invoke)
 
-    with mock.patch("runner.engine.models.gateway._chat", chat):
+    with mock.patch("runner.models.gateway._chat", chat):
         record = run_workflow(state, repo, "w", {"text": mark("input")}, Options(model=model, script={}))
         while record.status == "waiting":
             if len(record.approvals) > most_calls // 10:

@@ -8,8 +8,8 @@ import itertools
 import json
 import random
 
+from runner.language.repo import Repo
 from runner.lint.linter import Linter
-from runner.spec.repo import Repo
 
 _OUT_PORTS = {
     "router": ["left", "right"],

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from runner.base.markdown import demote_headings, escape
+from runner.content.markdown import demote_headings, escape
 from tests.support.dice import mark
 
 

@@ -3,12 +3,12 @@
 import contextlib
 import json
 
-from runner.base.items import digest
-from runner.base.times import iso
-from runner.runs.by_hand import run_slots
+from runner.content.items import digest
+from runner.core.times import iso
+from runner.language.repo import Repo
+from runner.ledger.state import State
 from runner.runs.execute import Options
-from runner.runs.state import State
-from runner.spec.repo import Repo
+from runner.runs.manual import run_slots
 
 
 def story(title, url=None, *, at=None, text=""):

@@ -15,8 +15,8 @@ import yaml
 from click.testing import CliRunner
 
 from runner.cli import cronograph
+from runner.ledger.state import State
 from runner.ledger.tables import metadata
-from runner.runs.state import State
 
 COMMAND = str(Path(sys.executable).with_name("cronograph"))
 

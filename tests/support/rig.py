@@ -7,18 +7,18 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from runner.base import times
-from runner.base.events import LOGGER
-from runner.daemon.current import Current
+from runner.core import times
+from runner.core.events import LOGGER
+from runner.daemon.applied_commit import AppliedCommit
+from runner.daemon.fault_reporter import FaultReporter
 from runner.daemon.follower import Follower, Signing
 from runner.daemon.repair import repair_checkouts
-from runner.daemon.timekeeper import Timekeeper
-from runner.daemon.trouble import Trouble
+from runner.daemon.slot_dispatcher import SlotDispatcher
 from runner.daemon.worker import Worker
-from runner.gitsync.upstream import Upstream
+from runner.git.upstream import Upstream
 from runner.ledger import outbox
-from runner.runs.post import send_one
-from runner.runs.state import State
+from runner.ledger.state import State
+from runner.outbox.sending import send_one
 from tests.support.web import serve
 
 PLAIN = "{nodes: {q: {type: input}, out: {type: output, text: The brief.}}, edges: [q -> out]}"
@@ -55,7 +55,7 @@ class Rig:
 
     def __init__(self, project, site):
         self.project, self.site, self.jobs, self.log = project, site, Jobs(), []
-        self.moment, self.timekeeper = times.parse_time("2027-01-04T00:30"), None
+        self.moment, self.dispatcher = times.parse_time("2027-01-04T00:30"), None
         self.state = State(project.root)
         if not (project.root / "workflows/w.yaml").exists():
             project.workflow(PLAIN)
@@ -72,7 +72,7 @@ class Rig:
 
     def deploy(self):
         commit = self.project.commit()
-        self.follower.poll() if self.timekeeper else self.start()
+        self.follower.poll() if self.dispatcher else self.start()
         assert self.current.live and self.current.live.pin.commit == commit, self.follower.problem
         return commit
 
@@ -81,29 +81,29 @@ class Rig:
         self.stop()
         if at:
             self.set_clock(at)
-        self.stopping, self.current = threading.Event(), Current(self.state)
-        self.trouble = Trouble(self.state, self.current.alert_addresses)
+        self.stopping, self.current = threading.Event(), AppliedCommit(self.state)
+        self.reporter = FaultReporter(self.state, self.current.alert_addresses)
         upstream = Upstream(self.state.mirror if url else self.project.root, prefix, ref, url and str(url))
         self.follower = Follower(self.state, upstream, signing, self.current, self.stopping)
-        self.worker = Worker(self.state, "rig", self.current, self.trouble, self.stopping)
+        self.worker = Worker(self.state, "rig", self.current, self.reporter, self.stopping)
         repair_checkouts(self.state, upstream, 60)
         self.current.refresh()
         self.follower.poll()
-        self.timekeeper = Timekeeper(self.state, self.current, self.jobs, self.trouble, self.follower.deployed)
+        self.dispatcher = SlotDispatcher(self.state, self.current, self.jobs, self.reporter, self.follower.deployed)
         self.admit()
 
     def stop(self):
-        if self.timekeeper:
-            self.timekeeper.stop()
-            self.timekeeper = None
+        if self.dispatcher:
+            self.dispatcher.stop()
+            self.dispatcher = None
 
     def set_clock(self, time):
         self.moment = times.parse_time(time if "T" in time else f"{self.moment:%Y-%m-%d}T{time}")
 
     def admit(self):
-        self.timekeeper.beat()
-        self.timekeeper.follow()
-        self.timekeeper.catch_up()
+        self.dispatcher.beat()
+        self.dispatcher.follow()
+        self.dispatcher.catch_up()
 
     def reach(self, *moments, work=True):
         """Sleep until just before each, so that it is awake for a slot at that time."""

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from runner.ledger import runs
-from runner.runs.state import State
+from runner.ledger.state import State
 from runner.web.backend import Backend
 from runner.web.server import serving
 from tests.web import history

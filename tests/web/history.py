@@ -4,11 +4,11 @@ import itertools
 import random
 from datetime import timedelta
 
-from runner.base.times import now
+from runner.core.times import now
+from runner.language.repo import Repo
 from runner.ledger import deployment, tables, workers
 from runner.runs.admission import Live
 from runner.runs.pin import Pin
-from runner.spec.repo import Repo
 
 DIGEST = """
 nodes:

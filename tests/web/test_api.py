@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger import deployment, tables
 from tests.support.flows import flow, node
 from tests.web import history

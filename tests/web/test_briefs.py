@@ -6,7 +6,7 @@ import feedparser
 import lxml.html
 import pytest
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger import tables
 from tests.formats import frozen
 from tests.support.flows import flow, node

@@ -6,11 +6,11 @@ import lxml.etree
 import lxml.html
 import pytest
 
-from runner.base.times import now
+from runner.core.times import now
 from runner.ledger import costs, journal, spending, tables
 from runner.ledger.spending import SpendCache
-from runner.web import bills
-from runner.web.picture import path_taken
+from runner.web import cost_report
+from runner.web.run_diagram import path_taken
 from tests.web import history
 
 HOSTILE = (
@@ -118,9 +118,9 @@ def test_kept_sums_take_in_a_call_that_answers_late(site, either_database):
     slow = {"run_id": run, "key": "late@0:0", "node": "late", "model": "m", "workflows": "/", "answered": False}
     with site.state.database.write() as connection:
         connection.execute(calls.insert(), slow | {"at": now() - timedelta(hours=3), "expires": now() + timedelta(1)})
-        before = bills.total(cache.since(connection, start))
+        before = cost_report.total(cache.since(connection, start))
         connection.execute(calls.update().where(~calls.c.answered).values(answered=True, expires=None, cost_usd=1))
-        after = bills.total(cache.since(connection, start))
+        after = cost_report.total(cache.since(connection, start))
         (exact,) = costs.spend(connection, "workflow", start)
     assert round(after.usd - before.usd, 9) == 1
     assert (round(after.usd, 9), after.calls, after.runs) == (round(exact.cost_usd, 9), exact.calls, exact.runs)
@@ -129,7 +129,10 @@ def test_kept_sums_take_in_a_call_that_answers_late(site, either_database):
 def test_kept_sums_stay_exact_as_time_passes(site, either_database, monkeypatch):
     site.fill()
     cache, end = SpendCache(), now()
-    starts = [end - timedelta(days=20, hours=hours) for hours in (0, 7, 13)] + [bills.start_of(20), bills.start_of(90)]
+    starts = [end - timedelta(days=20, hours=hours) for hours in (0, 7, 13)] + [
+        cost_report.start_of(20),
+        cost_report.start_of(90),
+    ]
     with site.state.database.write() as connection:
         every = connection.execute(tables.calls.delete().returning(tables.calls)).all()
         for hours in range(20 * 24, -1, -40):
@@ -139,7 +142,10 @@ def test_kept_sums_stay_exact_as_time_passes(site, either_database, monkeypatch)
                 every.remove(call)
                 connection.execute(tables.calls.insert(), call._asdict())
             for start in starts:
-                kept, exact = bills.total(cache.since(connection, start)), costs.spend(connection, "workflow", start)
+                kept, exact = (
+                    cost_report.total(cache.since(connection, start)),
+                    costs.spend(connection, "workflow", start),
+                )
                 assert kept.calls == sum(one.calls for one in exact)
                 assert round(kept.usd, 9) == round(sum(one.cost_usd for one in exact), 9)
     assert kept.calls > 300

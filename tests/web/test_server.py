@@ -6,9 +6,9 @@ import socket
 import httpx
 import pytest
 
-from runner.base.errors import CronographError
-from runner.runs.state import State
-from runner.web import gate, server
+from runner.core.errors import CronographError
+from runner.ledger.state import State
+from runner.web import request_filter, server
 from runner.web.backend import Backend
 
 
@@ -67,7 +67,7 @@ def test_slow_clients_hold_nothing_that_others_need(site, monkeypatch):
 
 
 def test_a_body_that_never_ends_is_given_up(site, monkeypatch):
-    monkeypatch.setattr(gate, "_BODY_SECONDS", 0.1)
+    monkeypatch.setattr(request_filter, "_BODY_SECONDS", 0.1)
     with connect(site.url) as slow:
         slow.sendall(b"POST /sign-in HTTP/1.1\r\nHost: x\r\nContent-Length: 100\r\n\r\nname")
         assert slow.recv(100).startswith(b"HTTP/1.1 408")

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from runner.base.files import read_prose
 from runner.cli.answering import answer_here, node_option
 from runner.cli.options import json_option, script_option
+from runner.core.files import read_prose
 
 
 @click.command("approve")

@@ -11,7 +11,7 @@ def command(as_json: bool) -> None:
 
     Stop the daemon first. Waiting runs, memory, seen items and pending deliveries all come along.
     """
-    from runner.runs.moving import copy_state
+    from runner.runs.copy_state import copy_state
 
     state = options.open_state()
     counts = copy_state(state)

@@ -3,9 +3,9 @@ from datetime import datetime
 
 import click
 
-from runner.base.values import dollars, plural
 from runner.cli import options
 from runner.cli.output import say, say_json, table, tell
+from runner.content.values import dollars, plural
 from runner.ledger.costs import GROUPINGS, Spend, spend
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from runner.base.times import parse_duration
+from runner.core.times import parse_duration
 
 if TYPE_CHECKING:
     from runner.daemon.main import Daemon
@@ -80,9 +80,9 @@ def command(
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    from runner.base import events
-    from runner.base.errors import CronographError
     from runner.cli.options import open_state
+    from runner.core import events
+    from runner.core.errors import CronographError
     from runner.daemon.logs import log_as_json
 
     log_as_json()

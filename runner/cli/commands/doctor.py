@@ -1,9 +1,9 @@
 import click
 
-from runner.base.secrets import redact
-from runner.base.values import plural
 from runner.cli import completion, options
 from runner.cli.output import say, say_json
+from runner.content.values import plural
+from runner.security.secrets import redact
 
 
 @click.command("doctor")
@@ -16,7 +16,7 @@ def command(ctx: click.Context, names: tuple[str, ...], send: bool, as_json: boo
 
     By default it checks the enabled schedules, or every workflow if there are none.
     """
-    from runner.runs.doctor.checkup import examine
+    from runner.doctor.checks import examine
 
     repo = options.open_repo()
     for name in names:

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
-from runner.base.values import dollars
 from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
 from runner.cli.output import say, say_json
 from runner.cli.progress import Logged
-from runner.runs.companions import open_companion
-from runner.runs.evaluation.report import Graded, Report
-from runner.spec.evals import Eval
-from runner.spec.replies import read_script
+from runner.content.values import dollars
+from runner.evals.report import Graded, Report
+from runner.language.evals import Eval
+from runner.language.replies import read_script
+from runner.lint.open_case_file import open_case_file
 
 
 @click.command("eval")
@@ -21,21 +21,21 @@ from runner.spec.replies import read_script
 @click.pass_context
 def command(ctx: click.Context, name: str, model: str | None, script: Path | None, as_json: bool) -> None:
     """Run the data set of the workflow NAME on a real model, and grade the answers. The calls are paid for."""
+    from runner.ledger.state import State
     from runner.runs.admission import chosen_model
     from runner.runs.pin import Pin
-    from runner.runs.state import State
 
     repo = open_repo()
-    file, state = open_companion(repo, name, Eval), State(repo.root)
+    file, state = open_case_file(repo, name, Eval), State(repo.root)
     model, replies = chosen_model(repo, model), read_script(script) if script else None
 
-    from runner.engine.models.script import Script
-    from runner.runs.evaluation.bench import Bench
-    from runner.runs.evaluation.grading import grade
+    from runner.engine.script import Script
+    from runner.evals.eval_runs import EvalRunner
+    from runner.evals.grading import grade
 
-    bench = Bench(state, Pin.of_working_tree(repo), None if replies is None else Script(replies), Logged())
+    eval_runner = EvalRunner(state, Pin.of_working_tree(repo), None if replies is None else Script(replies), Logged())
     cases = []
-    for case in grade(bench, repo, file, model):
+    for case in grade(eval_runner, repo, file, model):
         cases.append(case)
         if not as_json:
             _show(case)

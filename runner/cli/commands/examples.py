@@ -3,9 +3,9 @@ import click
 from runner.cli import completion
 from runner.cli.options import json_option, open_repo
 from runner.cli.output import say, say_json, table
-from runner.lint.gate import require_clean
+from runner.language.repo import Repo
+from runner.lint.preflight import require_clean
 from runner.scaffold.gallery import copy_example, open_gallery
-from runner.spec.repo import Repo
 
 
 @click.group("examples")

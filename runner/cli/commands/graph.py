@@ -3,8 +3,8 @@ from typing import Literal
 import click
 
 from runner.cli import completion, options
-from runner.lint.gate import LintFailed
 from runner.lint.linter import Linter
+from runner.lint.preflight import LintFailed
 from runner.render import draw
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from runner.base.errors import install_hint
 from runner.cli.output import say
+from runner.core.errors import install_hint
+from runner.language.repo import Repo
 from runner.scaffold.new_repo import BRIEF, git_top, write_repo
 from runner.scaffold.origin import installed_origin, named_origin
-from runner.spec.repo import Repo
 
 
 @click.command("init")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runner.base.errors import Refused
+from runner.core.errors import Refused
 
 if TYPE_CHECKING:
     from runner.lint.linter import Linter
@@ -22,11 +22,11 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
 
     It runs none of the repo's code and uses no network.
     """
-    from runner.base.values import plural
     from runner.cli import options
     from runner.cli.output import tell
+    from runner.content.values import plural
+    from runner.language.repo import Repo, find_root
     from runner.lint.linter import Linter
-    from runner.spec.repo import Repo, find_root
 
     named_root = ctx.find_root().params.get("folder")
     repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
@@ -63,7 +63,7 @@ def _in_repo(path: Path, linter: "Linter") -> Path:
     if not found.is_relative_to(repo.root):
         raise Refused(f"{path} is not in the repo at {repo.root}.", "Lint each repo on its own.")
     if not os.path.lexists(found):
-        from runner.base.git import GitError, git
+        from runner.git.program import GitError, git
         from runner.lint.selection import select
 
         try:

@@ -2,8 +2,8 @@ import importlib
 
 import click
 
-from runner.base.times import now
 from runner.cli import options
+from runner.core.times import now
 
 
 @click.command("plan")
@@ -15,10 +15,10 @@ def command(ref: str, form: str, as_json: bool) -> None:
 
     It runs none of the repo's code, uses no network, and exits 0 whatever it shows.
     """
+    from runner.ledger.state import State
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan
     from runner.plan.history import read_history
-    from runner.runs.state import State
 
     repo = options.open_repo()
     with checked_out(repo.root, ref) as base:

@@ -21,9 +21,9 @@ def command(run_id: str, model: str | None, script: Path | None, form: str, as_j
     The calls are paid for. It delivers nothing, changes nothing that later runs know, and exits 0 whatever it shows.
     """
     from runner.cli.running import options_for_here
-    from runner.runs.replay.formats import as_columns, as_markdown
-    from runner.runs.replay.replaying import replay
-    from runner.runs.state import State
+    from runner.ledger.state import State
+    from runner.replay.formats import as_columns, as_markdown
+    from runner.replay.replaying import replay
 
     repo = open_repo()
     with options_for_here(script, model) as options:

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import click
 
-from runner.base.errors import Refused
-from runner.base.values import Value
 from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
-from runner.engine.json_text import read_json
+from runner.content.json_text import read_json
+from runner.content.values import Value
+from runner.core.errors import Refused
 from runner.kinds.fields import Schema
-from runner.spec.validation import check_value
+from runner.language.validation import check_value
 
 
 @click.command("run")
@@ -34,9 +34,9 @@ def command(
     TEXT is the `text` input; - reads it from standard input.
     """
     from runner.cli.running import run_here
-    from runner.lint.gate import require_clean
-    from runner.runs.by_hand import run_workflow
-    from runner.runs.state import State
+    from runner.ledger.state import State
+    from runner.lint.preflight import require_clean
+    from runner.runs.manual import run_workflow
 
     repo = open_repo()
     require_clean(repo, workflows=[name])

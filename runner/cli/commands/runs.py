@@ -3,14 +3,14 @@ from typing import get_args
 
 import click
 
-from runner.base.records import RunRecord, Status
-from runner.base.values import as_text, dollars, shorten
 from runner.cli import completion
 from runner.cli.options import json_option, open_state, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
+from runner.content.values import as_text, dollars, shorten
 from runner.ledger import listing, records
 from runner.ledger.database import Database
+from runner.records.run import RunRecord, Status
 from runner.runs import stopping
 
 
@@ -106,7 +106,7 @@ def cancel(run_id: str, as_json: bool) -> None:
 def retry(run_id: str, script: Path | None, as_json: bool) -> None:
     """Make another attempt, here, at a run that failed or was cancelled."""
     from runner.cli.running import run_here
-    from runner.runs.by_hand import retry_run
+    from runner.runs.manual import retry_run
 
     state = open_state()
     run_here(lambda options: retry_run(state, run_id, options), script=script, as_json=as_json)

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from runner.base.cron import slots
-from runner.base.errors import Refused
-from runner.base.times import iso, now
-from runner.base.values import dollars, plural
 from runner.cli import completion, options
 from runner.cli.output import say, say_json, table, tell
-from runner.lint.gate import LintFailed, require_clean
-from runner.spec.repo import Repo
+from runner.content.values import dollars, plural
+from runner.core.cron import slots
+from runner.core.errors import Refused
+from runner.core.times import iso, now
+from runner.language.repo import Repo
+from runner.lint.preflight import LintFailed, require_clean
 
 if TYPE_CHECKING:
-    from runner.runs.state import State
+    from runner.ledger.state import State
 
 
 @click.group("schedules")
@@ -100,7 +100,7 @@ def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> 
 def trigger(name: str, model: str | None, script: Path | None, as_json: bool) -> None:
     """Run the schedule NAME now, here, from the working tree, with its budget and deliveries."""
     from runner.cli.running import run_here
-    from runner.runs.by_hand import trigger_schedule
+    from runner.runs.manual import trigger_schedule
 
     repo, state = options.open_repo(), options.open_state()
     run_here(lambda given: trigger_schedule(state, repo, name, given), script=script, as_json=as_json, model=model)
@@ -151,7 +151,7 @@ def backfill(
     """
     from runner.cli.running import exit_code, options_for_here, sum_up
     from runner.runs.admission import slots_between
-    from runner.runs.by_hand import run_slots
+    from runner.runs.manual import run_slots
 
     repo, state = options.open_repo(), options.open_state()
     require_clean(repo, schedules=[name])

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import click
 
-from runner.base.errors import Refused
-from runner.base.values import plural
 from runner.cli import completion
 from runner.cli.options import json_option, open_repo
 from runner.cli.output import say, say_json
-from runner.runs.companions import require_companion
-from runner.runs.testing.junit import junit
-from runner.runs.testing.results import Suite
+from runner.content.values import plural
+from runner.core.errors import Refused
+from runner.lint.open_case_file import require_case_file
+from runner.testing.junit import junit
+from runner.testing.results import Suite
 
 
 @click.command("test")
@@ -22,11 +22,11 @@ def command(ctx: click.Context, names: tuple[str, ...], report: Path | None, as_
     """Run the tests of these workflows, or of all, on scripted replies. It uses no network and no real state."""
     repo = open_repo()
     for name in names:
-        require_companion(repo, name, "tests")
-    untested = [] if names else [name for name in repo.workflow_paths if not repo.companions(name, "tests")]
+        require_case_file(repo, name, "tests")
+    untested = [] if names else [name for name in repo.workflow_paths if not repo.case_files(name, "tests")]
     suites = []
     for name in dict.fromkeys(names or (name for name in repo.workflow_paths if name not in untested)):
-        from runner.runs.testing.suite import run_suite  # loads the engine
+        from runner.testing.suite import run_suite  # loads the engine
 
         suites.append(run_suite(repo, name))
         if not as_json:

@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal
 
-from runner.base.deadline import Deadline
-from runner.base.environment import environment
-from runner.base.errors import RunError
-from runner.base.processes import end_process
-from runner.base.secrets import redact_error
-from runner.base.values import Value, shorten
-from runner.engine.keeper import kept
-from runner.engine.run import Visit
+from runner.content.values import Value, shorten
+from runner.core.deadline import Deadline
+from runner.core.environment import environment
+from runner.core.errors import RunError
+from runner.core.process_reaper import kept
+from runner.core.processes import end_process
+from runner.engine.context import Visit
+from runner.security.secrets import redact_error
 
 MAX_RESULT_BYTES = 10_000_000
 _LONGEST_MESSAGE = 1000

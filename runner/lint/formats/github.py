@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from runner.base.findings import Finding
-from runner.base.text import printable
-from runner.spec.repo import Repo
+from runner.content.text import printable
+from runner.language.repo import Repo
+from runner.lint.findings import Finding
 
 
 def render(findings: list[Finding], repo: Repo) -> str:

@@ -2,8 +2,8 @@
 
 import json
 
-from runner.base.findings import Finding
-from runner.spec.repo import Repo
+from runner.language.repo import Repo
+from runner.lint.findings import Finding
 
 _KEYS = ("rule", "severity", "path", "line", "column", "message", "hint")
 

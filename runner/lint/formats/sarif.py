@@ -6,14 +6,14 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from runner.base.findings import Finding
+from runner.language.repo import Repo
+from runner.lint.findings import Finding
 from runner.lint.formats.github import workspace_path
-from runner.lint.rules import SUMMARIES
-from runner.spec.repo import Repo
 
 
 def render(findings: list[Finding], repo: Repo) -> str:
-    rules = [{"id": rule, "shortDescription": {"text": summary}} for rule, summary in SUMMARIES.items()]
+    known = repo.registry.kinds("rules")
+    rules = [{"id": name, "shortDescription": {"text": rule.__doc__ or name}} for name, rule in known.items()]
     run = {
         "tool": {"driver": {"name": "cronograph", "version": version("cronograph"), "rules": rules}},
         "columnKind": "unicodeCodePoints",

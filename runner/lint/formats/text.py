@@ -1,9 +1,9 @@
 """`path:line:column: message [rule]`, over the source line."""
 
-from runner.base.findings import Finding
-from runner.base.text import printable
+from runner.content.text import printable
+from runner.language.repo import Repo
 from runner.lint.credentials import masked
-from runner.spec.repo import Repo
+from runner.lint.findings import Finding
 
 _WIDTH = 120
 _LONGEST_SECRET = 2000

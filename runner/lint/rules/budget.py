@@ -3,19 +3,17 @@
 import contextlib
 from collections.abc import Iterator
 
-from runner.base.errors import Refused
-from runner.base.prices import Model
+from runner.core.errors import Refused
 from runner.kinds.fields import KeyPath
-from runner.kinds.node import ModelNode
-from runner.kinds.nodes.planner import Planner
+from runner.language.file import File
+from runner.language.mounts import mounts_of
+from runner.language.prices import Model
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
 from runner.lint.priced import has_price
-from runner.spec.file import File
-from runner.spec.mounts import mounts_of
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 _PRICE_HINT = "Check the model's name, or give it a `price` under `models` in cronograph.yaml."
 
@@ -49,15 +47,10 @@ def _unpriced(model: Model) -> bool:
 def _models(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, Model]]:
     """Each model that a node calls, with where the file chooses it, or None if it is the default."""
     for name, node in workflow.nodes.items():
-        chosen: list[tuple[KeyPath | None, str | None]] = []
-        if isinstance(node, ModelNode) and node.max_calls():
-            at = ("nodes", name, "model") if node.model else ("model",) if workflow.model else None
-            chosen.append((at, node.model or workflow.model))
-        if isinstance(node, Planner) and node.compress.model:
-            chosen.append((("nodes", name, "compress", "model"), node.compress.model))
-        for where, model in chosen:
+        for calls in node.model_calls():
+            where = ("nodes", name, *calls.at) if calls.model else ("model",) if workflow.model else None
             with contextlib.suppress(Refused):  # `unknown-model` reports it
-                yield where, name, settings.model(model)
+                yield where, name, settings.model(calls.model or workflow.model)
 
 
 def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model]]:

@@ -3,10 +3,12 @@
 import itertools
 from graphlib import CycleError, TopologicalSorter
 
-from runner.base.values import shorten
+from runner.content.values import shorten
+from runner.language.edges import Edge
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
-from runner.spec.edges import Edge
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:

@@ -2,11 +2,13 @@
 
 import contextlib
 
-from runner.base.cron import normalise
+from runner.core.cron import normalise
+from runner.language.file import File
+from runner.language.schedule import Schedule
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.schedule import Schedule
-from runner.spec.validation import Problem
+
+STAGE = "warning"
 
 
 def check(file: File, context: Context) -> Problems:

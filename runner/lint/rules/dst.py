@@ -7,14 +7,15 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from runner.base.cron import follows_clock, instants, normalise
-from runner.base.times import now
+from runner.core.cron import follows_clock, instants, normalise
+from runner.core.times import now
+from runner.language.file import File
+from runner.language.schedule import Schedule
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 from runner.lint.rules.timezone import is_zone
-from runner.spec.file import File
-from runner.spec.schedule import Schedule
-from runner.spec.validation import Problem
 
+STAGE = "warning"
 _DAYS_AHEAD = 400
 
 

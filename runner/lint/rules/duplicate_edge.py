@@ -1,7 +1,9 @@
 """An edge is written twice."""
 
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:

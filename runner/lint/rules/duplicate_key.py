@@ -1,10 +1,12 @@
 """A mapping repeats a key, or two files have one name."""
 
-from runner.lint.context import Problems
-from runner.spec.document import Document
-from runner.spec.file import File
+from runner.language.document import Document
+from runner.language.file import File
+from runner.lint.context import Context, Problems
+
+STAGE = "form"
 
 
-def check(kind: type[File], document: Document) -> Problems:
+def check(kind: type[File], document: Document, context: Context) -> Problems:
     """Only the YAML reader sees a repeated key, so its faults are all that this rule reports."""
     return iter(())

@@ -1,22 +1,22 @@
 """A worker feeds anything but the one join of its fan-out, or takes feedback; or a map has several workers."""
 
-from runner.kinds.nodes.join import Join
-from runner.kinds.nodes.map import Map
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_node
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
     graph = workflow.graph
     for name, node in workflow.nodes.items():
-        if all(port.type != "tasks" for port in node.outs):
+        if not node.most_tasks():
             continue
         workers = [edge.target for edge in graph.leaving[name]]
         results = [edge for worker in workers for edge in graph.leaving[worker]]
-        strays = [edge for edge in results if not isinstance(workflow.nodes[edge.target], Join)]
+        strays = [edge for edge in results if not workflow.nodes[edge.target].gathers()]
         joins = sorted({edge.target for edge in results})
         revised = [edge for worker in workers for edge in graph.entering[worker] if graph.in_port(edge).loop]
-        if isinstance(node, Map) and len(workers) > 1:
+        if node.splits_value and len(workers) > 1:
             message = f"The map {name!r} has {len(workers)} workers, and cannot choose between them."
             yield at_node(name, message, "Keep one, or use a supervisor.")
         elif strays:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from runner.base.errors import suggest
+from runner.core.errors import suggest
 from runner.kinds.fields import is_template
+from runner.language.file import File
+from runner.language.inputs import input_problems
+from runner.language.mounts import mounts_of
+from runner.language.schedule import Schedule
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.inputs import input_problems
-from runner.spec.mounts import mounts_of
-from runner.spec.schedule import Schedule
-from runner.spec.workflow import Workflow
 
 _MOST_MISSPELT = 10
 

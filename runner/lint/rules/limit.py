@@ -1,15 +1,16 @@
 """A file is over 1 MB, 1,000 nodes, 50 levels, or 100,000 values with its aliases expanded."""
 
-from runner.lint.context import Problems
-from runner.spec.document import Document
-from runner.spec.file import File
-from runner.spec.validation import Problem
-from runner.spec.workflow import MAX_NODES, Workflow
+from runner.language.document import Document
+from runner.language.file import File
+from runner.language.validation import Problem
+from runner.language.workflow import MAX_NODES, Workflow
+from runner.lint.context import Context, Problems
 
+STAGE = "form"
 _MAX_EDGES = 20 * MAX_NODES
 
 
-def check(kind: type[File], document: Document) -> Problems:
+def check(kind: type[File], document: Document, context: Context) -> Problems:
     """The YAML reader stops at the other limits itself."""
     if kind is not Workflow or not isinstance(document.data, dict):
         return

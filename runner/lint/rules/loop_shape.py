@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Iterator
 
-from runner.kinds.nodes.join import Join
+from runner.language.edges import Edge
+from runner.language.graph import Graph, Loop, reach
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
-from runner.spec.edges import Edge
-from runner.spec.graph import Graph, Loop, reach
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
@@ -95,7 +96,7 @@ def _early_exit(graph: Graph, loop: Loop, branches: list[Edge]) -> Edge | None:
         return sorted(filter(ends_lap, [*branches, *passed]), key=lambda edge: edge.entry)
 
     common = set.intersection(*(inside([branch]) for branch in branches))
-    joins = [name for name in graph.order if name in common and isinstance(graph.nodes[name], Join)]
+    joins = [name for name in graph.order if name in common and graph.nodes[name].gathers()]
     if join := next((join for join in joins if not exits(join)), None):
         met.clear()
         met |= inside(branches, join)

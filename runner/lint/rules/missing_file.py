@@ -7,12 +7,12 @@ import re
 import warnings
 from pathlib import Path
 
-from runner.base.errors import suggest
+from runner.core.errors import suggest
+from runner.language.file import File
+from runner.language.paths import Reference, delivered_files, references
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 from runner.lint.rules.path_escape import escapes
-from runner.spec.file import File
-from runner.spec.paths import Reference, delivered_files, references
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

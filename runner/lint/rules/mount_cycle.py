@@ -1,10 +1,10 @@
 """Workflows mount each other."""
 
+from runner.language.file import File
+from runner.language.mounts import mounts_of
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.mounts import mounts_of
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 
 def check(file: File, context: Context) -> Problems:

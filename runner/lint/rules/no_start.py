@@ -1,8 +1,10 @@
 """There is no input, and no fetch with `in` unwired."""
 
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:

@@ -3,11 +3,11 @@
 import os
 from pathlib import PurePosixPath
 
-from runner.base.files import is_inside
+from runner.core.files import is_inside
+from runner.language.file import File
+from runner.language.paths import Reference, delivered_files, references
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.paths import Reference, delivered_files, references
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

@@ -3,9 +3,9 @@
 import re
 import warnings
 
+from runner.language.file import File
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

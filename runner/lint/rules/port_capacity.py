@@ -1,7 +1,9 @@
 """A second edge enters a port that takes one, even from an exclusive branch."""
 
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:

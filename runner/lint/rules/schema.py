@@ -1,17 +1,18 @@
 """A key is unknown, missing or has a wrong value."""
 
-from runner.lint.context import Problems
-from runner.spec.document import Document
-from runner.spec.file import File
-from runner.spec.paths import delivered_files
-from runner.spec.validation import Problem, check_declared
+from runner.language.document import Document
+from runner.language.file import File
+from runner.language.paths import delivered_files
+from runner.language.validation import Problem, check_declared
+from runner.lint.context import Context, Problems
 
+STAGE = "form"
 _CURLY = ("“", "‘", "„")
 
 
-def check(kind: type[File], document: Document) -> Problems:
+def check(kind: type[File], document: Document, context: Context) -> Problems:
     """What a schema cannot say is in `File.problems`, and comes under this rule too once the file is built."""
-    problems = list(check_declared(kind, {} if document.data is None else document.data))
+    problems = list(check_declared(kind, {} if document.data is None else document.data, context.repo.registry))
     yield from problems
     if not problems and isinstance(document.data, dict) and any(quote in document.text for quote in _CURLY):
         yield from _in_curly_quotes(kind.of("", document))

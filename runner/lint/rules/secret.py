@@ -2,13 +2,13 @@
 
 import re
 
-from runner.base.secrets import REFERENCE
-from runner.base.values import strings_in
+from runner.content.values import strings_in
 from runner.kinds.fields import KeyPath, is_template
+from runner.language.file import File
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 from runner.lint.credentials import KNOWN_TOKEN, PLAIN_NOTIFY, SENSITIVE_NAME
-from runner.spec.file import File
-from runner.spec.validation import Problem
+from runner.security.secrets import REFERENCE
 
 _FILLED_IN = re.compile(rf"{REFERENCE.pattern}|\{{\{{.*?\}}\}}")
 _PLACEHOLDERS = {"none", "empty", "not-needed", "ollama", "lm-studio"}  # what servers with no key are sent

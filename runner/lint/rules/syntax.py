@@ -1,22 +1,25 @@
 """The file is not YAML, or an edge is not an edge."""
 
-from runner.base.values import as_text, shorten
-from runner.lint.context import Problems
+from runner.content.values import as_text, shorten
+from runner.language.document import Document
+from runner.language.edges import parse_chain
+from runner.language.file import File
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
+from runner.lint.context import Context, Problems
 from runner.lint.rules import limit
-from runner.spec.document import Document
-from runner.spec.edges import parse_chain
-from runner.spec.file import File
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+
+STAGE = "form"
 
 
-def check(kind: type[File], document: Document) -> Problems:
+def check(kind: type[File], document: Document, context: Context) -> Problems:
     required = [f"`{key}`" for key, field in kind.fields().items() if field.required]
     if document.data is None and required:
         yield Problem((), "The file is empty.", f"Give it {' and '.join(required)}, or remove it.")
     edges = document.data.get("edges") if kind is Workflow and isinstance(document.data, dict) else None
-    # Too many edges are refused unread.
-    for entry, written in enumerate(edges if isinstance(edges, list) and not any(limit.check(kind, document)) else []):
+    if not isinstance(edges, list) or any(limit.check(kind, document, context)):
+        return  # too many edges are refused unread
+    for entry, written in enumerate(edges):
         try:
             if not isinstance(written, str):
                 raise ValueError("it is not text")

@@ -3,14 +3,14 @@
 import functools
 from collections.abc import Callable, Collection, Iterator
 
-from runner.base.errors import suggest
+from runner.core.errors import suggest
 from runner.kinds.fields import KeyPath
+from runner.language.file import File
+from runner.language.schedule import Schedule
+from runner.language.template_names import RUN_FIELDS, Uses, templates_of
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, node_at
-from runner.spec.file import File
-from runner.spec.schedule import Schedule
-from runner.spec.template_names import RUN_FIELDS, Uses, templates_of
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
 
 
 def check(file: File, context: Context) -> Problems:

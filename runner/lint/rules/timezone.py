@@ -3,12 +3,12 @@
 import functools
 import zoneinfo
 
-from runner.base.errors import suggest
+from runner.core.errors import suggest
+from runner.language.file import File
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.schedule import Schedule
-from runner.spec.settings import Settings
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

@@ -1,11 +1,11 @@
 """A model's alias or provider is not defined."""
 
-from runner.base.errors import Refused
+from runner.core.errors import Refused
+from runner.language.file import File
+from runner.language.graph import reach
+from runner.language.settings import Alias
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.graph import reach
-from runner.spec.settings import Alias
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

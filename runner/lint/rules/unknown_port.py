@@ -1,18 +1,18 @@
 """An edge or a `fallback` names a port that its node does not have."""
 
-from runner.base.errors import suggest
-from runner.kinds.nodes.router import Router
+from runner.core.errors import suggest
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
-    for name, router in workflow.nodes.items():
-        if isinstance(router, Router) and router.fallback and router.fallback not in router.branches:
-            message = f"{name!r} has no branch {router.fallback!r} to fall back on."
-            yield Problem(("nodes", name, "fallback"), message, suggest(router.fallback, router.branches, "branches"))
     outs = {name: dict.fromkeys(port.name for port in node.out_ports()) for name, node in workflow.nodes.items()}
+    for at, port in workflow.marked["port"]:
+        if port not in (branches := outs[str(at[1])]):
+            yield Problem(at, f"{at[1]!r} has no branch {port!r} to fall back on.", suggest(port, branches, "branches"))
     ins = {name: dict.fromkeys(port.name for port in node.ins) for name, node in workflow.nodes.items()}
     for edge in workflow.edges:
         ends = (

@@ -1,9 +1,9 @@
 """`uses` or a schedule names a workflow that is not there."""
 
-from runner.base.errors import suggest
+from runner.core.errors import suggest
+from runner.language.file import File
+from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.validation import Problem
 
 
 def check(file: File, context: Context) -> Problems:

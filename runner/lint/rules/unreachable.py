@@ -1,7 +1,9 @@
 """No start leads to a node."""
 
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_node
-from runner.spec.workflow import Workflow
+
+STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:

@@ -1,19 +1,18 @@
 """A tool or an input is never used, or a file is where it is never read."""
 
-from runner.kinds.nodes.agent import Agent
-from runner.kinds.nodes.input import Input
-from runner.kinds.nodes.python import Python
+from runner.language.file import File
+from runner.language.template_names import templates_of
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
-from runner.spec.file import File
-from runner.spec.template_names import templates_of
-from runner.spec.validation import Problem
-from runner.spec.workflow import Workflow
+
+STAGE = "warning"
 
 
 def check(file: File, context: Context) -> Problems:
     if not isinstance(file, Workflow):
         return
-    listed = {tool for node in file.nodes.values() if isinstance(node, Agent) for tool in node.tools}
+    listed = {tool for _, tool in file.marked["tool"]}
     for name in file.tools.keys() - listed:
         yield Problem(
             ("tools", name),
@@ -32,9 +31,4 @@ def _inputs_used(workflow: Workflow) -> set[str | None]:
     used: set[str | None] = set()
     for _, uses in templates_of(workflow):
         used |= {None} if uses.error else {member for name, member in uses.names if name == "inputs"}
-    for node in workflow.nodes.values():
-        if isinstance(node, Python):
-            used.add(None)
-        elif isinstance(node, Input) and node.text is None:
-            used.add("text" if "text" in workflow.inputs else None)
-    return used
+    return used.union(*(node.inputs_read(workflow.inputs) for node in workflow.nodes.values()))

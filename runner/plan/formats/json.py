@@ -4,7 +4,7 @@ import dataclasses
 import json
 from typing import Any
 
-from runner.base.times import iso
+from runner.core.times import iso
 from runner.plan.model import Cost, Entry, Firing, Plan
 from runner.render.mermaid import as_mermaid
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from runner.base.markdown import fenced, longest_ticks
-from runner.base.values import plural
+from runner.content.markdown import fenced, longest_ticks
+from runner.content.values import plural
 from runner.plan.diffs import visible
 from runner.plan.formats import words
 from runner.plan.model import Difference, Plan, SchedulePlan, WorkflowPlan

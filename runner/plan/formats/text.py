@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from runner.base.values import plural
+from runner.content.values import plural
 from runner.plan.diffs import visible
 from runner.plan.formats import words
 from runner.plan.model import Difference, Plan, SchedulePlan, WorkflowPlan

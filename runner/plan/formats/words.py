@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from runner.base.values import dollars, plural
+from runner.content.values import dollars, plural
 from runner.plan.model import Cause, Cost, Difference, Entry, Firing, Plan, SchedulePlan, WorkflowPlan
 
 T = TypeVar("T")

@@ -1,0 +1,1 @@
+"""What flows along edges, and how it reads as text."""

@@ -1,0 +1,1 @@
+"""Errors, files, time, threads and processes. Nothing here knows what a workflow is."""

@@ -1,0 +1,72 @@
+"""What a commit must pass before it is applied: lint, and the workflows' offline tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from runner.core.errors import CronographError
+from runner.core.processes import end_process
+from runner.language.repo import Repo
+from runner.lint.preflight import LintFailed, require_all_clean
+
+TEST_SECONDS = 600
+_LONGEST_REPORT = 4000
+# What it takes to start this Python and find its packages. Any other variable could be a secret.
+_PASSED_ON = re.compile(
+    r"PATH|HOME|USER|LOGNAME|TMPDIR|TZ|TZDIR|LANG|LC_[A-Z]+|(DY)?LD_LIBRARY_PATH|PYTHON(PATH|HOME|USERBASE|UTF8)"
+)
+
+
+class Rejected(CronographError):
+    """The commit is at fault, so trying it again would change nothing."""
+
+
+def check(repo: Repo, stop: threading.Event) -> None:
+    if not repo.settings_paths and not repo.workflow_paths:
+        # Applying it would stop every schedule, and it is far likelier to be the wrong branch or folder.
+        raise Rejected("It has no cronograph.yaml and no workflows.", "If they are in a folder, name it with --path.")
+    try:
+        require_all_clean(repo)  # in this process, as lint runs none of the commit's code and reads no secret
+    except LintFailed as error:
+        raise Rejected(error.message[:_LONGEST_REPORT]) from None
+    if any(repo.case_files(name, "tests") for name in repo.workflow_paths):
+        # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
+        with tempfile.TemporaryDirectory(prefix="cronograph-gate-", ignore_cleanup_errors=True) as folder:
+            _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), stop)
+
+
+def _run_tests(root: Path, stop: threading.Event) -> None:
+    """In a process of their own, so that a commit that is not yet trusted cannot hang or crash the daemon."""
+    command = [sys.executable, "-P", "-c", "from runner.cli import main; main()", "-C", str(root), "test"]
+    give_up = time.monotonic() + TEST_SECONDS
+    with subprocess.Popen(
+        command,
+        env={name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as tests:
+        try:
+            while True:
+                try:
+                    output = tests.communicate(timeout=0.2)[0].decode(errors="replace")
+                    break
+                except subprocess.TimeoutExpired:
+                    if stop.is_set():
+                        raise CronographError("The daemon stopped before the commit's tests ended.") from None
+                    if time.monotonic() > give_up:
+                        raise Rejected(f"Its tests did not end in {TEST_SECONDS // 60} minutes.") from None
+        finally:
+            end_process(tests)
+    report = "\n".join(line for line in output.splitlines() if not line.startswith(("ok ", "warn "))).strip()
+    if tests.returncode < 0 or report.startswith("Error:"):  # the machine's trouble, such as a full disk
+        raise CronographError(f"The commit's tests could not be run. {report[:_LONGEST_REPORT]}")
+    if tests.returncode:
+        raise Rejected(f"Its tests fail.\n\n{report[:_LONGEST_REPORT]}")

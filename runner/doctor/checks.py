@@ -1,0 +1,100 @@
+"""Everything that the schedules need, checked in turn."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+
+from runner.content.values import plural
+from runner.core.errors import CronographError
+from runner.doctor.models import check_model
+from runner.doctor.result import Result
+from runner.doctor.sources import check_sources
+from runner.doctor.targets import check_target
+from runner.language.file import File
+from runner.language.mounts import family
+from runner.language.prices import Model
+from runner.language.repo import Repo
+from runner.language.schedule import named
+from runner.language.workflow import Workflow
+from runner.ledger import deployment
+from runner.ledger.state import State
+from runner.lint.preflight import LintFailed, require_clean
+from runner.runs.admission import chosen_model
+from runner.runs.pin import Pin
+from runner.security import secrets
+
+_LOW_DISK_BYTES = 500_000_000
+
+
+def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool) -> Iterator[Result]:
+    """These schedules, else all that are enabled, else every workflow."""
+    yield from _ledger(state)
+    yield _git(repo)
+    try:
+        require_clean(repo, schedules=names or repo.schedule_paths, workflows=() if names else repo.workflow_paths)
+    except LintFailed as error:
+        yield Result(
+            "error", "files", "lint", f"It finds {plural(len(error.findings), 'error')}. Run `cronograph lint`."
+        )
+        return
+    schedules = [one for one in map(repo.schedule, names or repo.schedule_paths) if names or one.enabled]
+    uses = [(schedule.workflow, schedule.inputs) for schedule in schedules] or [
+        (name, {}) for name in repo.workflow_paths
+    ]
+    members = {id(member): member for name, _ in uses for member in family(repo, repo.workflow(name))}.values()
+    yield from _secrets([*members, *schedules], repo)
+    override = chosen_model(repo, None)
+    for model in dict.fromkeys(model for member in members for model in _models(repo, member, override)):
+        allowed = repo.settings.policy.allows(model)
+        yield (
+            check_model(model, repo.root) if allowed else Result("error", "model", str(model), "The policy forbids it.")
+        )
+    for name, inputs in {repr(use): use for use in uses}.values():
+        for place, member in enumerate(family(repo, repo.workflow(name))):
+            yield from check_sources(state, repo, member, {} if place else inputs)
+    for schedule in schedules:
+        alerts = schedule.alert if "alert" in schedule.data else repo.settings.alert
+        for area, targets in (("target", schedule.deliver), ("alert", alerts)):
+            for name, target in named(targets):
+                yield check_target(state, area, f"{schedule.name}/{name}", target, really_send=really_send)
+        if not alerts:
+            yield Result("warning", "alert", schedule.name, "It has no `alert`, so a failure reaches only the log.")
+
+
+def _ledger(state: State) -> Iterator[Result]:
+    try:
+        with state.database.write() as connection:
+            known = deployment.get(connection)
+    except CronographError as error:
+        yield Result("error", "database", "ledger", str(error))
+        return
+    yield Result("ok", "database", "ledger", f"{state.database.place} can be written.")
+    if (free := shutil.disk_usage(state.home).free) < _LOW_DISK_BYTES:
+        yield Result("warning", "database", "disk", f"Only {free / 1e6:,.0f} MB are free in {state.home}.")
+    if known and known.rejection:
+        yield Result("warning", "git", known.tried_commit, f"The daemon rejected it. {known.rejection.splitlines()[0]}")
+
+
+def _git(repo: Repo) -> Result:
+    pin = Pin.of_working_tree(repo)
+    if pin.commit is None:
+        return Result("warning", "git", "HEAD", "There is no commit, and the daemon runs only committed files.")
+    if pin.dirty:
+        return Result("warning", "git", "HEAD", "There are uncommitted changes, which the daemon does not see.")
+    return Result("ok", "git", "HEAD", f"Everything is committed, at {pin.commit[:10]}.")
+
+
+def _secrets(files: list[File], repo: Repo) -> Iterator[Result]:
+    """An alias's are checked with its model, and only if something uses it."""
+    marked = [pair for one in [*files, repo.settings] for pair in (*one.marked["url"], *one.marked["credential"])]
+    for name in sorted({name for at, text in marked if at[0] != "models" for name in secrets.REFERENCE.findall(text)}):
+        try:
+            secrets.lookup(name)
+        except CronographError as error:
+            yield Result("error", "secret", name, str(error))
+        else:
+            yield Result("ok", "secret", name, "It is set.")
+
+
+def _models(repo: Repo, workflow: Workflow, override: str | None) -> Iterator[Model]:
+    names = [calls.model or workflow.model for node in workflow.nodes.values() for calls in node.model_calls()]
+    return (repo.settings.model(override or name) for name in names)

@@ -1,1 +1,0 @@
-"""The parts of a `fetch` that need no network."""

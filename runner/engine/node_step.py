@@ -1,0 +1,126 @@
+"""One step of a node: its retries, its time limit, what a failure means, and writing the step down."""
+
+import functools
+import itertools
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from runner.content.items import is_item, is_items, item_handle
+from runner.core.environment import in_this_repo
+from runner.core.errors import RunError
+from runner.engine.context import Arrival, Scope, Visit
+from runner.engine.outside_text import output_quotes
+from runner.kinds.node import FEEDBACK, Node
+from runner.language.edges import Edge
+from runner.records.steps import Outcome, Step
+from runner.security.personal_data import lacks_text
+
+_FIRST_RETRY_SECONDS = 0.5
+_LONGEST_RETRY_SECONDS = 60
+# Skipping these would hide that the run as a whole cannot go on.
+_NEVER_SKIPPED = ("budget", "cancelled", "policy", "script")
+
+
+def run_node(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]) -> list[Step]:
+    """One step, or for a worker one for each of its tasks."""
+    steps = scope.run.steps
+    arrivals = [Arrival(edge, steps[key], steps[key].value) for edge, keys in delivered.items() for key in keys]
+    if not (dispatcher := scope.workflow.graph.dispatcher(name)):
+        return [in_this_repo(_step)(scope, name, lap, arrivals, None)]
+    (order,) = arrivals
+    with ThreadPoolExecutor(_concurrency(scope, dispatcher, name)) as pool:
+        tasks = [
+            pool.submit(in_this_repo(_step), scope, name, lap, [Arrival(order.edge, order.step, task)], number)
+            for number, (worker, task) in enumerate(order.step.tasks)
+            if worker == name
+        ]
+    return [task.result() for task in tasks]
+
+
+def _concurrency(scope: Scope, dispatcher: str, worker: str) -> int:
+    nodes = scope.workflow.nodes
+    if scope.run.script is not None and (nodes[worker].is_mount or any(nodes[worker].model_calls())):
+        return 1  # so that tasks take scripted replies in task order
+    return nodes[dispatcher].tasks_at_once()
+
+
+def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int | None) -> Step:
+    run = scope.run
+    key = f"{scope.key}{name}@{lap}" + ("" if task is None else f"#{task}")
+    if key in run.steps:
+        return run.steps[key]
+    scope.check()
+    started = time.time()
+    previous = run.steps.get(f"{scope.key}{name}@{lap - 1}")
+    position = (*scope.position, lap, task or 0)
+    visit = functools.partial(
+        Visit, scope=scope, name=name, key=key, position=position, arrivals=arrivals, previous=previous
+    )
+    run.services.progress.started(key, scope.path + name)
+    try:
+        last, outcome, error = _try(scope, scope.workflow.nodes[name], visit)
+    finally:
+        run.services.progress.finished(key)
+    noted_by = name if outcome.note else last.noted.noted_by if outcome.note is None and last.noted else None
+    outcome.note = last.note if outcome.note is None else outcome.note or None
+    outcome.verdict = last.verdict if outcome.verdict is None else outcome.verdict or None
+    outcome.quotes = outcome.quotes or (outcome.port is not None and output_quotes(last))
+    step = Step(
+        **vars(outcome),
+        key=key,
+        node=last.path,
+        kind=last.node.type,
+        scope=scope.key,
+        position=list(position),
+        shown=outcome.port is not None,
+        origin=None if task is None else (arrivals[0].step.key, task),
+        received=last.received if FEEDBACK in last.node.ins and last.is_in_a_loop else None,
+        noted_by=noted_by,
+        lacked=run.may_block and lacks_text(last.value),
+        warnings=last.warnings,
+        failed=error is not None,
+        started=started,
+        seconds=round(time.time() - started, 3),
+    )
+    run.save(step, last.guards)
+    if error:
+        raise error
+    run.add(step)
+    scope.remember(step)
+    return step
+
+
+def _outcome(node: Node, visit: Visit) -> Outcome:
+    stand_in = visit.run.behaviours.get(node.type)
+    outcome = stand_in(node, visit) if stand_in else node.run(visit)
+    if outcome.port and not node.is_output and all(port.name != outcome.port for port in node.out_ports()):
+        raise RunError("internal", f"The kind {node.type!r} chose the port {outcome.port!r}, which it does not have.")
+    return outcome
+
+
+def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Visit, Outcome, RunError | None]:
+    for attempt in itertools.count():
+        deadline = scope.deadline.within(node.timeout, "The node")
+        visit = new_visit(deadline=deadline)
+        try:
+            deadline.check()
+            return visit, _outcome(node, visit), None
+        except RunError as raised:
+            error = raised
+        if not error.transient or attempt >= node.retries.count or not scope.deadline.remaining:
+            break
+        first = _FIRST_RETRY_SECONDS if node.retries.delay is None else node.retries.delay
+        wait = max(
+            min(first * 2**attempt, max(first, _LONGEST_RETRY_SECONDS)), min(error.retry_after, _LONGEST_RETRY_SECONDS)
+        )
+        scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
+    error.node = error.node or visit.path
+    ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])
+    if node.on_error == "skip" and error.kind not in _NEVER_SKIPPED and scope.deadline.remaining:
+        visit.warn(f"Skipped: {error}")
+        lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []
+        return visit, replace(ended, branch_error=(error.kind, str(error)), dropped=list(map(item_handle, lost))), None
+    scope.fail(error)
+    return visit, ended, error

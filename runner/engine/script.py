@@ -1,0 +1,70 @@
+"""Scripted replies, which stand in for a model."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
+from runner.core.errors import RunError
+from runner.language.replies import Reply
+
+
+class ScriptedStatus(Exception):
+    def __init__(self, status_code: int) -> None:
+        super().__init__("a scripted error")
+        self.status_code = status_code
+
+
+class Script:
+    def __init__(self, replies: Mapping[str, Sequence[Reply]]) -> None:
+        self.unused = {node: list(listed) for node, listed in replies.items()}
+        self._lock = threading.Lock()
+        self._taken = 0
+
+    def take(self, node: str, messages: Sequence[BaseMessage]) -> AIMessage:
+        sent = "\n".join(message.text for message in messages)
+        with self._lock:
+            unused = self.unused.get(node, [])
+            reply = next((reply for reply in unused if reply.when is None or reply.when in sent), None)
+            if reply is None:
+                hint = (
+                    f"None of its {len(unused)} unused replies has a `when` that occurs in the prompt."
+                    if unused
+                    else ""
+                )
+                raise RunError("script", f"The script has no reply left for {node!r}.", hint)
+            unused.remove(reply)
+            self._taken += 1
+            call_id = f"scripted-{self._taken}"
+        if reply.error:
+            raise ScriptedStatus(reply.error)
+        usage = reply.usage
+        return AIMessage(
+            json.dumps(reply.structured, ensure_ascii=False) if reply.structured is not None else reply.text or "",
+            tool_calls=[{"name": reply.tool, "args": reply.args, "id": call_id}] if reply.tool else [],
+            usage_metadata={
+                "input_tokens": usage.input_tokens,
+                "output_tokens": usage.output_tokens,
+                "total_tokens": usage.input_tokens + usage.output_tokens,
+                "input_token_details": {"cache_read": usage.cached_tokens},
+            },
+        )
+
+
+class ScriptedChat(BaseChatModel):
+    script: Script
+    node: str
+
+    @property
+    def _llm_type(self) -> str:
+        return "scripted"
+
+    def bind_tools(self, tools: Any, **_: Any) -> "ScriptedChat":
+        return self
+
+    def _generate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
+        return ChatResult(generations=[ChatGeneration(message=self.script.take(self.node, messages))])

@@ -1,0 +1,34 @@
+"""An eval's runs. They are in the ledger and under its budgets, but each starts with no past and leaves none."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from runner.content.values import Value
+from runner.engine.context import Run
+from runner.engine.script import Script
+from runner.language.repo import Repo
+from runner.ledger.state import State
+from runner.records.progress import Progress
+from runner.records.run import RunRecord
+from runner.runs.empty_history import NoPast
+from runner.runs.execute import Options
+from runner.runs.pin import Pin
+from runner.runs.trial_run import run_trial
+
+
+@dataclass(frozen=True)
+class EvalRunner:
+    state: State
+    pin: Pin
+    script: Script | None
+    """One for the whole eval, so that each reply is used once."""
+    progress: Progress
+
+    def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord:
+        options = Options(progress=self.progress, stand_in=self._stand_in)
+        return run_trial(self.state, repo, name, given, options, trigger="eval", model=model, **self.pin.columns())
+
+    def _stand_in(self, run: Run) -> Run:
+        past = NoPast()
+        services = replace(run.services, memory=past, seen=past, windows=past, stories=past)
+        return replace(run, script=self.script, services=services)

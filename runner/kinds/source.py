@@ -1,0 +1,34 @@
+"""What all the sources that a `fetch` reads share."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from runner.kinds.fields import TEXT, declare, mapping_of
+from runner.kinds.variants import Keyed, one_of
+
+if TYPE_CHECKING:
+    from runner.records.reading import Reading
+
+SOURCE = one_of("sources")
+
+
+class Source(Keyed):
+    many: ClassVar[bool] = False
+    """Whether it stands for any number of sources, each with its own `limit`."""
+    lists_stories: ClassVar[bool] = False
+    """Whether its items link to pages of their own, and are known by id, link, title and date together."""
+    is_repeatable: ClassVar[bool] = False
+    """Whether, with a path for its address, it gives the same on every machine. A test then needs no stand-in."""
+
+    name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
+    wanted: int = 1
+    """How many items are worth reading. A run sets it to the fetch's `limit`."""
+
+    def read(self, context: Any) -> "Reading":
+        reading: Reading = self.behaviour().read(self, context)
+        return reading
+
+
+class WebSource(Source):
+    headers: dict[str, str] = declare(
+        mapping_of(TEXT), "HTTP headers to send. Write a key as `${NAME}`.", "template", "credential", default={}
+    )

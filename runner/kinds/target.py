@@ -1,0 +1,68 @@
+"""What all the targets of answers and alerts share, and what each is handed."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from runner.core.errors import CronographError
+from runner.kinds.fields import NAME, TEXT, WORDS, choice, declare, one_or_more
+from runner.kinds.variants import Keyed, one_of
+
+TARGET = one_of("targets")
+SEND_SECONDS = 30.0
+"""The longest that one request, or one part of a message, may take."""
+
+
+class Message(NamedTuple):
+    key: str
+    """The same on every attempt, so that a receiver can tell a repeat."""
+    title: str
+    """Plain text."""
+    text: str
+    """Markdown, which may hold text from feeds and models."""
+    payload: dict[str, Any]
+    """What a webhook is sent."""
+    out: Path
+    """The folder that relative files land in."""
+    parts_sent: int = 0
+    """How many parts of a split message earlier attempts got through."""
+    part_sent: Callable[[int], None] = lambda count: None
+    """To be called with the new count as soon as a part is through."""
+
+
+class Undelivered(CronographError):
+    """The message never holds the target's URL, which may be a secret."""
+
+    def __init__(self, message: str, hint: str = "", *, permanent: bool = False, retry_after: float = 0) -> None:
+        super().__init__(message, hint)
+        self.permanent = permanent
+        """Whether the target refused it in a way that waiting is unlikely to mend."""
+        self.retry_after = retry_after
+
+
+class Target(Keyed):
+    takes_record: ClassVar[bool] = False
+    """Whether its messages carry the run's record as their `payload`."""
+
+    name: str | None = declare(WORDS, "What records call it. Default: its kind and position.", default=None)
+    title: str | None = declare(
+        TEXT, "A subject line. Default: the schedule's name and the date.", "template", default=None
+    )
+    output: str | None = declare(NAME, "The output node to send, if it was reached. Default: the answer.", default=None)
+    when: tuple[str, ...] = declare(
+        one_or_more(choice("succeeded", "degraded", "empty")),
+        "The results that are sent. `empty` may be added.",
+        default=["succeeded", "degraded"],
+    )
+
+    def send(self, message: Message) -> str | None:
+        """May give a detail for the record. Raises Undelivered, or RunError for a secret that is not set."""
+        detail: str = self.behaviour().send(self, message)
+        return detail
+
+    def check(self) -> None:
+        """Raises as `send` would, for what can be seen without sending anything."""
+
+    def address(self, written: dict[str, Any], variables: Mapping[str, Any], out: Path) -> dict[str, Any]:
+        """Its fields as they are stored with a message, once the run has ended."""
+        return written

@@ -1,0 +1,83 @@
+"""A workflow's eval file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from runner.core.errors import suggest
+from runner.kinds.fields import ANY, FLAG, USD, WORDS, Declared, Type, declare, list_of, mapping_of, record
+from runner.language.cases import repeated_names, wrong_inputs
+from runner.language.file import File
+from runner.language.mounts import family
+from runner.language.repo import Repo
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
+
+_SHARE = Type({"type": "number", "minimum": 0, "maximum": 1}, float)
+_SECONDS = Type({"type": "number", "minimum": 0}, float)
+_ANSWER = Type({"type": ["string", "number", "boolean", "object", "array"]})
+
+
+class Reference(Declared):
+    query: str = declare(WORDS, "A query that gives the right rows.")
+    tool: str | None = declare(WORDS, "The `sql` tool that runs it. Default: the only one.", default=None)
+    ordered: bool = declare(FLAG, "Whether the order of the rows counts.", default=False)
+
+
+class Example(Declared):
+    """One question. It is answered rightly if every check that it names holds."""
+
+    constraints = {  # noqa: RUF012 - a ClassVar
+        "anyOf": [{"required": [key]} for key in ("exact", "pattern", "sql", "refusal", "criteria")]
+    }
+
+    name: str = declare(WORDS, "What the case asks.")
+    inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    exact: Any = declare(_ANSWER, "The whole answer, as text or as structured data.", default=None)
+    pattern: str | None = declare(WORDS, "A regular expression that occurs in the answer.", "pattern", default=None)
+    sql: Reference | None = declare(
+        record(Reference, short_for="query"), "The agent's last query must give the same rows as this.", default=None
+    )
+    refusal: bool | None = declare(FLAG, "Whether the answer must decline, or must not.", default=None)
+    criteria: str | None = declare(WORDS, "What the judge must find true of the answer.", default=None)
+
+
+class Thresholds(Declared):
+    accuracy: float = declare(_SHARE, "The least share of cases that are answered rightly.", default=1)
+    seconds: float | None = declare(_SECONDS, "The most that the slowest case may take.", default=None)
+    cost_usd: float | None = declare(USD, "The most that a case may cost on average, without the judge.", default=None)
+
+
+class Eval(File):
+    """A data set that grades a workflow on a real model."""
+
+    judge: str | None = declare(WORDS, "The judge's model. Default: `--model`, else `default`.", "model", default=None)
+    refusal_pattern: str | None = declare(
+        WORDS, "A regular expression that marks a refusal. Default: the judge decides.", "pattern", default=None
+    )
+    thresholds: Thresholds = declare(record(Thresholds), "The eval fails if one is missed.", default={})
+    cases: tuple[Example, ...] = declare(list_of(record(Example), at_least=1), "The data set.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from repeated_names([case.name for case in self.cases], ("cases",))
+
+    def check_against(self, workflow: Workflow, repo: Repo) -> Iterator[Problem]:
+        """What names something that is not there. The workflow and all that it mounts must lint clean."""
+        databases = sql_tools(repo, workflow)
+        for place, case in enumerate(self.cases):
+            yield from wrong_inputs(workflow, case.inputs, ("cases", place))
+            if case.sql is None:
+                continue
+            at, tool = ("cases", place, "sql"), case.sql.tool
+            if tool and tool not in databases:
+                yield Problem((*at, "tool"), f"There is no sql tool {tool!r}.", suggest(tool, databases, "sql tools"))
+            elif not databases:
+                yield Problem(at, f"{workflow.name!r} has no sql tool to run this query.", on_key=True)
+            elif not tool and len(databases) > 1:
+                message = f"{workflow.name!r} has several sql tools: {', '.join(databases)}."
+                yield Problem(at, message, "Name one, as in `sql: {tool: NAME, query: ...}`.", on_key=True)
+
+
+def sql_tools(repo: Repo, workflow: Workflow) -> dict[str, tuple[Any, Workflow]]:
+    """By name, each with the workflow that declares it. Mounted ones count, and the outermost keeps a shared name."""
+    members = reversed(list(family(repo, workflow)))
+    return {name: (tool, member) for member in members for name, tool in member.tools.items() if tool.runs_sql}

@@ -1,0 +1,169 @@
+"""Finds a repo's files by name, and reads each at most once."""
+
+import functools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from runner.core.errors import Refused, suggest
+from runner.core.files import is_inside
+from runner.kinds.registry import Registry
+from runner.language.document import Document, read_document
+from runner.language.file import File
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
+from runner.language.workflow import Workflow
+from runner.language.yaml_tree import Fault
+
+F = TypeVar("F", bound=File)
+SUFFIXES = (".yaml", ".yml")
+_IN_A_FOLDER = ("workflow.", "tests.", "eval.")
+
+
+def _either_suffix(folder: Path, stem: str) -> list[Path]:
+    return [folder / name for suffix in SUFFIXES if os.path.lexists(f"{folder}/{(name := stem + suffix)}")]
+
+
+def find_root(start: Path, fallback: Path | None = None) -> Path:
+    """The nearest folder, going up, that holds the settings or `workflows/`."""
+    for folder in (start, *start.parents):
+        # `.github/workflows/` is GitHub's, not ours.
+        if _either_suffix(folder, "cronograph") or ((folder / "workflows").is_dir() and folder.name != ".github"):
+            return folder
+    if fallback:
+        return fallback
+    raise Refused(
+        f"No cronograph.yaml or workflows/ folder was found in {start} or above it.",
+        "Run `cronograph init` to make a repo, or name one with -C.",
+    )
+
+
+def _entries(folder: Path) -> list[Path]:
+    names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208 - paths are slow to sort
+    return [folder / name for name in names if not name.startswith(".")]
+
+
+def _is_misnamed(path: Path) -> bool:
+    """As `x.YAML`, or the `x.yaml.txt` that Notepad saves."""
+    return path.suffix not in SUFFIXES and path.name.lower().removesuffix(".txt").endswith(SUFFIXES)
+
+
+class Repo:
+    """Names map to lists of paths because two files may claim one name, which lint reports."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.copies: dict[str, Workflow] = {}
+        """What mounts with overrides run, as `mounts.mounted` has made them."""
+        self._documents: dict[Path, Document] = {}
+        self._folders: dict[Path, bool] = {}
+        self._built: dict[Path, File] = {}
+
+    @functools.cached_property
+    def settings_paths(self) -> list[Path]:
+        return _either_suffix(self.root, "cronograph")
+
+    @functools.cached_property
+    def workflow_paths(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in _entries(self.root / "workflows"):
+            if path.is_dir():
+                if inside := _either_suffix(path, "workflow"):
+                    found.setdefault(path.name, []).extend(inside)
+            elif path.suffix in SUFFIXES and not path.stem.endswith((".tests", ".eval")):
+                found.setdefault(path.stem, []).append(path)
+        return found
+
+    @functools.cached_property
+    def schedule_paths(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in _entries(self.root / "schedules"):
+            if path.suffix in SUFFIXES:
+                found.setdefault(path.stem, []).append(path)
+        return found
+
+    def strays(self) -> list[Path]:
+        """Files that look like a schedule, a workflow or its tests, in a place or under a name that is never read."""
+        found = [path for folder in _entries(self.root / "schedules") for path in _entries(folder)]
+        for entry in _entries(self.root / "workflows"):
+            if entry.stem.endswith((".tests", ".eval")) and entry.stem.rpartition(".")[0] not in self.workflow_paths:
+                found.append(entry)
+            elif entry.name not in self.workflow_paths:
+                inside = (path for path in _entries(entry) if path.suffix in SUFFIXES)
+                found += [
+                    path for path in inside if isinstance(data := self.document(path).data, dict) and "nodes" in data
+                ]
+        return [path for path in found if path.suffix in SUFFIXES] + list(filter(_is_misnamed, self._named_by_us()))
+
+    def _named_by_us(self) -> Iterator[Path]:
+        """The files whose names decide whether they are read."""
+        yield from _entries(self.root / "schedules")
+        yield from (path for path in _entries(self.root) if path.name.lower().startswith("cronograph."))
+        for entry in _entries(self.root / "workflows"):
+            yield entry
+            yield from (path for path in _entries(entry) if path.name.lower().startswith(_IN_A_FOLDER))
+
+    def own_folder(self, workflow: str) -> Path | None:
+        """The folder of a workflow that has one to itself."""
+        folder = self.workflow_path(workflow).parent
+        return None if folder == self.root / "workflows" else folder
+
+    def case_files(self, workflow: str, kind: str) -> list[Path]:
+        """A workflow's `tests` or `eval` file."""
+        folder = self.own_folder(workflow)
+        return _either_suffix(folder, kind) if folder else _either_suffix(self.root / "workflows", f"{workflow}.{kind}")
+
+    def workflow_path(self, name: str) -> Path:
+        return _path_of(name, self.workflow_paths, "workflow")
+
+    def schedule_path(self, name: str) -> Path:
+        return _path_of(name, self.schedule_paths, "schedule")
+
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def document(self, path: Path) -> Document:
+        if path not in self._documents:
+            if is_inside(path, self.root) if os.path.islink(path) else self._holds(path.parent):  # noqa: PTH114
+                self._documents[path] = read_document(path)
+            else:
+                fault = Fault("path-escape", (1, 1), "The file is a link that leaves the repo.", "Copy it in.")
+                self._documents[path] = Document(path, "", None, (fault,))
+        return self._documents[path]
+
+    def _holds(self, folder: Path) -> bool:
+        if folder not in self._folders:
+            self._folders[folder] = is_inside(folder, self.root)
+        return self._folders[folder]
+
+    @functools.cached_property
+    def registry(self) -> Registry:
+        """From the settings as they are written, since a plugin's kinds are needed to check those too."""
+        data = self.document(self.settings_paths[0]).data if self.settings_paths else None
+        named = data.get("plugins") if isinstance(data, dict) else None
+        return Registry(name for name in (named if isinstance(named, list) else ()) if isinstance(name, str))
+
+    # The three below expect a file that lint has passed.
+
+    @functools.cached_property
+    def settings(self) -> Settings:
+        return self.load(Settings, "cronograph", self.settings_paths[0]) if self.settings_paths else Settings()
+
+    def workflow(self, name: str) -> Workflow:
+        return self.load(Workflow, name, self.workflow_path(name))
+
+    def schedule(self, name: str) -> Schedule:
+        return self.load(Schedule, name, self.schedule_path(name))
+
+    def load(self, kind: type[F], name: str, path: Path) -> F:
+        if not isinstance(built := self._built.get(path), kind):
+            self.registry  # noqa: B018 - loads the plugins, for a run that resumes with no lint
+            built = self._built[path] = kind.of(name, self.document(path))
+        return built
+
+
+def _path_of(name: str, paths: dict[str, list[Path]], what: str) -> Path:
+    if name not in paths:
+        raise Refused(f"There is no {what} {name!r}.", suggest(name, paths, f"{what}s"))
+    return paths[name][0]

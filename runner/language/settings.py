@@ -1,0 +1,94 @@
+"""`cronograph.yaml`."""
+
+from fnmatch import fnmatchcase
+from zoneinfo import ZoneInfo
+
+from runner.core.errors import Refused, suggest
+from runner.kinds.fields import (
+    NAME,
+    POSITIVE_DURATION,
+    USD,
+    WORDS,
+    Declared,
+    declare,
+    integer,
+    list_of,
+    mapping_of,
+    record,
+)
+from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.target import TARGET, Target
+from runner.language.file import File
+from runner.language.prices import PROVIDERS, Model
+
+
+class Price(Declared):
+    input: float = declare(USD, "USD per million input tokens.")
+    output: float = declare(USD, "USD per million output tokens.")
+
+
+class Alias(Declared):
+    model: str = declare(WORDS, "`provider:name`, `local`, or another alias.", "model")
+    base_url: str | None = declare(WORDS, "Where the provider's API is served.", "url", default=None)
+    api_key: str | None = declare(
+        WORDS, "`${NAME}`. Default: the provider's usual variable.", "credential", default=None
+    )
+    price: Price | None = declare(record(Price), "In place of the published price.", default=None)
+
+
+class Policy(Declared):
+    budget: Budget = declare(BUDGET, "Limits for the whole repo.", default={})
+    models: tuple[str, ...] | None = declare(list_of(WORDS), "Globs of the only models allowed.", default=None)
+    hosts: tuple[str, ...] | None = declare(
+        list_of(WORDS), "Globs of the only hosts that sources and tools may read.", default=None
+    )
+
+    def allows(self, model: Model) -> bool:
+        return self.models is None or any(fnmatchcase(str(model), pattern) for pattern in self.models)
+
+
+class Settings(File):
+    """What all of a repo's workflows and schedules share."""
+
+    plugins: tuple[str, ...] = declare(list_of(WORDS), "Installed packages whose kinds this repo may use.", default=[])
+    timezone: str | None = declare(WORDS, "The IANA zone of schedules that name none.", default=None)
+    models: dict[str, Alias] = declare(
+        mapping_of(record(Alias, short_for="model"), NAME), "Aliases. `default` is used when none is named.", default={}
+    )
+    policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
+    alert: tuple[Target, ...] = declare(list_of(TARGET), "Where the alerts of schedules with none go.", default=[])
+    heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
+    concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
+    retention: int = declare(POSITIVE_DURATION, "How long a run keeps its outputs and tool calls.", default="30d")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or "UTC")
+
+    def model(self, name: str | None) -> Model:
+        """Follow aliases to a model. Raises Refused if there is none."""
+        name = name or "default"
+        chain: dict[str, Alias] = {}
+        while name in self.models and name not in chain:
+            chain[name] = self.models[name]
+            name = chain[name].model
+        if name == "default" and name not in chain:
+            name = "local"
+        provider, _, model = name.partition(":")
+        if name != "local" and not model:
+            if name in chain:
+                raise Refused(f"The model alias {name!r} leads back to itself.", "Give it a `provider:name`.")
+            near = suggest(name, ["local", *self.models], "aliases")
+            raise Refused(f"There is no model alias {name!r}.", f"{near} A hosted model is written `provider:name`.")
+        if provider not in PROVIDERS:
+            raise Refused(f"There is no model provider {provider!r}.", suggest(provider, PROVIDERS, "providers"))
+        if provider == "local" and model not in ("", "tiny") and not model.endswith(".gguf"):
+            raise Refused(f"There is no embedded model {model!r}.", "Use `local`, `local:tiny` or `local:FILE.gguf`.")
+        price = next((alias.price for alias in chain.values() if alias.price), None)
+        return Model(
+            provider,
+            model,
+            base_url=next((alias.base_url for alias in chain.values() if alias.base_url), None),
+            api_key=next((alias.api_key for alias in chain.values() if alias.api_key), None),
+            price=(price.input, price.output) if price else None,
+        )

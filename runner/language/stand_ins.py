@@ -1,0 +1,53 @@
+"""What a test puts in the place of a source, a tool, a person or the memory store."""
+
+from collections.abc import Collection
+from typing import Any
+
+from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, record
+from runner.kinds.source import Source
+
+_ITEM_FIELDS = {
+    "title": TEXT.schema,
+    "id": {**TEXT.schema, "description": "Default: the URL, else the title."},
+    "url": {"type": ["string", "null"]},
+    "source": TEXT.schema,
+    "published": {"type": ["string", "null"], "description": "A date or a time, in UTC unless it says otherwise."},
+    "text": TEXT.schema,
+}
+_ITEMS = list_of(Type({"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}))
+
+
+class Outage(Declared):
+    error: str = declare(WORDS, "Fail, for this reason.")
+
+
+class ToolResult(Declared):
+    constraints = {"anyOf": [{"required": ["result"]}, {"required": ["error"]}]}  # noqa: RUF012 - a ClassVar
+
+    when: str | None = declare(WORDS, "Use it only if this occurs in the arguments.", default=None)
+    result: Any = declare(ANY, "What the model is given.", default=None)
+    error: str | None = declare(WORDS, "Fail, for this reason.", default=None)
+
+
+class Decision(Declared):
+    decision: str = declare(choice("approved", "rejected"), "The answer.")
+    note: str = declare(TEXT, "With `rejected`: what must change.", default="")
+    edit: Any = declare(ANY, "With `approved`: what goes on in place of the candidate.", default=None)
+
+
+SOURCE_STAND_IN = Type(
+    {"if": {"type": "object"}, "then": Outage.schema(), "else": _ITEMS.schema},
+    lambda value: Outage.build(value) if isinstance(value, dict) else _ITEMS.convert(value),
+)
+TOOL_RESULT = record(ToolResult, short_for="result")
+DECISION = record(Decision, short_for="decision")
+
+
+def tool_of(operation: str, tools: Collection[str]) -> str | None:
+    """An operation is called by its tool's name, or is `NAME_verb`."""
+    return max((name for name in tools if f"{operation}_".startswith(f"{name}_")), key=len, default=None)
+
+
+def names_of(source: Source) -> list[str]:
+    """What a test may call a source: its name, and its address."""
+    return [name for name in (source.name, getattr(source, source.key)) if name and isinstance(name, str)]

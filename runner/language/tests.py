@@ -1,0 +1,189 @@
+"""A workflow's tests file."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, Self
+
+from runner.core.errors import suggest
+from runner.core.times import parse_time
+from runner.kinds.fields import (
+    ANY,
+    WORDS,
+    Declared,
+    KeyPath,
+    Schema,
+    Type,
+    declare,
+    is_template,
+    list_of,
+    mapping_of,
+    one_or_more,
+    record,
+)
+from runner.kinds.node import Node
+from runner.language.cases import repeated_names, wrong_inputs
+from runner.language.document import Document
+from runner.language.file import File
+from runner.language.mounts import family, mounted, mounts_of
+from runner.language.replies import REPLIES, Reply
+from runner.language.repo import Repo
+from runner.language.stand_ins import (
+    DECISION,
+    SOURCE_STAND_IN,
+    TOOL_RESULT,
+    Decision,
+    Outage,
+    ToolResult,
+    names_of,
+    tool_of,
+)
+from runner.language.validation import Problem
+from runner.language.workflow import Workflow
+
+_DATE = Type({"type": "string", "pattern": r"^[2-8]\d{3}-\d\d-\d\d$", "title": "a date such as 2027-01-04"})
+_TIME = Type({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$", "title": "a time such as 07:00"})
+_SENT = {"description": "Node to what its model was sent: one text for each call."}
+# Spelled out, since importing the record would add a twentieth to every lint. A test holds the two together.
+RECORD_FIELDS = """
+    version id workflow schedule trigger thread inputs attempt due started finished commit dirty status reason answer
+    output outputs decisions calls tool_calls steps memory approvals unanswered_calls cost_usd input_tokens
+    output_tokens warnings error waiting deliveries
+""".split()  # noqa: SIM905 - as a list it would take a line for each
+_EXPECT = Type(
+    {
+        "type": "object",
+        "properties": {name: {} for name in RECORD_FIELDS} | {"sent": _SENT},
+        "additionalProperties": False,
+        "minProperties": 1,
+    }
+)
+
+
+class Trial(Declared):
+    """One run, and what is expected of it."""
+
+    inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    thread: str | None = declare(WORDS, "The conversation that agents with `history` continue.", default=None)
+    date: str | None = declare(_DATE, "`run.date`. Default: 2027-01-04, or a day after the run before.", default=None)
+    time: str = declare(_TIME, "`run.time`.", default="07:00")
+    replies: dict[str, tuple[Reply, ...]] = declare(REPLIES, "Node to its model's replies.", default={})
+    sources: dict[str, tuple[dict[str, Any], ...] | Outage] = declare(
+        mapping_of(SOURCE_STAND_IN), "A fetch node, or a source's name or address, to items or an error.", default={}
+    )
+    tools: dict[str, tuple[ToolResult, ...]] = declare(
+        mapping_of(one_or_more(TOOL_RESULT)), "The name that a model calls, to the results of its calls.", default={}
+    )
+    approvals: dict[str, tuple[Decision, ...]] = declare(
+        mapping_of(one_or_more(DECISION)), "Node to its answers. With none left, the run stays waiting.", default={}
+    )
+    memory: Outage | None = declare(record(Outage), "Makes every memory write fail.", default=None)
+    expect: dict[str, Any] = declare(_EXPECT, "Matched against the run's record.")
+
+
+class Case(Trial):
+    name: str = declare(WORDS, "What the case shows.")
+    then: tuple[Trial, ...] = declare(
+        list_of(record(Trial)), "Later runs, which share its memory, threads and seen items.", default=[]
+    )
+
+
+class Tests(File):
+    """Cases that run a workflow offline, on scripted replies."""
+
+    cases: tuple[Case, ...] = declare(list_of(record(Case), at_least=1), "The file may also be only this list.")
+
+    @classmethod
+    def schema(cls) -> Schema:
+        whole = super().schema()
+        whole["properties"]["cases"] = {"$ref": "#/$defs/cases"}
+        cases = {"description": cls.fields()["cases"].doc, **cls.fields()["cases"].type.schema}
+        return {"if": {"type": "array"}, "then": {"$ref": "#/$defs/cases"}, "else": whole, "$defs": {"cases": cases}}
+
+    @classmethod
+    def of(cls, name: str, document: Document) -> Self:
+        data = {"cases": document.data} if isinstance(document.data, list) else document.data
+        return cls.build(data, name=name, document=document)
+
+    @property
+    def _top(self) -> KeyPath:
+        return () if isinstance(self.document.data, list) else ("cases",)
+
+    def trials(self, place: int) -> list[tuple[KeyPath, Trial]]:
+        """The runs of one case, each with its place in the file."""
+        case, at = self.cases[place], (*self._top, place)
+        return [(at, case), *(((*at, "then", number), trial) for number, trial in enumerate(case.then))]
+
+    def _all_trials(self) -> Iterator[tuple[KeyPath, Trial]]:
+        return (pair for place in range(len(self.cases)) for pair in self.trials(place))
+
+    def problems(self) -> Iterator[Problem]:
+        yield from repeated_names([case.name for case in self.cases], self._top)
+        for at, trial in self._all_trials():
+            yield from _wrong_times(trial, at)
+
+    def check_against(self, workflow: Workflow, repo: Repo) -> Iterator[Problem]:
+        """What names something that is not there. The workflow and all that it mounts must lint clean."""
+        members = list(family(repo, workflow))
+        tools = {name for member in members for name in member.tools}
+        sources = {name for member in members for name in _source_names(member)}
+        for at, trial in self._all_trials():
+            yield from wrong_inputs(workflow, trial.inputs, at)
+            for section, path, kind in _named_nodes(trial):
+                if fault := _no_such_node(repo, workflow, path, kind):
+                    yield Problem((*at, *section, path), *fault, on_key=True)
+            # What a template gives is known only in the run, which reports a stand-in that it did not use.
+            for key in () if any(map(is_template, sources)) else trial.sources:
+                if key not in sources and _no_such_node(repo, workflow, key, "fetch"):
+                    hint = suggest(key, sources | set(_of_kind(workflow, "fetch")), "fetch nodes and sources")
+                    yield Problem((*at, "sources", key), f"There is no fetch node or source {key!r}.", hint, True)
+            for key in trial.tools:
+                if tool_of(key, tools) is None:
+                    yield Problem((*at, "tools", key), f"No tool offers {key!r}.", suggest(key, tools, "tools"), True)
+
+
+def _wrong_times(trial: Trial, at: KeyPath) -> Iterator[Problem]:
+    times: list[tuple[KeyPath, Any, Any]] = [(("date",), trial.date, date.fromisoformat)]
+    for key, items in trial.sources.items():
+        for place, item in enumerate(() if isinstance(items, Outage) else items):
+            times.append((("sources", key, place, "published"), item.get("published"), parse_time))
+    for where, text, parse in times:
+        try:
+            if text is not None:
+                parse(text)
+        except (ValueError, OverflowError):
+            yield Problem((*at, *where), f"{text!r} is not a date such as 2027-01-04.")
+
+
+def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
+    yield from ((("replies",), path, "model node") for path in trial.replies)
+    yield from ((("approvals",), path, "approval") for path in trial.approvals)
+    for key, kind in (("outputs", "node"), ("decisions", "node"), ("sent", "model node")):
+        if isinstance(expected := trial.expect.get(key), dict):
+            yield from ((("expect", key), path, kind) for path in expected)
+
+
+def _of_kind(workflow: Workflow, kind: str) -> list[str]:
+    def fits(node: Node) -> bool:
+        is_a = {"model node": "model" in node.fields(), "approval": node.waits_for_person, "fetch": node.reads_sources}
+        return is_a.get(kind, True)
+
+    return [name for name, node in workflow.nodes.items() if fits(node)]
+
+
+def _no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[str, str] | None:
+    """A message and a hint, unless a path such as `mount/node` leads to a node of this kind."""
+    *mounts, name = path.split("/")
+    for mount in mounts:
+        if mount not in mounts_of(workflow):
+            return f"{workflow.name!r} has no mount {mount!r}.", suggest(mount, mounts_of(workflow), "mounts")
+        workflow = mounted(repo, workflow, mount)
+    if name in (known := _of_kind(workflow, kind)):
+        return None
+    inside = f"A node inside it is written {path}/NODE." if name in mounts_of(workflow) else ""
+    return f"{workflow.name!r} has no {kind} {name!r}.", inside or suggest(name, known, f"{kind}s")
+
+
+def _source_names(workflow: Workflow) -> Iterator[str]:
+    for node in workflow.nodes.values():
+        sources = getattr(node, "sources", ()) if node.reads_sources else ()
+        yield from [sources] if isinstance(sources, str) else (name for one in sources for name in names_of(one))

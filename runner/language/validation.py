@@ -1,0 +1,47 @@
+"""Checks data against a JSON Schema."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from runner.kinds.fields import Declared, KeyPath, Schema
+from runner.kinds.registry import Registry
+from runner.kinds.variants import with_kinds
+from runner.language.quick_check import surely_fits, surely_fits_ours
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong at a key path. The linter looks up its line."""
+
+    at: KeyPath
+    message: str
+    hint: str = ""
+    on_key: bool = False
+
+
+_schemas: dict[tuple[type[Declared], tuple[str, ...]], Schema] = {}
+
+
+def schema_of(declared: type[Declared], registry: Registry) -> Schema:
+    if (key := (declared, registry.plugins)) not in _schemas:
+        _schemas[key] = with_kinds(declared.schema(), registry)
+    return _schemas[key]
+
+
+def check_declared(declared: type[Declared], data: Any, registry: Registry) -> list[Problem]:
+    """Against one of our own schemas."""
+    schema = schema_of(declared, registry)
+    if surely_fits_ours(schema, schema, data):
+        return []
+    from runner.language.full_check import against_ours
+
+    return against_ours(schema, data)
+
+
+def check_value(schema: Schema, value: Any, subject: str) -> list[Problem]:
+    """Against a user's schema."""
+    if surely_fits(schema, value):
+        return []
+    from runner.language.full_check import against_theirs
+
+    return against_theirs(schema, value, subject)

@@ -1,0 +1,74 @@
+"""A workflow file."""
+
+import functools
+from collections.abc import Iterator
+
+from runner.kinds.fields import (
+    JSON_SCHEMA,
+    NAME,
+    POSITIVE_DURATION,
+    TEXT,
+    WORDS,
+    Schema,
+    Type,
+    declare,
+    list_of,
+    mapping_of,
+)
+from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.node import Node
+from runner.kinds.tool import Tool
+from runner.kinds.variants import one_of
+from runner.language.edges import Edge, parse_chain
+from runner.language.file import File
+from runner.language.graph import Graph
+from runner.language.validation import Problem, check_value
+
+MAX_NODES = 1000
+_EDGES = Type(
+    list_of(TEXT).schema, lambda chains: tuple(edge for n, chain in enumerate(chains) for edge in parse_chain(chain, n))
+)
+
+
+class Workflow(File):
+    """A graph of nodes, wired port to port."""
+
+    description: str = declare(TEXT, "What the workflow does.", default="")
+    model: str | None = declare(WORDS, "The model of nodes that name none.", "model", default=None)
+    budget: Budget = declare(BUDGET, "The most it may spend. A number is short for `{run: N}`.", default={})
+    timeout: int | None = declare(
+        POSITIVE_DURATION, "The longest a run may work. Waiting does not count.", default=None
+    )
+    inputs: dict[str, Schema] = declare(
+        mapping_of(JSON_SCHEMA, NAME),
+        "Name to JSON Schema. An input is required unless it has a `default`.",
+        default={"text": {"type": "string", "default": ""}},
+    )
+    tools: dict[str, Tool] = declare(mapping_of(one_of("tools"), NAME), "Name to tool, for agents to list.", default={})
+    nodes: dict[str, Node] = declare(mapping_of(one_of("nodes"), NAME), "Name to node.")
+    edges: tuple[Edge, ...] = declare(_EDGES, "Each is `node[.port] -> node[.port]`, or a chain `a -> b -> c`.")
+
+    @functools.cached_property
+    def graph(self) -> Graph:
+        return Graph(self.nodes, self.edges)
+
+    @functools.cached_property
+    def children(self) -> dict[str, "Workflow"]:
+        """What each mount runs, as `mounts.mounted` has found it."""
+        return {}
+
+    def problems(self) -> Iterator[Problem]:
+        inputs = [name for name, node in self.nodes.items() if not node.ins]
+        for name in inputs[1:]:
+            hint = f"Wire {inputs[0]!r} to every node that needs it."
+            yield Problem(
+                ("nodes", name), f"{name!r} is a second input node, and a workflow has at most one.", hint, True
+            )
+        for name, node in self.nodes.items():
+            for at, message, hint in node.faults():
+                yield Problem(("nodes", name, *at), message, hint, on_key=True)
+        for name, schema in self.data.get("inputs", {}).items():
+            for problem in check_value(schema, schema["default"], "Its default")[:1] if "default" in schema else ():
+                yield Problem(
+                    ("inputs", name, "default"), f"The input {name!r} is wrong. {problem.message}", problem.hint
+                )

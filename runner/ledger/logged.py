@@ -1,0 +1,35 @@
+"""A transaction whose events are logged only once it is stored, so the log never tells of what did not happen."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from contextvars import ContextVar
+
+import sqlalchemy as sa
+
+from runner.core.events import LOGGER
+from runner.ledger.database import Database
+
+_held: ContextVar[list[logging.LogRecord] | None] = ContextVar("held", default=None)
+
+
+def _let_through(record: logging.LogRecord) -> bool:
+    if (held := _held.get()) is not None:
+        held.append(record)
+    return held is None
+
+
+LOGGER.addFilter(_let_through)
+
+
+@contextlib.contextmanager
+def logged_write(database: Database) -> Iterator[sa.Connection]:
+    held: list[logging.LogRecord] = []
+    token = _held.set(held)
+    try:
+        with database.write() as connection:
+            yield connection
+    finally:
+        _held.reset(token)
+    for record in held:
+        LOGGER.handle(record)

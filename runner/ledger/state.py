@@ -1,0 +1,66 @@
+"""The state folder and its ledger."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+from runner.core.errors import CronographError, Refused
+from runner.ledger import postgres, sqlite_file
+from runner.ledger.database import Database
+from runner.security.secrets import environment, load_environment
+
+
+class State:
+    def __init__(self, root: Path, home: Path | None = None) -> None:
+        """`root` is where `.env` is, and where the state folder is unless it is put elsewhere."""
+        load_environment(root)
+        self.root, variables = root, environment()
+        self._database_url = variables.get(postgres.VARIABLE, "").strip()
+        self.home = (home or Path(variables.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
+        self.ledger_file = self.home / "ledger.db"
+        self.out = self.home / "out"
+        self.mirror = self.home / "mirror.git"
+        self.cache = self.home / "cache"
+        self.checkouts = self.home / "checkouts"
+
+    @property
+    def shared(self) -> bool:
+        """Whether the ledger is on PostgreSQL, where other machines may use it too."""
+        return bool(self._database_url)
+
+    @functools.cached_property
+    def database(self) -> Database:
+        if not self.shared:
+            return self.open_file()
+        url = postgres.parse_url(self._database_url)
+        self.prepare()
+        return Database(url)
+
+    def open_file(self) -> Database:
+        self.prepare()
+        return sqlite_file.open_file(self.ledger_file)
+
+    @contextlib.contextmanager
+    def sole_daemon(self) -> Iterator[None]:
+        """Holds the folder's lock, which the system frees however the process ends."""
+        import filelock
+
+        self.prepare()
+        try:
+            held = filelock.FileLock(self.home / "daemon.lock").acquire(blocking=False)
+        except filelock.Timeout:
+            hint = "Stop it first. Several daemons need PostgreSQL."
+            raise Refused(f"Another daemon is already running on {self.home}.", hint) from None
+        with held:
+            yield
+
+    def prepare(self) -> None:
+        """Make the folder private to the user and invisible to git."""
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.ledger_file.exists() and not (self.home / ".gitignore").exists():
+                (self.home / ".gitignore").write_text("*\n")
+        except OSError as error:
+            hint = "Set CRONOGRAPH_HOME to a folder that you can write to."
+            raise CronographError(f"The state folder {self.home} cannot be used: {error.strerror}.", hint) from error

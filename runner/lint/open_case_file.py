@@ -1,0 +1,37 @@
+"""Opens the tests or the eval beside a workflow."""
+
+from typing import TypeVar
+
+from runner.core.errors import Refused
+from runner.language.evals import Eval
+from runner.language.repo import Repo
+from runner.language.tests import Tests
+from runner.lint.linter import Linter
+from runner.lint.locating import Breach, located
+from runner.lint.preflight import LintFailed, require_clean
+
+CaseFile = TypeVar("CaseFile", Tests, Eval)
+
+
+def require_case_file(repo: Repo, name: str, stem: str) -> None:
+    if not repo.case_files(name, stem):
+        folder = repo.own_folder(name)
+        path = folder / f"{stem}.yaml" if folder else repo.root / "workflows" / f"{name}.{stem}.yaml"
+        hint = f"Write {repo.relative(path)}. `cronograph schema {stem}` prints its schema."
+        raise Refused(f"The workflow {name!r} has no {stem}.", hint)
+
+
+def open_case_file(repo: Repo, name: str, kind: type[CaseFile]) -> CaseFile:
+    """Raises CronographError unless both it and its workflow are sound."""
+    stem = kind.__name__.lower()
+    require_case_file(repo, name, stem)
+    require_clean(repo, workflows=[name])
+    paths = repo.case_files(name, stem)
+    own = set(map(repo.relative, paths))
+    if errors := [one for one in Linter(repo).check([name], []) if one.path in own and one.severity == "error"]:
+        raise LintFailed(repo, errors)
+    file = repo.load(kind, name, paths[0])
+    # Lint skips this while the workflow is over its ceiling, which stops no run.
+    if breaches := [Breach("schema", problem) for problem in file.check_against(repo.workflow(name), repo)]:
+        raise LintFailed(repo, located(repo, file.document, breaches))
+    return file

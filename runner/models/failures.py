@@ -1,0 +1,116 @@
+"""Turns whatever a provider's client raises into an error that says what to do."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from runner.content.values import shorten
+from runner.core.errors import RunError
+from runner.language.prices import Model
+from runner.net.http import is_transient, seconds_to_wait
+from runner.security.secrets import redact_error
+
+_NO_CREDIT = "Add credit to the provider's account, or raise its spending limit."
+_TOO_LARGE = "Lower `max_input_tokens` or `max_tokens`."
+_HINTS = {
+    401: "Check the API key.",
+    402: _NO_CREDIT,
+    403: "Check that the key may use this model, from this machine's address and country.",
+    404: "Check the model's name and the base URL.",
+    413: _TOO_LARGE,
+}
+# What waiting cannot mend, although it may come as a 429. Google says "exceeded your current quota" of a rate limit.
+_LASTING = {
+    "insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|specified.{1,15}usage limits": _NO_CREDIT,
+    "context.(length|window|size)|prompt is too long|request.too.large": _TOO_LARGE,
+    "api.key.(not valid|invalid|expired)": _HINTS[401],
+    "unsupported.*temperature|temperature.*(not supported|deprecated)": "Take `temperature` out of the node.",
+}
+_NO_CAPACITY = 498  # Groq's own status
+_LOST = ("Connection", "NetworkError", "RemoteProtocolError")
+
+
+class CallFailed(RunError):
+    status: int | None = None
+    details = ""
+    """All that the provider said, in lower case. Only for matching, since it is not redacted."""
+    maybe_billed = False
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Up to an error that had already been handled when the request was made."""
+    in_transport = False
+    while error and not (in_transport and _status(error)):
+        yield error
+        in_transport = in_transport or any(word in _names(error) for word in ("Timeout", *_LOST))
+        error = error.__cause__ or error.__context__
+
+
+def _names(error: BaseException) -> str:
+    return " ".join(kind.__name__ for kind in type(error).__mro__)
+
+
+def _status(error: BaseException) -> int | None:
+    response = getattr(error, "response", None)
+    places = (
+        getattr(error, "status_code", None),
+        getattr(response, "status_code", None),
+        response.get("ResponseMetadata", {}).get("HTTPStatusCode") if isinstance(response, dict) else None,  # AWS
+        getattr(error, "code", None),  # Google
+        _inside_a_reply(error).get("code"),
+    )
+    return next((status for status in places if isinstance(status, int) and 400 <= status < 600), None)
+
+
+def _inside_a_reply(error: BaseException) -> dict[str, Any]:
+    """A gateway that has already sent HTTP 200 puts its error in the body, which LangChain raises as it is."""
+    return error.args[0] if isinstance(error, ValueError) and error.args and isinstance(error.args[0], dict) else {}
+
+
+def explain(model: Model, error: Exception) -> CallFailed:
+    """Goes by attributes and class names, so that no provider's package need be imported."""
+    causes = list(_causes(error))
+    names = " ".join(map(_names, causes))
+    for cause in causes:
+        if status := _status(cause):
+            return _refusal(model, status, cause)
+    if "ConnectError" in names or "ConnectTimeout" in names:
+        hint = "Is Ollama running?" if model.provider == "ollama" else "Check the network and the base URL."
+        return CallFailed("model", f"{model} could not be reached.", hint, transient=True)
+    if "Timeout" in names:
+        failure = CallFailed("timeout", f"{model} did not answer in time.", transient=True)
+    elif any(word in names for word in _LOST):
+        failure = CallFailed("model", f"The connection to {model} was lost.", transient=True)
+    else:
+        failure = CallFailed("model", f"{model} gave no usable reply: {_said(error)}.", "Check the base URL.")
+    failure.maybe_billed = True
+    return failure
+
+
+def _refusal(model: Model, status: int, error: BaseException) -> CallFailed:
+    details = str(getattr(error, "body", None) or error).lower()[:2000]
+    lasting = next((hint for words, hint in _LASTING.items() if status < 500 and re.search(words, details)), None)
+    hint = lasting or _HINTS.get(status, "")
+    if model.provider == "ollama" and status == 404:
+        hint = f"{hint} To download it, run: ollama pull {model.name}"
+    failure = CallFailed(
+        "model",
+        f"{model} answered HTTP {status}: {_said(error)}.",
+        hint,
+        transient=not lasting and (is_transient(status) or status == _NO_CAPACITY),
+        retry_after=_retry_after(error),
+    )
+    failure.status, failure.details, failure.maybe_billed = status, details, bool(_inside_a_reply(error))
+    return failure
+
+
+def _said(error: BaseException) -> str:
+    body = getattr(error, "body", None) or _inside_a_reply(error)
+    body = body.get("error", body) if isinstance(body, dict) else body
+    message = body.get("message") if isinstance(body, dict) else body
+    return shorten(redact_error(str(message or error)), 300).rstrip(".")  # redacted first: half a key would not match
+
+
+def _retry_after(error: BaseException) -> float:
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    return seconds_to_wait(headers.get("retry-after", ""))

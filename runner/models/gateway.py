@@ -1,0 +1,237 @@
+"""The one place that calls a model. It fits the input, reserves budget, records usage and checks the stop reason."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
+
+from runner.content.values import Value
+from runner.core.deadline import Deadline
+from runner.core.errors import Refused, RunError
+from runner.core.times import now
+from runner.engine.context import Visit
+from runner.engine.script import ScriptedChat
+from runner.kinds.fields import Schema
+from runner.kinds.node import ModelNode
+from runner.language import prices
+from runner.language.prices import Model, Usage
+from runner.models import clients, token_limit, tokens
+from runner.models.connections import call_trace
+from runner.models.failures import CallFailed, explain
+from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
+from runner.net.http import Trace, hanging_up
+from runner.records.run import Call
+
+_CALL_SECONDS = 300
+_LOCAL_CALL_SECONDS = 1800
+_POLL_SECONDS = 0.05
+_embedded_lock = threading.Lock()
+_building_client = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Request:
+    model: Model
+    node: ModelNode
+    messages: list[BaseMessage]
+    tools: Sequence[dict[str, Any]]
+    schema: Schema | None
+    access: clients.Access | None
+    """None when a script answers."""
+    max_tokens: int
+
+
+def call_model(
+    visit: Visit,
+    node: ModelNode,
+    messages: list[BaseMessage],
+    *,
+    tools: Sequence[dict[str, Any]] = (),
+    schema: Schema | None = None,
+) -> AIMessage:
+    """`schema` asks the provider for JSON of that shape. Whoever passes it must still validate the reply."""
+    key = visit.next_call_key()
+    request = _prepare(visit, node, messages, tools, schema)
+    if stored := visit.run.services.meter.reply(key):
+        reply = messages_from_dict([stored])[0]
+        assert isinstance(reply, AIMessage)
+    else:
+        with _turn(visit, request):
+            reply = _pay_for(visit, key, request)
+    if request.access and not request.model.free:
+        for warning in billing_warnings(reply, request.model, node.max_input_tokens, request.max_tokens):
+            visit.warn(warning)
+    if reason := breakdown_of(reply):
+        raise RunError("model", f"{request.model} broke off its reply, with the reason {reason!r}.", transient=True)
+    stop = stop_of(reply)
+    if stop == "filtered":
+        raise RunError("model", f"{request.model} refused to answer, or its reply was filtered.")
+    if stop == "cut":
+        message = f"The reply was cut off at {request.max_tokens:,} tokens."
+        if schema is not None or reply.tool_calls or reply.invalid_tool_calls or not reply.text.strip():
+            raise RunError("model", message, "Raise `max_tokens`.")
+        visit.warn(f"{message} Raise `max_tokens`.")
+    return reply
+
+
+def model_of(visit: Visit, node: ModelNode) -> Model:
+    try:
+        return visit.run.repo.settings.model(visit.run.model or node.model or visit.scope.workflow.model)
+    except Refused as error:
+        raise RunError("model", error.message, error.hint) from error
+
+
+def _prepare(
+    visit: Visit, node: ModelNode, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], schema: Schema | None
+) -> _Request:
+    run, settings = visit.run, visit.run.repo.settings
+    model = model_of(visit, node)
+    if not settings.policy.allows(model):
+        raise RunError(
+            "policy", f"The repo's policy does not allow {model}.", "See `policy.models` in cronograph.yaml."
+        )
+    access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
+    if run.script is None and model.provider == "local":
+        from runner.providers.local.serving import serve
+
+        def report(label: str, done: int, total: int | None) -> None:
+            Deadline(cancelled=visit.deadline.cancelled).check()  # a first download may outlast any time limit
+            run.services.progress.transfer(label, done, total)
+
+        endpoint = serve(model.name, run.repo.root, report)
+        access = clients.Access(endpoint.base_url, endpoint.api_key)
+        max_tokens = min(max_tokens, endpoint.context_tokens // 2)
+        max_input = min(max_input, endpoint.context_tokens - max_tokens)
+    elif run.script is None:
+        access = clients.access(model)
+    fitted = tokens.fit(messages, tools, schema, max_input)
+    if fitted is None:
+        message = f"The instructions, skills and tools leave no room for input within {max_input:,} tokens."
+        raise RunError("model", message, "Raise `max_input_tokens`, or shorten them.")
+    if fitted is not messages:
+        visit.warn(f"The input was cut to fit {max_input:,} tokens. Raise `max_input_tokens`.")
+    return _Request(model, node, fitted, tools, schema, access, max_tokens)
+
+
+@contextlib.contextmanager
+def _turn(visit: Visit, request: _Request) -> Iterator[None]:
+    """The embedded model answers one call at a time. Queueing here keeps the wait out of a call's own time limit."""
+    if request.access is None or request.model.provider != "local":
+        yield
+        return
+    while not _embedded_lock.acquire(timeout=_POLL_SECONDS):
+        visit.deadline.check()
+    try:
+        yield
+    finally:
+        _embedded_lock.release()
+
+
+def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
+    meter, model = visit.run.services.meter, request.model
+    seconds = request.node.timeout or (_LOCAL_CALL_SECONDS if model.provider in ("local", "ollama") else _CALL_SECONDS)
+    chat = _chat(visit, request, seconds)
+    ticket = _reserve(visit, key, request, seconds)
+
+    def ask(trace: Trace) -> AIMessage:
+        # Recorded in this thread, so that a reply that comes after its node gave up is still accounted for.
+        call_trace.set(trace)
+        at, began = now(), time.monotonic()
+        try:
+            reply = _invoke(chat, request)
+        except RunError as error:
+            meter.release(ticket, maybe_billed=isinstance(error, CallFailed) and error.maybe_billed)
+            raise
+        usage = usage_of(reply)
+        cost = prices.cost(model, usage or Usage(), at) if usage or model.free else None
+        usage = usage or Usage()
+        took = round(time.monotonic() - began, 3)
+        call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
+        meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, reply))
+        return reply
+
+    with hanging_up() as trace:
+        return visit.deadline.within(seconds, f"The call to {model}").call(lambda: ask(trace))
+
+
+def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
+    limits = visit.scope.limits
+    input_tokens = min(request.node.max_input_tokens, tokens.at_most(request.messages, request.tools, request.schema))
+    usd = prices.highest_cost(request.model, input_tokens, request.max_tokens) if limits else 0.0
+    if usd is None:
+        message = f"{request.model} has no known price, so the {limits[0]} cannot be kept."
+        raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")
+    while True:
+        visit.scope.check()
+        visit.deadline.check()
+        ticket = visit.run.services.meter.reserve(
+            key,
+            node=visit.path,
+            model=str(request.model),
+            workflows=(*visit.scope.above, visit.scope.workflow.name),
+            usd=usd,
+            limits=limits,
+            seconds=seconds,
+        )
+        if ticket is not None:
+            return ticket
+        time.sleep(_POLL_SECONDS)
+
+
+def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
+    chat: Any
+    if request.access is None:
+        assert visit.run.script
+        chat = ScriptedChat(script=visit.run.script, node=visit.path)
+    else:
+        temperature = request.node.temperature
+        if temperature is None and request.model.provider == "local":
+            temperature = 0
+        with _building_client:  # or each task of a fan-out would build its own
+            chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
+    return chat.bind_tools(request.tools) if request.tools else chat
+
+
+def _invoke(chat: Any, request: _Request) -> AIMessage:
+    """Asks again, in other words, a Chat Completions server that refuses a field. A refusal costs nothing."""
+    if request.access is None or request.model.provider not in clients.CHAT_COMPLETIONS:
+        return _send(chat, request)
+    server = (request.access.base_url, request.model.name)
+    tried = [token_limit.first_names(*server)]
+    shape: dict[str, Any] = {}
+    if request.schema and not request.tools:
+        shape["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+    while True:
+        try:
+            reply = _send(chat, request, extra_body=dict.fromkeys(tried[-1], request.max_tokens) | shape)
+        except CallFailed as failure:
+            if shape and failure.status in (400, 422) and "response_format" in failure.details:
+                shape = {}  # the prompt states the shape too
+            elif names := token_limit.next_names(failure, tried):
+                tried.append(names)
+            else:
+                raise
+        else:
+            if len(tried) > 1:
+                token_limit.accepted[server] = tried[-1]
+            return reply
+
+
+def _send(chat: Any, request: _Request, **options: Any) -> AIMessage:
+    try:
+        reply: AIMessage = chat.invoke(request.messages, **options)
+    except RunError:
+        raise
+    except Exception as error:  # each provider has exceptions of its own
+        raise explain(request.model, error) from error
+    return reply
+
+
+def _storable(visit: Visit, reply: AIMessage) -> Value:
+    stored = message_to_dict(reply)
+    said = {key: stored["data"][key] for key in ("content", "tool_calls", "invalid_tool_calls", "additional_kwargs")}
+    return {**stored, "data": stored["data"] | visit.run.withholder.clean(said, visit.guards)}

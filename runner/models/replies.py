@@ -1,0 +1,81 @@
+"""Reads usage and the stop reason from a reply, whichever provider gave it."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage
+
+from runner.language.prices import Model, Usage
+
+_CUT = {"length", "max_tokens", "model_context_window_exceeded", "model_length"}
+_FILTERED = {"content_filter", "content_filtered", "guardrail_intervened", "refusal"}
+_FILTERED |= {"blocklist", "prohibited_content", "recitation", "safety", "spii"}
+_BROKEN = {"error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error", "pause_turn"}
+_BROKEN |= {"malformed_function_call", "malformed_model_output", "malformed_tool_use", "unexpected_tool_call"}
+_MOST_TOKENS = 10**9
+
+
+def usage_of(reply: AIMessage) -> Usage | None:
+    """None if the provider gave no counts, or ones that cannot be right."""
+    usage = _reported(reply)
+    return usage if usage and _is_possible(usage) else None
+
+
+def billing_warnings(reply: AIMessage, model: Model, max_input_tokens: int, max_tokens: int) -> Iterator[str]:
+    if not (usage := _reported(reply)):
+        return
+    if not _is_possible(usage):
+        yield f"{model} gave token counts that cannot be right, so the call's cost is not known."
+        return
+    for side, billed, field, limit in (
+        ("input", usage.input_tokens, "max_input_tokens", max_input_tokens),
+        ("output", usage.output_tokens, "max_tokens", max_tokens),
+    ):
+        if billed > limit:
+            yield (
+                f"{model} billed {billed:,} {side} tokens, although `{field}` is {limit:,}. "
+                "A run can then cost more than its ceiling, and pass a budget."
+            )
+
+
+def _is_possible(usage: Usage) -> bool:
+    in_range = all(0 <= count <= _MOST_TOKENS for count in vars(usage).values())
+    return in_range and usage.cached_tokens + usage.cache_write_tokens <= usage.input_tokens
+
+
+def _reported(reply: AIMessage) -> Usage | None:
+    if not (usage := reply.usage_metadata):
+        return None
+    # No real prompt is empty, so a server that says so does not count. A scripted reply has no metadata.
+    if not usage["input_tokens"] and reply.response_metadata:
+        return None
+    details: dict[str, Any] = dict(usage.get("input_token_details") or {})
+
+    def count(*endings: str) -> int:
+        # OpenAI's flex and priority tiers put their name in front of the key.
+        return sum(value or 0 for key, value in details.items() if key.endswith(endings))
+
+    return Usage(
+        input_tokens=usage["input_tokens"],
+        output_tokens=usage["output_tokens"],
+        cached_tokens=count("cache_read"),
+        cache_write_tokens=count("cache_creation", "ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens"),
+        cache_write_1h_tokens=count("ephemeral_1h_input_tokens"),
+    )
+
+
+def _reasons(reply: AIMessage) -> set[str]:
+    keys = ("finish_reason", "stop_reason", "stopReason", "done_reason")
+    return {str(reply.response_metadata.get(key)).lower() for key in keys}
+
+
+def breakdown_of(reply: AIMessage) -> str | None:
+    """The stop reason, if it says that the provider failed midway."""
+    return min(_reasons(reply) & _BROKEN, default=None)
+
+
+def stop_of(reply: AIMessage) -> Literal["done", "cut", "filtered"]:
+    reasons = _reasons(reply)
+    if reasons & _FILTERED or reply.additional_kwargs.get("refusal"):
+        return "filtered"
+    return "cut" if reasons & _CUT else "done"

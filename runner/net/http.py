@@ -1,0 +1,330 @@
+"""The one HTTP client. A URL or a header may hold a secret, so nothing here repeats more of them than the host."""
+
+import base64
+import functools
+import logging
+import os
+import re
+import socket
+import ssl
+import threading
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from runner.core.deadline import Deadline
+from runner.core.errors import ErrorKind, RunError
+from runner.core.times import now, spell_duration
+from runner.net.hosts import host_allowed, is_public, turn_at
+
+if TYPE_CHECKING:
+    import httpx
+
+MAX_BYTES = 20_000_000
+MAX_REDIRECTS = 10
+TIMEOUT_SECONDS = 20.0
+_CONNECT_SECONDS = 5.0
+_ADDRESSES_TRIED = 4
+
+
+class HttpError(RunError):
+    """The message is a lower-case clause, such as "HTTP 404", for the caller to build a sentence on."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        kind: ErrorKind = "source",
+        status: int | None = None,
+        unreachable: bool = False,
+        transient: bool = False,
+        retry_after: float = 0,
+    ) -> None:
+        super().__init__(kind, message, transient=transient, retry_after=retry_after)
+        self.status = status
+        self.unreachable = unreachable
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    url: str = field(repr=False)
+    """Where the redirects ended, without a user name or password."""
+    headers: Mapping[str, str] = field(repr=False)
+    """Names are in lower case."""
+    body: bytes = field(repr=False)
+    charset: str | None
+
+
+_Reply: TypeAlias = "Response | tuple[int, httpx.URL]"
+"""A redirect gives its status and its target."""
+Trace = Callable[[str, dict[str, Any]], None]
+
+
+def request(
+    method: Literal["GET", "POST"],
+    url: str,
+    *,
+    deadline: Deadline,
+    allowed_hosts: Sequence[str] | None,
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+    timeout: float = TIMEOUT_SECONDS,
+    max_bytes: int = MAX_BYTES,
+    public_only: bool = False,
+    private_hosts: Sequence[str] = (),
+) -> Response:
+    """A 2xx or 304 reply, else an HttpError, or the deadline's own error. Nothing is retried.
+
+    `timeout` covers the whole exchange, redirects included, from when the host's turn comes. `public_only` is for a URL
+    that a stranger chose: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
+    """
+    target, own_headers = _prepare(url, headers or {})
+    home, limit = _origin(target), None
+    for _ in range(MAX_REDIRECTS + 1):
+        _check(target, allowed_hosts)
+        try:
+            with turn_at(target.netloc.decode(), limit or deadline), hanging_up() as trace:
+                limit = limit or deadline.within(timeout, "The request")
+                sent = own_headers if _origin(target) == home else {}
+                exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace)
+                if public_only and not host_allowed(target.raw_host.decode(), private_hosts):
+                    reply = _at_any(limit.call(functools.partial(_public_addresses, target)), exchange, limit)
+                else:
+                    reply = limit.call(exchange)
+        except RunError as error:
+            deadline.check()
+            if error.kind == "timeout":
+                late = f"the host did not finish answering in {spell_duration(timeout)}"
+                raise HttpError(late, kind="timeout", transient=True) from None
+            raise
+        if isinstance(reply, Response):
+            return reply
+        status, target = reply
+        # Any other redirect would drop the body and still report success, or hand the body to a stranger.
+        if method == "POST" and (status not in (307, 308) or _origin(target) != home):
+            raise HttpError(f"HTTP {status}: the address has moved", status=status)
+    raise HttpError(f"it redirects more than {MAX_REDIRECTS} times")
+
+
+def _prepare(url: str, headers: Mapping[str, str]) -> tuple["httpx.URL", dict[str, str]]:
+    """The URL without its credentials, which become a header so that they stay with their origin."""
+    import httpx
+
+    own = {name.lower(): value.strip() for name, value in headers.items()}
+    try:
+        target = httpx.URL(url.strip())
+        if target.userinfo:
+            pair = base64.b64encode(f"{target.username}:{target.password}".encode()).decode()
+            own.setdefault("authorization", f"Basic {pair}")
+        return target.copy_with(userinfo=b""), own
+    except (httpx.InvalidURL, UnicodeError):
+        raise HttpError("the URL is not valid") from None
+
+
+def _origin(url: "httpx.URL") -> tuple[str, bytes]:
+    return url.scheme, url.netloc
+
+
+def _check(url: "httpx.URL", allowed_hosts: Sequence[str] | None) -> None:
+    if url.scheme not in ("http", "https"):
+        raise HttpError("only http and https addresses can be read")
+    host = url.raw_host.decode()
+    if not host or (url.port or 0) > 65535:
+        raise HttpError("the URL is not valid")
+    if not host_allowed(host, allowed_hosts):
+        raise HttpError(f"policy.hosts does not allow {host}", kind="policy")
+
+
+def _public_addresses(url: "httpx.URL") -> list[str]:
+    """The resolver reads every spelling of an address, so what it gives is judged and the name is not."""
+    try:
+        found = socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
+    except OSError:
+        raise HttpError("the host could not be reached", unreachable=True, transient=True) from None
+    addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+    if not all(map(is_public, addresses)):
+        raise HttpError(f"{url.raw_host.decode()} is not a public address", kind="policy")
+    # The families take turns, since a machine may have no route for one of them.
+    families = [[address for address in addresses if (":" in address) == six] for six in (False, True)]
+    return sorted(addresses, key=lambda address: families[":" in address].index(address))[:_ADDRESSES_TRIED]
+
+
+def _at_any(addresses: list[str], exchange: Callable[[str], _Reply], limit: Deadline) -> _Reply:
+    for address in addresses[:-1]:
+        try:
+            return limit.call(functools.partial(exchange, address))
+        except HttpError as error:
+            if not error.unreachable:
+                raise
+    return limit.call(functools.partial(exchange, addresses[-1]))
+
+
+@contextmanager
+def hanging_up() -> Iterator[Trace]:
+    """Ends the connections on leaving, so that a host that trickles cannot keep a thread past the deadline."""
+    connections: list[socket.socket] = []
+    left = False
+
+    def hang_up() -> None:
+        while connections:
+            with suppress(IndexError, OSError), connections.pop() as connection:
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def trace(event: str, details: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            connection = details["return_value"].get_extra_info("socket").dup()  # TLS detaches the original
+            # A model may think for minutes, and a router forgets a connection that is silent for so long.
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            if hasattr(socket, "TCP_KEEPIDLE"):
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 60)
+            connections.append(connection)
+            if left:
+                hang_up()
+
+    try:
+        yield trace
+    finally:
+        left = True
+        hang_up()
+
+
+def _exchange(
+    method: str,
+    url: "httpx.URL",
+    headers: Mapping[str, str],
+    body: bytes | None,
+    max_bytes: int,
+    trace: Trace,
+    address: str | None = None,
+) -> _Reply:
+    """One request. With an `address`, neither we nor a proxy look the name up again."""
+    import httpx
+
+    def trace_by_name(event: str, details: dict[str, Any]) -> None:
+        # The certificate must be the name's. httpx has `sni_hostname` for that, but ignores it inside a proxy's tunnel.
+        if event.endswith("start_tls.started") and details["server_hostname"] == address:
+            details["server_hostname"] = url.raw_host.decode()
+        trace(event, details)
+
+    sent = {"host": url.netloc.decode(), "user-agent": _user_agent(), "accept-encoding": "gzip", **headers}
+    try:
+        with (
+            _client(_route(url) if address else {}) as client,
+            client.stream(
+                method,
+                url.copy_with(host=address) if address else url,
+                headers={name.encode(): value.encode() for name, value in sent.items()},
+                content=body,
+                extensions={"trace": trace_by_name},
+            ) as reply,
+        ):
+            status = reply.status_code
+            if reply.next_request:
+                moved = url.join(reply.headers["location"]) if address else reply.next_request.url
+                return status, moved.copy_with(userinfo=b"")
+            if not reply.is_success and status != 304:
+                wait = seconds_to_wait(reply.headers.get("retry-after", ""))
+                raise HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
+            return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise _in_plain_words(error) from None
+
+
+def _route(url: "httpx.URL") -> dict[str, Any]:
+    """The proxy for the host's name. Left to itself, httpx would match NO_PROXY against the address."""
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies = {} if proxy_bypass(url.netloc.decode()) else getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    return {"trust_env": False, "proxy": proxy and (proxy if "://" in proxy else f"http://{proxy}")}
+
+
+def _client(route: dict[str, Any]) -> "httpx.Client":
+    import httpx
+
+    for library in ("httpx", "httpcore"):
+        logging.getLogger(library).setLevel(logging.WARNING)  # below that they log whole URLs
+    try:
+        return httpx.Client(verify=_certificates(), timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), **route)
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise HttpError("the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used") from None
+    except OSError:
+        raise HttpError("the certificates in SSL_CERT_FILE cannot be read") from None
+
+
+_certificates_lock = threading.Lock()
+
+
+def _certificates() -> ssl.SSLContext:
+    # Loading takes tens of milliseconds, and sources start together.
+    with _certificates_lock:
+        return _load_certificates(os.environ.get("SSL_CERT_FILE"))
+
+
+@functools.cache
+def _load_certificates(_cache_key: str | None) -> ssl.SSLContext:
+    import httpx
+
+    return httpx.create_ssl_context()
+
+
+@functools.cache
+def _user_agent() -> str:
+    return f"Cronograph/{version('cronograph')}"
+
+
+def _read(reply: "httpx.Response", max_bytes: int) -> bytes:
+    """Unpacked here, since httpx would expand a whole chunk before its size could be checked."""
+    encoding = reply.headers.get("content-encoding", "").lower()
+    if encoding in ("br", "zstd"):
+        raise HttpError(f"the reply is packed with {encoding}, which was not asked for")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding in ("gzip", "x-gzip", "deflate") else None
+    body = bytearray()
+    for chunk in reply.iter_raw():
+        try:
+            body += unpacker.decompress(chunk, max_bytes + 1 - len(body)) if unpacker else chunk
+        except zlib.error:
+            raise HttpError("the reply could not be unpacked") from None
+        if max(len(body), reply.num_bytes_downloaded) > max_bytes:
+            raise HttpError(f"the reply is larger than {max_bytes / 1e6:g} MB")
+    if unpacker and reply.num_bytes_downloaded and not unpacker.eof:
+        raise HttpError("the connection broke", transient=True)
+    return bytes(body)
+
+
+def is_transient(status: int) -> bool:
+    """Whether the same request may succeed later."""
+    return status in (408, 429) or status >= 500
+
+
+def seconds_to_wait(header: str) -> float:
+    if number := re.fullmatch(r"([0-9]+)(\.[0-9]+)?", header):  # some model providers give a fraction
+        return float(number[1][:9] + (number[2] or ""))
+    try:
+        moment = parsedate_to_datetime(header)
+    except (ValueError, OverflowError):
+        return 0
+    return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now()).total_seconds())
+
+
+def _in_plain_words(error: Exception) -> HttpError:
+    """The library's own messages quote URLs and headers."""
+    import httpx
+
+    if isinstance(error, httpx.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return HttpError("the host's certificate is not trusted")
+    if isinstance(error, httpx.ConnectError) and "[SSL" in str(error):
+        return HttpError("no secure connection could be made", transient=True)
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+        return HttpError("the host could not be reached", unreachable=True, transient=True)
+    if isinstance(error, httpx.LocalProtocolError):
+        return HttpError("a header holds a character that HTTP does not allow")
+    if isinstance(error, httpx.InvalidURL | UnicodeError) or "location header" in str(error):
+        return HttpError("the URL, or one that it redirects to, is not valid")
+    return HttpError("the connection broke", transient=True)

@@ -1,0 +1,148 @@
+"""LangChain's agent loop, with its model calls sent through the gateway and its tool calls written down."""
+
+import contextlib
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware, ModelResponse
+from langchain_core.language_models import GenericFakeChatModel
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.tools import StructuredTool
+
+from runner.content.values import Value, plural, shorten
+from runner.core.errors import RunError, suggest
+from runner.engine.context import Visit
+from runner.kinds.tool import LONGEST_RESULT, Misuse, Operation, Tool, ToolError
+from runner.language.validation import check_value
+from runner.models.gateway import call_model
+from runner.nodes.agent.spec import Agent
+from runner.records.run import ToolCall
+from runner.security.secrets import redact, redact_error
+
+_LONGEST_NAME = 64
+_FAILURES_IN_A_ROW = 3
+
+Offered = dict[str, tuple[Operation, Tool]]
+
+
+@contextlib.contextmanager
+def tools_of(node: Agent, visit: Visit) -> Iterator[Offered]:
+    offered: Offered = {}
+    with contextlib.ExitStack() as stack:
+        for name in dict.fromkeys(node.tools):
+            tool = visit.scope.workflow.tools[name]
+            opened = visit.run.tools(name, tool, visit) if visit.run.tools else tool.offer(name, visit)
+            for operation in stack.enter_context(opened):
+                if operation.name in offered:
+                    raise RunError("tool", f"Two tools offer {operation.name!r}.", "Rename one under `tools`.")
+                if len(operation.name) > _LONGEST_NAME:
+                    message = f"Providers refuse a name of over {_LONGEST_NAME} characters, such as {operation.name!r}."
+                    raise RunError("tool", message, "Shorten its name under `tools`.")
+                offered[operation.name] = (operation, tool)
+        yield offered
+
+
+def describe(offered: Offered) -> list[dict[str, Any]]:
+    return [
+        {"type": "function", "function": {"name": name, "description": op.description, "parameters": op.parameters}}
+        for name, (op, _) in offered.items()
+    ]
+
+
+def converse(node: Agent, visit: Visit, offered: Offered, messages: list[BaseMessage]) -> list[BaseMessage]:
+    """The messages, with all that follows up to the model's first reply that calls no tool."""
+    # The middleware makes every call itself, so the loop's own model and tools only hold their places.
+    tools = [
+        StructuredTool(name=name, description=op.description, args_schema=op.parameters)
+        for name, (op, _) in offered.items()
+    ]
+    loop = create_agent(GenericFakeChatModel(messages=iter(())), tools, middleware=[_Metered(node, visit, offered)])
+    state: Any = {"messages": messages}
+    result = loop.invoke(state, {"recursion_limit": 2 * node.max_turns + 2})
+    return list(result["messages"])
+
+
+class _Metered(AgentMiddleware):
+    def __init__(self, node: Agent, visit: Visit, offered: Offered) -> None:
+        self._node, self._visit, self._offered = node, visit, offered
+        self._turns = 0
+        self._failures: Counter[str] = Counter()
+        self._failed_in: dict[str, int] = {}
+        self._errors: dict[str, str] = {}
+        self._garbled: set[Value] = set()
+
+    def wrap_model_call(self, request: Any, handler: Any) -> ModelResponse:
+        for name, count in self._failures.items():
+            if count >= _FAILURES_IN_A_ROW:
+                raise RunError("tool", f"The tool {name!r} failed in {count} turns in a row. {self._errors[name]}")
+        reply = call_model(self._visit, self._node, request.messages, tools=describe(self._offered))
+        self._turns += 1
+        if (reply.tool_calls or reply.invalid_tool_calls) and self._turns >= self._node.max_turns:
+            message = f"It was still calling tools after {plural(self._turns, 'turn')}."
+            raise RunError("exhausted", message, "See `max_turns`.")
+        # LangChain matches replies and results by id, and some servers use the same ids in every turn.
+        used = {message.tool_call_id for message in request.messages if isinstance(message, ToolMessage)}
+        ids = [call["id"] for call in reply.tool_calls]
+        if all(ids) and len(set(ids) - used) == len(ids) and not reply.invalid_tool_calls:
+            return ModelResponse([reply.model_copy(update={"id": None})])
+        # Arguments that are not JSON are left out, since a provider may refuse to be sent them back.
+        garbled = [{"name": call["name"] or "unnamed", "args": {}} for call in reply.invalid_tool_calls]
+        asked = [*reply.tool_calls, *garbled]
+        calls = [{**call, "id": f"t{self._turns:04}c{place:03}"} for place, call in enumerate(asked)]
+        self._garbled |= {call["id"] for call in calls[len(reply.tool_calls) :]}
+        return ModelResponse([AIMessage(reply.text, tool_calls=calls)])
+
+    def wrap_tool_call(self, request: Any, handler: Any) -> ToolMessage:
+        visit, asked = self._visit, request.tool_call
+        journal, key = visit.run.services.journal, f"{visit.key}:{self._turns}:{asked['id']}"
+        # The journal's copy lacks what a guard further on might block.
+        if (call := visit.run.tool_calls.get(key) or journal.tool_call(key)) is None:
+            visit.scope.check()
+            visit.deadline.check()
+            began = time.monotonic()
+            result, failed = self._call(asked["name"], None if asked["id"] in self._garbled else asked["args"])
+            seconds = round(time.monotonic() - began, 3)
+            call = ToolCall(visit.path, asked["name"], asked["args"], _sendable(result), failed, seconds)
+            visit.store(asdict(call), lambda stored: journal.save_tool_call(key, ToolCall(**stored)))
+        visit.run.tool_calls[key] = call
+        return ToolMessage(call.result, tool_call_id=asked["id"], status="error" if call.failed else "success")
+
+    def _call(self, name: str, args: dict[str, Value] | None) -> tuple[str, bool]:
+        try:
+            result = self._attempt(name, args)
+        except ToolError as error:
+            if not isinstance(error, Misuse) and self._failed_in.get(name) != self._turns:
+                self._failed_in[name] = self._turns
+                self._failures[name] += 1
+                self._errors[name] = shorten(redact_error(str(error)), 500)
+            return f"Error: {error}", True
+        self._failures.pop(name, None)
+        return result, False
+
+    def _attempt(self, name: str, args: dict[str, Value] | None) -> str:
+        if name not in self._offered:
+            raise Misuse(f"There is no tool {name!r}. {suggest(name, self._offered, 'tools')}")
+        operation, tool = self._offered[name]
+        if args is None:
+            raise Misuse("The arguments are not a JSON object.")
+        if problems := check_value(operation.parameters, args, "The call"):
+            raise Misuse(" ".join(problem.message for problem in problems[:3]))
+        deadline = self._visit.deadline.within(tool.timeout, "The tool")
+        try:
+            return operation.call(args, deadline)
+        except RunError as error:
+            self._visit.deadline.check()  # the node's own time is up, which is not the tool's error
+            raise ToolError(str(error)) from error
+
+
+def _sendable(result: str) -> str:
+    """Providers refuse an empty result and half a surrogate pair, and PostgreSQL refuses NUL."""
+    result = re.sub("[\0\ud800-\udfff]", "\ufffd", redact(result))
+    if len(result) > LONGEST_RESULT:
+        return f"{result[:LONGEST_RESULT]}\n[cut: {len(result) - LONGEST_RESULT:,} more characters]"
+    return result if result.strip() else "(nothing)"

@@ -1,0 +1,128 @@
+"""Fills in a fetch's templates and secrets, and gives each source a label that is safe to show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from runner.core.errors import RunError
+from runner.kinds.registry import Kinds, Registry
+from runner.kinds.source import SOURCE, Source, WebSource
+from runner.language.templates import render, render_with_secrets
+from runner.language.validation import check_declared
+from runner.nodes.fetch.spec import Fetch
+from runner.records.reading import Reading
+from runner.security.secrets import REFERENCE
+from runner.sources.feed.spec import Feed
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    """Safe to show: it holds no secret."""
+    source: Source | None
+    error: str = ""
+    address: str = ""
+    """As it was written, so that it is the same tomorrow whatever its templates and secrets give."""
+    listed_in: "Entry | None" = None
+    """The OPML file that named it."""
+
+
+@dataclass(frozen=True)
+class FetchPlan:
+    sources: list[Entry]
+    new_only: bool
+    since: str | None
+    limit: int
+    include: Sequence[str]
+    exclude: Sequence[str]
+    full_text: bool
+
+
+def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: Registry) -> FetchPlan:
+    """From the node as its file spells it."""
+    data = {key: render(value, variables) for key, value in written.items() if _is_templated(key)}
+    # What the file spells may hold `${NAME}`. What an input supplies is data, and is never read for references.
+    spelled = written["sources"] if isinstance(written["sources"], list) else None
+    pairs = [
+        (one, _own_fields(spelled[place], entry) if spelled else {})
+        for place, entry in enumerate(data["sources"] if isinstance(data["sources"], list) else [])
+        for one in _spread(entry, registry.kinds("sources"))
+    ]
+    if isinstance(data["sources"], list):
+        data["sources"] = [one for one, _ in pairs]
+    if problems := check_declared(Fetch, data, registry):
+        raise RunError(
+            "input", f"With its templates filled in, this fetch is wrong. {problems[0].message}", problems[0].hint
+        )
+    node: Any = Fetch.build(data)
+    if any(
+        isinstance(getattr(node, key), str)
+        for key in ("sources", "new_only", "limit", "include", "exclude", "full_text")
+    ) or "{" in (node.since or ""):
+        raise RunError("input", "An input gave this fetch a template, and a run's data is never rendered.")
+    entries = [_entry(one, as_spelled, variables, node.limit) for one, as_spelled in pairs]
+    return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude, node.full_text)
+
+
+def _is_templated(key: str) -> bool:
+    return key in Fetch.fields() and "template" in Fetch.fields()[key].roles
+
+
+def _spread(entry: Any, kinds: Kinds) -> list[Any]:
+    """`feed: "{{ inputs.feeds }}"` with a list is one source for each element."""
+    key = next((key for key in kinds if isinstance(entry, dict) and isinstance(entry.get(key), list)), None)
+    return [{**entry, key: address} for address in entry[key]] if key else [entry]
+
+
+def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
+    """What the file spells of a source, less an address that became a list."""
+    if not isinstance(written, dict):
+        return {}
+    return {key: value for key, value in written.items() if not isinstance(entry[key], list)}
+
+
+def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any], limit: int) -> Entry:
+    source = SOURCE.convert(data)
+    label = source.name or _label(source.key, data[source.key])
+    address = spelled.get(source.key, data[source.key]) if isinstance(source, WebSource) else ""
+    if REFERENCE.match(str(data[source.key])) and not REFERENCE.search(str(spelled.get(source.key, ""))):
+        return Entry(label, None, "it came from an input, where no secret is filled in: write it in the workflow")
+    filled = dict(data)
+    try:
+        for key, written in spelled.items():
+            if {"url", "credential"} & set(source.fields()[key].roles):
+                filled[key] = _with_secrets(written, data[key], variables)
+    except RunError as error:
+        return Entry(label, None, error.message.rstrip("."), address)
+    source = SOURCE.convert(filled)
+    return Entry(label, replace(source, wanted=limit), address=address)
+
+
+def _with_secrets(written: Any, rendered: Any, variables: Mapping[str, Any]) -> Any:
+    if isinstance(written, dict):
+        return {key: _with_secrets(inner, rendered[key], variables) for key, inner in written.items()}
+    return render_with_secrets(written, variables) if REFERENCE.search(written) else rendered
+
+
+def _label(key: str, address: object) -> str:
+    if not isinstance(address, str):
+        return key
+    try:
+        url = urlsplit(address)
+    except ValueError:
+        return f"a {key} source"
+    return url.netloc.rpartition("@")[2] + url.path.rstrip("/") if url.netloc else address
+
+
+def each_source(entries: Sequence[Entry], readings: Sequence[Reading]) -> Iterator[tuple[Entry, Reading]]:
+    """Given a reading for each entry that has a source. An OPML file is followed by its feeds."""
+    yield from ((entry, Reading(error=entry.error)) for entry in entries if not entry.source)
+    for entry, reading in zip([entry for entry in entries if entry.source], readings, strict=True):
+        yield entry, reading
+        for number, (name, address, part) in enumerate(reading.feeds, 1):
+            # Nothing hides a key in such a feed's URL, so its host is all that is shown.
+            host = _label(Feed.key, address).partition("/")[0]
+            label = name or (f"feed {number} ({host})" if "//" in address else address)
+            feed = Feed(name=name, feed=address)
+            yield Entry(f"{label} in {entry.label}", feed, address=address, listed_in=entry), part

@@ -1,0 +1,49 @@
+from runner.kinds.fields import FLAG, TEXT, Declared, choice, declare, integer, record
+from runner.kinds.node import ASKS, SKILLS, Faults, ModelNode, Port
+
+
+class Checks(Declared):
+    max_words: int | None = declare(integer(1), "The most words.", default=None)
+    must_match: str | None = declare(TEXT, "A regular expression that must occur.", "pattern", default=None)
+    must_not_match: str | None = declare(TEXT, "One that must not.", "pattern", default=None)
+    grounded_links: bool = declare(FLAG, "Every URL must have come from a source or a tool.", default=False)
+
+
+class Grader(ModelNode):
+    """Runs `checks`, then asks a model if it has `criteria` or `skills`.
+
+    When the last attempt fails, the decision is `exhausted`, and the value leaves by that port if it is wired.
+    With `revise` wired forward it is a plain branch, with no counter.
+    """
+
+    type = "grader"
+    outs = (Port("pass", "same"), Port("revise", "feedback"), Port("exhausted", "same", optional=True))
+    example = "{type: grader, criteria: Names the defect first., checks: {max_words: 200}}"
+
+    criteria: str = declare(TEXT, "What a good candidate is.", default="")
+    skills: tuple[str, ...] = declare(SKILLS, "Markdown files to judge by.", "file", "skill", default=[])
+    checks: Checks = declare(record(Checks), "Tests that cost nothing. A failed one revises with no call.", default={})
+    prompt: str | None = declare(
+        TEXT,
+        "What the model is shown. Default: the candidate, and what its writer was asked.",
+        "template",
+        default=None,
+    )
+    max_attempts: int = declare(integer(1, 1000), "How many candidates it judges before it stops the loop.", default=3)
+    on_exhausted: str = declare(
+        choice("ship", "fail"), "With `exhausted` unwired: leave by `pass` with a warning, or fail.", default="ship"
+    )
+
+    @property
+    def asks_model(self) -> bool:
+        return bool(self.criteria.strip() or self.skills)
+
+    def max_calls(self) -> int:
+        return ASKS if self.asks_model else 0
+
+    def most_laps(self) -> tuple[int, str]:
+        return self.max_attempts, "attempt"
+
+    def faults(self) -> Faults:
+        if not self.asks_model and self.checks == Checks():
+            yield (), "A grader needs `criteria`, `skills` or `checks`, or it would pass everything.", ""

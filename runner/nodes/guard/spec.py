@@ -1,0 +1,47 @@
+from runner.core.errors import suggest
+from runner.kinds.fields import NAME, TEXT, WORDS, choice, declare, mapping_of
+from runner.kinds.node import Faults, Node, Port
+
+ENTITIES = ("email", "credit_card", "phone", "url", "ip")
+
+
+class Guard(Node):
+    """Applies a policy to personal data, with no model. Text that it blocks is kept out of all stored state.
+
+    `blocked` carries `message`, and must be wired if a rule blocks.
+    """
+
+    type = "guard"
+    outs = (Port("allowed", "same"), Port("blocked", optional=True))
+    is_safeguard = True
+    example = "{type: guard, rules: {email: redact, credit_card: block}}"
+
+    rules: dict[str, str] = declare(
+        mapping_of(choice("pass", "redact", "mask", "hash", "block"), NAME, at_least=1),
+        f"Entity to action. The entities are {', '.join(ENTITIES)}, and those under `patterns`.",
+    )
+    patterns: dict[str, str] = declare(
+        mapping_of(WORDS, NAME),
+        "Own entity to regular expression. One with no rule is redacted.",
+        "pattern",
+        default={},
+    )
+    message: str = declare(
+        TEXT, "What leaves by `blocked`.", "template", default="This was blocked because it holds personal data."
+    )
+
+    @property
+    def actions(self) -> dict[str, str]:
+        return dict.fromkeys(self.patterns, "redact") | self.rules
+
+    def blocked_entities(self) -> dict[str, str | None]:
+        return {entity: self.patterns.get(entity) for entity, action in self.rules.items() if action == "block"}
+
+    def out_ports(self) -> tuple[Port, ...]:
+        return (self.outs[0], Port("blocked", optional=not self.blocked_entities()))
+
+    def faults(self) -> Faults:
+        known = [*ENTITIES, *self.patterns]
+        for entity in self.rules:
+            if entity not in known:
+                yield ("rules", entity), f"There is no entity {entity!r}.", suggest(entity, known, "entities")

@@ -1,0 +1,14 @@
+from runner.engine.context import Visit
+from runner.engine.outside_text import template_quotes
+from runner.language.templates import render
+from runner.nodes.input.spec import Input
+from runner.records.steps import Outcome
+
+
+def run(node: Input, visit: Visit) -> Outcome:
+    inputs, quoting = visit.scope.inputs, visit.scope.quoting
+    if node.text is None:
+        return Outcome(
+            value=inputs.get("text", inputs), quotes="text" in quoting if "text" in inputs else bool(quoting)
+        )
+    return Outcome(value=render(node.text, visit.variables("", node.text)), quotes=template_quotes(visit, node.text))

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from runner.kinds.fields import TEXT, WORDS, Declared, Type, declare, integer
+from runner.kinds.node import IN, Faults, ModelCalls, ModelNode, Port
+
+
+class Compress(Declared):
+    max_chars: int | None = declare(integer(1), "Cut the earlier results to this many characters.", default=None)
+    model: str | None = declare(WORDS, "Have this model summarise them after each step.", "model", default=None)
+
+
+_COMPRESS = Type(
+    {"if": {"type": "object"}, "then": Compress.schema(), "else": {"enum": ["off", False]}},
+    lambda value: Compress.build(value if isinstance(value, dict) else {}),
+)
+
+
+class Planner(ModelNode):
+    """A model plans steps. Each leaves by `step`, with the earlier results, and its own returns by `next`.
+
+    `done` carries every step with its result, in order.
+    """
+
+    type = "planner"
+    ins = (IN, Port("next", many=True, loop=True))
+    outs = (Port("step"), Port("done"))
+    passes_text_on = False
+    asks_once = True
+    example = "{type: planner, max_steps: 5, compress: {max_chars: 2000}}"
+
+    instructions: str = declare(TEXT, "How to plan.", "template", default="")
+    max_steps: int = declare(integer(1, 1000), "A longer plan is invalid.", default=8)
+    compress: Compress = declare(_COMPRESS, "`off`, `{max_chars: N}` or `{model: M}`.", default="off")
+
+    def model_calls(self) -> Iterator[ModelCalls]:
+        yield from super().model_calls()
+        if model := self.compress.model:
+            yield ModelCalls(model, ("compress", "model"), self.max_steps - 1, self.max_input_tokens, self.max_tokens)
+
+    def most_laps(self) -> tuple[int, str]:
+        return self.max_steps, "step"
+
+    def faults(self) -> Faults:
+        if self.compress.max_chars and self.compress.model:
+            yield ("compress",), "`compress` takes `max_chars` or `model`, not both.", "Remove one."

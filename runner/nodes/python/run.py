@@ -1,0 +1,18 @@
+from runner.content.values import Value
+from runner.engine.context import Visit
+from runner.engine.repo_python import run_function
+from runner.nodes.python.spec import Python
+from runner.records.steps import Outcome
+
+_SECONDS = 600
+
+
+def run(node: Python, visit: Visit) -> Outcome:
+    def nodes() -> dict[str, Value]:
+        # Whether a node on a parallel branch has finished is a matter of timing.
+        upstream = visit.scope.workflow.graph.upstream(visit.name)
+        return {name: output if name in upstream else "" for name, output in visit.outputs.items()}
+
+    deadline = visit.deadline.within(node.timeout or _SECONDS, "The node")
+    available = {"value": lambda: visit.value, "inputs": lambda: visit.scope.inputs, "nodes": nodes}
+    return Outcome(value=run_function("node", node.call, visit, deadline, available))

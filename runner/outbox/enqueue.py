@@ -1,0 +1,95 @@
+"""Puts a finished run's answer in the outbox, once for each target that wants it."""
+
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from runner.content.items import digest
+from runner.content.markdown import escape
+from runner.content.values import as_text
+from runner.core import events
+from runner.core.errors import CronographError
+from runner.kinds.target import Target
+from runner.language.repo import Repo
+from runner.language.schedule import named
+from runner.language.templates import NotRun, render_text
+from runner.language.workflow import Workflow
+from runner.ledger import outbox, records, runs
+from runner.ledger.state import State
+from runner.outbox.alerts import Alert, raise_alert
+from runner.records.run import RunRecord
+
+_NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
+_Stage = Literal["secret", "put off", "dead"]
+
+
+def enqueue_answer(
+    connection: sa.Connection, state: State, repo: Repo, run: runs.RunRow, facts: dict[str, str]
+) -> bool:
+    """Whether anything is on its way."""
+    record, schedule, workflow = (
+        records.get(connection, run.id),
+        repo.schedule(run.schedule),
+        repo.workflow(run.workflow),
+    )
+    nodes = {name: record.outputs.get(name, NotRun()) for name in workflow.nodes}
+    posted = False
+    for (name, target), address in zip(named(schedule.deliver), schedule.data["deliver"], strict=True):
+        if (answer := _answer_for(record, workflow, target)) is None:
+            continue
+        variables = {"value": answer, "inputs": record.inputs, "nodes": nodes, "run": facts}
+        entry: dict[str, Any] = {"run_id": run.id, "schedule": run.schedule, "target": name, "address": address}
+        try:
+            title = render_text(target.title, variables) if target.title else f"{run.schedule}, {facts['date']}"
+            entry["message"] = {
+                "title": title,
+                "text": _with_warnings(answer, record),
+                "payload": _payload(record, target, answer),
+            }
+            entry["address"] = target.address(address, variables, state.out)
+            posted = True
+        except CronographError as error:
+            entry |= {"status": "failed", "detail": str(error)}
+            alert_undelivered(connection, run, name, f"{error} It will not be tried again.")
+        outbox.add(connection, f"{run.id}-{digest(name)[:8]}", **entry)
+    return posted
+
+
+def alert_undelivered(
+    connection: sa.Connection, run: runs.RunRow, target: str, why: str, stage: _Stage = "dead"
+) -> None:
+    """Once for each stage."""
+    if stage == "put off":
+        title = f"{run.schedule} has not yet been delivered to {target}"
+    else:
+        events.error("delivery.failed" if stage == "dead" else "delivery.blocked", run=run.id, target=target, error=why)
+        title = f"{run.schedule} could not be delivered to {target}"
+    lines = (why, f"The answer is kept: cronograph runs show {run.id}")
+    alert = Alert(
+        kind="delivery", about=f"{run.id}/{target}/{stage}", title=title, lines=lines, schedule=run.schedule, run=run.id
+    )
+    raise_alert(connection, alert, run.alert)
+
+
+def _answer_for(record: RunRecord, workflow: Workflow, target: Target) -> str | None:
+    if record.status not in target.when:
+        return None
+    if record.status == "empty":
+        return "Nothing new."
+    name = target.output or record.output or ""
+    node = workflow.nodes.get(name)
+    return as_text(record.outputs[name]) if name in record.outputs and node and node.delivers() else None
+
+
+def _with_warnings(answer: str, record: RunRecord) -> str:
+    warnings = "\n".join(f"- {escape(f'{w.node}: {w.message}' if w.node else w.message)}" for w in record.warnings)
+    return answer.rstrip() + (f"\n\n---\n\n**Warnings**\n\n{warnings}" if warnings else "")
+
+
+def _payload(record: RunRecord, target: Target, answer: str) -> dict[str, Any]:
+    if not target.takes_record:
+        return {}
+    payload = {key: value for key, value in record.as_json().items() if key not in _NOT_FOR_WEBHOOKS}
+    return payload | (
+        {"answer": answer, "output": target.output} if target.output and record.answer is not None else {}
+    )

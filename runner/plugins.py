@@ -1,0 +1,35 @@
+"""All that a plugin may import from Cronograph. docs/extending.md shows how each name is used."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from runner.core.errors import RunError
+from runner.kinds.node import ModelNode
+from runner.language.validation import Problem
+
+__all__ = [
+    *("DURATION", "FLAG", "TEXT", "choice", "declare", "integer", "list_of", "mapping_of"),
+    *("ModelNode", "Node", "Outcome", "Port", "RunError", "as_text", "ask"),
+    *("Reading", "Source", "download", "make_item"),
+    *("Operation", "Tool", "ToolError"),
+    *("Message", "Target", "Undelivered", "expand"),
+    "Problem",
+]
+
+
+def ask(node: ModelNode, visit: Any, instructions: str) -> str:
+    """The model's reply to the visit's value. The call is budgeted and recorded, and held to `max_calls`."""
+    from runner.models.gateway import call_model
+    from runner.models.prompts import for_model, system_message, user_message
+
+    if visit.calls >= node.max_calls():
+        raise RunError("internal", f"The kind {node.type!r} asked for more calls than its `max_calls` states.")
+    messages = [*system_message(visit, role=instructions), user_message(for_model(visit, visit.value))]
+    return call_model(visit, node, messages).text
+
+
+def download(address: str, context: Any, headers: Mapping[str, str] | None = None) -> str:
+    """The text at a URL or a path in the repo, within the policy and the limits that every source has."""
+    from runner.sources.places import load
+
+    return load(address, headers or {}, context).text

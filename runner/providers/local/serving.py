@@ -1,0 +1,68 @@
+"""The embedded model: llama.cpp on this machine, behind an OpenAI-compatible endpoint."""
+
+import os
+import threading
+from importlib.util import find_spec
+from pathlib import Path
+
+from runner.core.errors import RunError, install_hint
+from runner.providers.local.catalog import MODELS, OTHER_MODEL_HINT, HubModel, OnProgress
+from runner.providers.local.server import Endpoint, Server, start, stop
+
+__all__ = ["Endpoint", "serve"]
+
+_FILE_HINT = "Use local, local:tiny, or local:FILE.gguf with a path that is absolute or relative to the repo's root."
+
+_locks: dict[HubModel | Path, threading.Lock] = {}
+_servers: dict[HubModel | Path, Server] = {}
+
+
+def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
+    """The endpoint of `local:NAME`, or of `local` if `name` is empty.
+
+    Ask before every call: it is cheap once the server runs, and replaces a server that has died.
+    """
+    # Unlike their Path counterparts, these two do not raise on an unknown ~user or a loop of links.
+    model = MODELS.get(name) or Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
+    with _locks.setdefault(model, threading.Lock()):
+        server = _servers.get(model)
+        if server and server.process.poll() is not None:
+            stop(server.process)  # closes its pipes
+            server = None
+        if server is None:
+            server = _start_file(model) if isinstance(model, Path) else _start_named(model, progress)
+            _servers[model] = server
+        return server.endpoint
+
+
+def _start_named(model: HubModel, progress: OnProgress) -> Server:
+    from runner.providers.local.cache import obtain
+
+    _require("xllamacpp", "gguf", "numpy")
+    template = Path(__file__).with_name("smollm2.jinja").read_text(encoding="utf-8")
+    hint = f"If the file is damaged, delete it and it is downloaded again. {OTHER_MODEL_HINT}"
+    return start(obtain(model, progress), template, hint)
+
+
+def _start_file(path: Path) -> Server:
+    hint = "Check that the file is a chat model in GGUF format, and that its download finished."
+    try:
+        if not path.is_file():
+            raise RunError("model", f"There is no model file at {path}.", _FILE_HINT)
+        with path.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise RunError("model", f"Cannot read the model file {path}: {error.strerror}.", _FILE_HINT) from error
+    if magic != b"GGUF":
+        raise RunError("model", f"{path} is not a GGUF file.", hint)
+    _require("xllamacpp")
+    return start(path, "", hint)
+
+
+def _require(*packages: str) -> None:
+    if missing := [package for package in packages if find_spec(package) is None]:
+        raise RunError(
+            "model",
+            f"The embedded model needs the 'local' extra (missing: {', '.join(missing)}).",
+            install_hint("local"),
+        )

@@ -1,0 +1,1 @@
+"""The shapes that the engine writes down and the ledger stores."""

@@ -1,0 +1,156 @@
+"""Runs that a person starts or carries on. They run in this process."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.content.json_text import read_json
+from runner.content.values import Value
+from runner.core.errors import Refused
+from runner.core.processes import this_process
+from runner.core.times import now
+from runner.engine.withholding import Withholder, blocking_guards
+from runner.language.inputs import complete_inputs
+from runner.language.mounts import family
+from runner.language.repo import Repo
+from runner.ledger import records, runs, schedules, snapshots
+from runner.ledger.state import State
+from runner.lint.preflight import require_clean
+from runner.outbox.sending import send_for
+from runner.records.run import RunRecord
+from runner.runs.admission import Live, chosen_model
+from runner.runs.approvals import give_answer
+from runner.runs.execute import Options, execute
+from runner.runs.pin import Pin
+from runner.runs.retrying import reopen, require_retryable
+from runner.runs.snapshot import pack
+from runner.runs.stopping import fail_overdue
+
+
+def json_inputs(given: Mapping[str, Any]) -> dict[str, Value]:
+    """A program's inputs, as plain data that can be stored. Raises Refused."""
+    try:
+        return dict(read_json(json.dumps(given)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Refused(f"The inputs must be what JSON can hold: {error}.") from None
+
+
+def run_workflow(
+    state: State, repo: Repo, name: str, given: Mapping[str, Value], options: Options, *, thread: str | None = None
+) -> RunRecord:
+    require_clean(repo, workflows=[name])
+    workflow = repo.workflow(name)
+    inputs, model = complete_inputs(workflow, given), chosen_model(repo, options.model)
+    pinned = _WorkingTree(repo, name, None, inputs)
+    stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
+    with state.database.write() as connection:
+        columns = {
+            "workflow": name,
+            "inputs": stored,
+            "thread": thread,
+            "model": model,
+            **pinned.keep(connection).columns(),
+        }
+        run_id = runs.add(connection, trigger="manual", **_ours(), **columns)
+    return carry_on(state, repo, run_id, replace(options, inputs=inputs))
+
+
+def trigger_schedule(state: State, repo: Repo, name: str, options: Options) -> RunRecord:
+    return next(run_slots(state, repo, name, [None], options))
+
+
+def run_slots(
+    state: State, repo: Repo, name: str, slots: list[datetime] | list[None], options: Options
+) -> Iterator[RunRecord]:
+    """One run for each slot that never had one, in order. None stands for a run that belongs to no slot."""
+    require_clean(repo, schedules=[name])
+    schedule, model = repo.schedule(name), chosen_model(repo, options.model)
+    pinned = _WorkingTree(
+        repo, schedule.workflow, name, complete_inputs(repo.workflow(schedule.workflow), schedule.inputs)
+    )
+    for slot in slots:
+        with state.database.write() as connection:
+            schedules.locked(connection, name)
+            columns = Live(repo, pinned.keep(connection), model).columns(name) | _ours()
+            earlier = runs.of_slot(connection, name, slot) if slot else None
+            if earlier is None:
+                run_id = runs.add(connection, trigger="backfill" if slot else "manual", due=slot, **columns)
+            elif earlier.status == "skipped":
+                run_id = earlier.id
+                runs.update(
+                    connection,
+                    run_id,
+                    trigger="backfill",
+                    reason=None,
+                    finished=None,
+                    warnings=[],
+                    pruned=False,
+                    **columns,
+                )
+            else:
+                continue
+        yield carry_on(state, repo, run_id, options)
+
+
+def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any) -> RunRecord:
+    fail_overdue(state.database)
+    with state.database.read() as connection:
+        run = runs.get(connection, run_id)
+    # Found first, so that no answer is recorded for a run that cannot go on.
+    repo = Pin.of_run(run).files(state) if run.status == "waiting" else None
+    with state.database.write() as connection:
+        give_answer(connection, run.id, owner=this_process(), repo=repo, **answer)
+    return carry_on(state, repo or Pin.of_run(run).files(state), run.id, options)
+
+
+def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
+    """A run goes on with the files that it had. One by hand that kept no copy of them gets the working tree."""
+    fail_overdue(state.database)
+    with state.database.read() as connection:
+        run = require_retryable(runs.get(connection, run_id))
+    pin, pinned = Pin.of_run(run), None
+    if pin.committed or pin.snapshot:
+        repo = pin.files(state)
+    else:
+        repo = Repo(state.root)
+        require_clean(repo, workflows=[run.workflow], schedules=[run.schedule] if run.schedule else [])
+        if run.schedule and repo.schedule(run.schedule).workflow != run.workflow:
+            raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")
+        given = repo.schedule(run.schedule).inputs if run.schedule else run.inputs
+        pinned = _WorkingTree(repo, run.workflow, run.schedule, complete_inputs(repo.workflow(run.workflow), given))
+    with state.database.write() as connection:
+        current = pinned.keep(connection) if pinned else pin
+        reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
+        runs.update(connection, run.id, **_ours(), **current.columns())
+    return carry_on(state, repo, run.id, options)
+
+
+def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
+    fail_overdue(state.database)
+    execute(state, repo, run_id, options)
+    with state.database.read() as connection:
+        run = runs.get(connection, run_id)
+    send_for(state, run)
+    with state.database.read() as connection:
+        return records.get(connection, run_id)
+
+
+def _ours() -> dict[str, Any]:
+    return {"status": "queued", "owner": this_process(), "heartbeat": now()}
+
+
+class _WorkingTree:
+    """Where the working tree stands, with a copy of its files if the run can wait for a person."""
+
+    def __init__(self, repo: Repo, name: str, schedule: str | None, inputs: Mapping[str, Value]) -> None:
+        workflow = repo.workflow(name)
+        can_wait = any(node.waits_for_person for member in family(repo, workflow) for node in member.nodes.values())
+        self._pin = Pin.of_working_tree(repo)
+        self._archive = pack(repo, workflow, schedule, inputs) if can_wait else None
+
+    def keep(self, connection: sa.Connection) -> Pin:
+        return replace(self._pin, snapshot=snapshots.add(connection, self._archive)) if self._archive else self._pin

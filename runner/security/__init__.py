@@ -1,0 +1,1 @@
+"""Secrets and personal data, and keeping them out of what is written down."""

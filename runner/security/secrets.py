@@ -1,0 +1,114 @@
+"""`${NAME}` references, and keeping their values out of everything that is written down."""
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from runner.content.values import map_strings
+from runner.core.environment import environment as environment
+from runner.core.environment import use_env_file
+from runner.core.errors import RunError
+from runner.security.secret_forms import Place, forms_of
+
+T = TypeVar("T")
+REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_CREDENTIAL_NAME = re.compile(r"(API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)$")
+# Hiding shorter values would mangle ordinary words, such as the placeholder key "ollama".
+_SHORTEST_HIDDEN = 8
+_BEFORE_A_PASSWORD = re.compile(r"(?:(?:pass|password|pwd|token|secret|api.?key)[\"']? ?[=:] ?[\"']?|bearer )$", re.I)
+_IN_A_LINK = re.compile(r"https?://[^\s<>\"]*$")
+_ADDRESS_GOES_ON = re.compile(r"/?[\w%~-]|\.\w")
+_LOOK_BACK = 2000
+
+
+class Secret(NamedTuple):
+    place: Place
+    name: str
+    form: int
+    """Its number in `forms_of`."""
+
+
+_lock = threading.Lock()
+_hidden: dict[str, Secret] = {}
+
+
+def load_environment(root: Path) -> None:
+    """Use this repo's `.env` from here on, and hide every variable that is named like a credential."""
+    use_env_file(root / ".env")
+    for name, value in environment().items():
+        if _CREDENTIAL_NAME.search(name):
+            hide(name, value)
+
+
+def lookup(name: str) -> str:
+    value = environment().get(name, "").strip()
+    if not value:
+        raise RunError("secret", f"{name} is not set.", "Set it in the environment, or in .env at the repo's root.")
+    hide(name, value)
+    return value
+
+
+def expand(text: str) -> str:
+    """Fill in the references. Only for text from a repo's files, never for a run's data."""
+    return REFERENCE.sub(lambda match: lookup(match[1]), text)
+
+
+def hide(name: str, value: str) -> None:
+    """From now on `redact` writes `${name}` for the value, and for the secret parts of a URL."""
+    global _hidden
+    with _lock:
+        hidden = dict(_hidden)
+        for number, (form, place) in enumerate(forms_of(name, value)):
+            if len(form) >= _SHORTEST_HIDDEN and (form not in hidden or hidden[form].place < place):
+                hidden[form] = Secret(place, name, number)
+        _hidden = dict(sorted(hidden.items(), key=lambda pair: -len(pair[0])))
+
+
+def may_hold_a_secret(json_text: str) -> bool:
+    """Much quicker than `redact`, which walks the value. For JSON that was written with `ensure_ascii=False`."""
+    return any(json.encoder.encode_basestring(secret)[1:-1] in json_text for secret in _hidden)
+
+
+def _reference(secret: Secret) -> str:
+    return f"${{{secret.name}}}"
+
+
+def redact(value: T, spell: Callable[[Secret], str] = _reference) -> T:
+    """A copy of any JSON-like value with the secrets replaced. Ordinary words and links stay as they are."""
+    return map_strings(value, lambda text: _replace(text, _is_secret_here, spell)) if _hidden else value
+
+
+def redact_error(text: str) -> str:
+    """For what another program said, which may repeat any part of what it was sent."""
+    return _replace(text, lambda match, place: True, _reference)
+
+
+def _replace(text: str, applies: Callable[[re.Match[str], Place], bool], spell: Callable[[Secret], str]) -> str:
+    hidden = _hidden
+    if not (present := [form for form in hidden if form in text]):
+        return text
+    pattern, pieces, copied, start = re.compile("|".join(map(re.escape, present))), [], 0, 0
+    while match := pattern.search(text, start):
+        start = match.start() + 1  # a form that may stay can hold one that may not
+        if applies(match, hidden[match[0]].place):
+            pieces += [text[copied : match.start()], spell(hidden[match[0]])]
+            copied = start = match.end()
+    return "".join([*pieces, text[copied:]])
+
+
+def _is_secret_here(match: re.Match[str], place: Place) -> bool:
+    before, after = (
+        match.string[max(0, match.start() - _LOOK_BACK) : match.start()],
+        match.string[match.end() : match.end() + 2],
+    )
+    if place == Place.AS_A_PASSWORD:
+        in_a_url = before.endswith(":") and after.startswith("@")
+        return in_a_url or bool(_BEFORE_A_PASSWORD.search(before[-20:]) and not after[:1].isalnum())
+    if place == Place.OUTSIDE_LINKS:
+        return not _IN_A_LINK.search(before)
+    if place == Place.WHOLE_URL:
+        return not _ADDRESS_GOES_ON.match(after)
+    return place == Place.ANYWHERE

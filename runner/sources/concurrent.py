@@ -1,0 +1,58 @@
+"""Reading several things at once, so that none can cost the others."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import replace
+
+from runner.content.items import newest_first
+from runner.core.deadline import Deadline
+from runner.core.environment import in_this_repo
+from runner.core.errors import CronographError, RunError
+from runner.records.reading import Reading
+
+_LATE = Reading(error="it was not read before the time ran out")
+_MARGIN_SECONDS = 0.25
+
+
+def slightly_before(deadline: Deadline) -> Deadline:
+    """Leaves time to hand over what was read to a caller that waits on the same deadline."""
+    return replace(deadline, end=deadline.end - min(_MARGIN_SECONDS, deadline.remaining / 4))
+
+
+def read_together(reads: Sequence[Callable[[], Reading]], deadline: Deadline) -> list[Reading]:
+    # A thread each, not a pool, in which slow hosts would keep the local sources waiting. HTTP has its own limits.
+    outcomes = [Future[Reading]() for _ in reads]
+    if deadline.remaining and not deadline.cancelled.is_set():
+        for read, outcome in zip(reads, outcomes, strict=True):
+            threading.Thread(target=in_this_repo(_attempt), args=(read, outcome), daemon=True).start()
+    while deadline.remaining and not deadline.cancelled.is_set():
+        if not wait(outcomes, min(deadline.remaining, 0.2)).not_done:
+            break
+    if deadline.cancelled.is_set():
+        deadline.check()
+    return [_reading(outcome, deadline) for outcome in outcomes]
+
+
+def _attempt(read: Callable[[], Reading], outcome: Future[Reading]) -> None:
+    try:
+        outcome.set_result(read())
+    except BaseException as error:  # noqa: BLE001 - becomes the source's error
+        outcome.set_exception(error)
+
+
+def _reading(outcome: Future[Reading], deadline: Deadline) -> Reading:
+    if not outcome.done():
+        return _LATE
+    match outcome.exception():
+        case None:
+            reading = outcome.result()
+            return replace(reading, items=newest_first(reading.items))
+        case RunError(kind="timeout") if not deadline.remaining:
+            return _LATE
+        case CronographError() as error:
+            return Reading(error=error.message)
+        case OSError(strerror=str(reason)):
+            return Reading(error=f"it could not be read: {reason.lower()}")
+        case error:  # its message may quote a secret
+            return Reading(error=f"reading it failed unexpectedly ({type(error).__name__})")

@@ -1,0 +1,12 @@
+from runner.kinds.fields import WORDS, declare
+from runner.kinds.source import Source
+
+
+class Git(Source):
+    """The commits of a repository."""
+
+    key = "git"
+    example = "{git: .., ref: main}"
+
+    git: str = declare(WORDS, "A URL, or a folder in the repo, whose commits are read.", "template", "url", "folder")
+    ref: str = declare(WORDS, "A branch, tag or commit. `HEAD` is the run's own commit.", "template", default="HEAD")

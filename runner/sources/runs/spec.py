@@ -1,0 +1,25 @@
+from runner.kinds.fields import WORDS, Declared, Type, choice, declare, one_or_more, or_template, record
+from runner.kinds.source import Source
+
+_FINISHED = choice("succeeded", "degraded", "empty", "failed", "cancelled", "skipped")
+
+
+class RunFilter(Declared):
+    schedule: str | None = declare(WORDS, "Only this schedule's runs.", "template", default=None)
+    workflow: str | None = declare(WORDS, "Only this workflow's runs, by hand too.", "template", default=None)
+    status: tuple[str, ...] | None = declare(
+        or_template(one_or_more(_FINISHED)), "Only runs that ended so.", "template", default=None
+    )
+
+
+class Runs(Source):
+    """Past runs from this ledger, by default the finished scheduled ones. `text` is the answer."""
+
+    key = "runs"
+    is_repeatable = True
+    example = "{runs: {status: failed}}"
+
+    runs: RunFilter = declare(
+        Type({**record(RunFilter).schema, "type": ["object", "null"]}, lambda data: RunFilter.build(data or {})),
+        "Any of `schedule`, `workflow` and `status`.",
+    )

@@ -1,0 +1,74 @@
+"""One run of a case: it goes through the engine and the ledger as any run does."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from runner.core.processes import this_process
+from runner.core.times import now
+from runner.language.inputs import complete_inputs
+from runner.language.repo import Repo
+from runner.language.tests import Trial
+from runner.language.workflow import Workflow
+from runner.ledger import journal, records, runs
+from runner.ledger.state import State
+from runner.records.run import RunRecord
+from runner.runs.approvals import give_answer
+from runner.runs.execute import Options, execute
+from runner.testing.matching import Difference, differences
+from runner.testing.stand_ins import StandIns
+
+
+@dataclass(frozen=True)
+class Tried:
+    failures: list[Difference]
+    unused: list[Difference]
+    ports: set[str]
+    """Those that a value left by, as `node.port`."""
+
+
+def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: datetime) -> Tried:
+    stand_ins, inputs = StandIns(trial), complete_inputs(workflow, trial.inputs)
+    with state.database.write(sync=False) as connection:
+        columns = {"workflow": workflow.name, "inputs": inputs, "thread": trial.thread, "due": slot}
+        run_id = runs.add(connection, trigger="test", status="queued", owner=this_process(), heartbeat=now(), **columns)
+    while True:
+        execute(state, repo, run_id, Options(stand_in=stand_ins.stand_in))
+        with state.database.read() as connection:
+            record, steps = records.get(connection, run_id), journal.read_steps(connection, run_id)
+        if not _answer(state, repo, record, stand_ins):
+            break
+    with state.database.write(sync=False) as connection:
+        runs.update(connection, run_id, started=slot, finished=slot)  # for a later run's `runs` source and its `since`
+    found = differences(trial.expect, record.as_json() | {"sent": stand_ins.script.sent}, ("expect",))
+    # What a missing stand-in or an unforeseen end breaks further on would only hide the cause.
+    failures = stand_ins.missing() or _unforeseen_end(trial, record) or list(found)
+    return Tried(failures, list(stand_ins.unused()), {f"{step.node}.{step.port}" for step in steps if step.port})
+
+
+def _answer(state: State, repo: Repo, record: RunRecord, stand_ins: StandIns) -> bool:
+    """Whether the run waits at a node that the case has an answer for."""
+    waiting = next((waiting for waiting in record.waiting if stand_ins.answers.get(waiting.node)), None)
+    if waiting is None:
+        return False
+    answer = stand_ins.answers[waiting.node].pop(0)
+    approved, edit = answer.decision == "approved", answer.edit
+    if edit is not None and not (isinstance(edit, str) and isinstance(waiting.candidate, str)):
+        edit = json.dumps(edit)
+    with state.database.write(sync=False) as connection:
+        given: dict[str, Any] = {"node": waiting.node, "note": answer.note, "edit": edit if approved else None}
+        given |= {"by": "test", "given": now(), "owner": this_process(), "repo": repo}
+        give_answer(connection, record.id, approved=approved, **given)
+    return True
+
+
+def _unforeseen_end(trial: Trial, record: RunRecord) -> list[Difference]:
+    status = trial.expect.get("status")
+    foreseen = status is not None and not any(differences(status, record.status))
+    if (error := record.error) and not foreseen and not trial.expect.get("error"):
+        return [Difference((), f"The run failed{f' at {error.node!r}' if error.node else ''}: {error.message}")]
+    if record.waiting and not foreseen and not trial.expect.get("waiting"):
+        hint = "Answer it under `approvals`, or expect `status: waiting`."
+        return [Difference((), f"The run still waits at {record.waiting[0].node!r}. {hint}")]
+    return []

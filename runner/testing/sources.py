@@ -1,0 +1,75 @@
+"""A case's stand-ins for sources."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from runner.content.items import Item, make_item, newest_first
+from runner.core.deadline import Deadline
+from runner.core.times import parse_time
+from runner.engine.services import Sources
+from runner.kinds.source import Source
+from runner.language.stand_ins import Outage, names_of
+from runner.records.reading import Reading
+from runner.sources.page.spec import Link
+
+StandIn = Sequence[dict[str, Any]] | Outage
+# Any other kind needs a stand-in wherever it points. Commits change with every merge, and OPML lists URLs.
+_ELSEWHERE = re.compile(r"://|\$\{")
+
+
+class SourceStandIns:
+    def __init__(self, given: Mapping[str, StandIn]) -> None:
+        self._given = given
+        self.unused = dict.fromkeys(given)
+        self.missing: list[str] = []
+
+    def around(self, real: Sources) -> Sources:
+        def read(
+            node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
+        ) -> list[Reading]:
+            readings, shared = [], self._given.get(node)
+            for source in sources:
+                if isinstance(source, Link):
+                    readings.append(Reading())  # the item keeps the text that the case gave it
+                elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
+                    readings.append(self._reading(key, self._given[key], source))
+                elif shared is not None:
+                    readings.append(self._reading(node, shared, source))
+                    shared = shared if isinstance(shared, Outage) else ()  # a node's items arrive once
+                elif _is_in_the_repo(source):
+                    readings += real(node, [source], folder=folder, since=since, deadline=deadline)
+                else:
+                    label = next(iter(names_of(source)), source.key)
+                    self.missing.append(
+                        f"The source {label!r} of {node!r} has no stand-in. Give its items or an error under `sources`."
+                    )
+                    readings.append(Reading(error="it has no stand-in"))
+            return readings
+
+        return read
+
+    def _reading(self, key: str, stand_in: StandIn, source: Source) -> Reading:
+        self.unused.pop(key, None)
+        if isinstance(stand_in, Outage):
+            return Reading(error=stand_in.error)
+        return Reading(newest_first(_item(fields, source.name or key) for fields in stand_in))
+
+
+def _is_in_the_repo(source: Source) -> bool:
+    address = getattr(source, source.key)
+    return source.is_repeatable and not (isinstance(address, str) and _ELSEWHERE.search(address))
+
+
+def _item(fields: dict[str, Any], source: str) -> Item:
+    item = make_item(
+        id=fields.get("id") or fields.get("url") or fields["title"],
+        title=fields["title"],
+        source=fields.get("source", source),
+        url=fields.get("url"),
+        published=parse_time(fields["published"]) if fields.get("published") else None,
+        text=fields.get("text", ""),
+    )
+    return item | {key: value for key, value in fields.items() if key not in item}

@@ -1,0 +1,70 @@
+"""All that stands in for the outside world during one run of a case."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from runner.core.errors import RunError
+from runner.engine.context import Run
+from runner.engine.script import Script
+from runner.engine.services import Memory
+from runner.language.tests import Trial
+from runner.records.steps import Recalled, Remembrance
+from runner.testing.matching import Difference
+from runner.testing.sources import SourceStandIns
+from runner.testing.tools import ToolStandIns
+
+_ROLES = {"human": "user", "ai": "assistant"}
+
+
+class _Listening(Script):
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.replies)
+        self.sent: dict[str, list[str]] = defaultdict(list)
+
+    def take(self, node: str, messages: Sequence[Any]) -> Any:
+        self.sent[node].append("\n\n".join(f"{_ROLES.get(one.type, one.type)}: {one.text}" for one in messages))
+        return super().take(node, messages)
+
+
+@dataclass(frozen=True)
+class _Unwritable:
+    real: Memory
+    reason: str
+
+    def recall(self, like: Remembrance, key: str) -> list[Recalled]:
+        return self.real.recall(like, key)
+
+    def store(self, entry: Remembrance, key: str) -> None:
+        raise RunError("memory", self.reason)
+
+
+class StandIns:
+    """It outlasts a wait for approval, so a reply is used once in the whole run."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.script = _Listening(trial)
+        self.answers = {node: list(answers) for node, answers in trial.approvals.items()}
+        self._sources, self._tools, self._memory = SourceStandIns(trial.sources), ToolStandIns(trial), trial.memory
+
+    def stand_in(self, run: Run) -> Run:
+        services = replace(run.services, sources=self._sources.around(run.services.sources))
+        if self._memory:
+            services = replace(services, memory=_Unwritable(services.memory, self._memory.error))
+        return replace(run, services=services, script=self.script, tools=self._tools.offer)
+
+    def missing(self) -> list[Difference]:
+        return [Difference((), message) for message in dict.fromkeys(self._sources.missing + self._tools.missing)]
+
+    def unused(self) -> Iterator[Difference]:
+        kept: dict[str, dict[str, Any]] = {
+            "replies": self.script.unused,
+            "tools": self._tools.unused,
+            "approvals": self.answers,
+        }
+        for section, left in kept.items():
+            for key, entries in left.items():
+                if entries:
+                    yield Difference((section, key), f"has {len(entries)} left unused.")
+        yield from (Difference(("sources", key), "was left unused.") for key in self._sources.unused)

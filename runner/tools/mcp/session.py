@@ -1,0 +1,96 @@
+"""The official client, which is asynchronous, on an event loop in a thread of its own."""
+
+import contextlib
+import functools
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Any
+
+import anyio
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from mcp import Client, MCPError, types
+
+from runner.content.values import Value
+from runner.core.deadline import Deadline
+from runner.core.errors import RunError
+from runner.kinds.tool import Misuse, ToolError
+from runner.tools.mcp.spec import Mcp
+from runner.tools.mcp.transports import Http, Stdio
+
+_POLL_SECONDS = 0.2
+_MOST_PAGES = 100
+
+# They log whole URLs and whatever a server prints, and what matters is raised as well.
+for _library in ("mcp", "client", "httpx2", "httpcore2"):
+    logging.getLogger(_library).setLevel(logging.CRITICAL + 1)
+
+
+@contextlib.contextmanager
+def connect(tool: Mcp, folder: Path, allowed_hosts: Sequence[str] | None, deadline: Deadline) -> Iterator["Session"]:
+    """Leaving waits until the server is shut down, which the client does in a bounded time."""
+    link = Stdio(tool, folder) if tool.command else Http(tool, allowed_hosts)
+    with contextlib.closing(link), start_blocking_portal() as portal:
+        session = Session(portal, link)
+        try:
+            session.start(deadline)
+            yield session
+        finally:
+            session.stop()
+
+
+class Session:
+    def __init__(self, portal: BlockingPortal, link: Stdio | Http) -> None:
+        self._portal, self._link = portal, link
+        self._ready: Future[Client] = Future()
+        self.tools: list[types.Tool] = []
+        self._serving = portal.start_task_soon(self._serve)
+
+    def start(self, deadline: Deadline) -> None:
+        self._wait(self._ready, deadline)
+        if not self._ready.done():
+            raise self._link.explain(_first_cause(self._serving.exception()))
+
+    def stop(self) -> None:
+        self._serving.cancel()
+
+    def call(self, name: str, arguments: dict[str, Value], deadline: Deadline) -> types.CallToolResult:
+        if self._serving.done():
+            raise self._link.explain(_first_cause(self._serving.exception()))
+        call = self._portal.start_task_soon(functools.partial(self._ready.result().call_tool, name, arguments))
+        try:
+            self._wait(call, deadline)
+        finally:
+            call.cancel()
+        if call.cancelled():
+            raise self._link.explain(_first_cause(self._serving.exception()))
+        if (error := _first_cause(call.exception())) is None:
+            return call.result()
+        if isinstance(error, MCPError) and error.code == types.INVALID_PARAMS:
+            raise Misuse(error.message)
+        raise ToolError(str(self._link.explain(error)))
+
+    def _wait(self, outcome: Future[Any], deadline: Deadline) -> None:
+        """Until the outcome is there, or the connection has ended."""
+        while not wait([outcome, self._serving], min(deadline.remaining, _POLL_SECONDS), FIRST_COMPLETED).done:
+            deadline.check()
+
+    async def _serve(self) -> None:
+        async with self._link.open() as transport, Client(transport) as client:
+            cursor = None
+            for _ in range(_MOST_PAGES):
+                page = await client.list_tools(cursor=cursor)
+                self.tools += page.tools
+                if not (cursor := page.next_cursor):
+                    break
+            else:
+                raise RunError("tool", "The server's list of tools does not end.")
+            self._ready.set_result(client)
+            await anyio.sleep_forever()
+
+
+def _first_cause(error: BaseException | None) -> BaseException | None:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

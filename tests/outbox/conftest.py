@@ -1,0 +1,1 @@
+from tests.support.rig import rig  # noqa: F401 - a fixture
