@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: brief test check bench install generated constraints
+.PHONY: brief test quick check bench install generated constraints
 
 brief: install ## Write a morning brief now
 	@$(BIN)/cronograph schedules trigger morning-brief
 
 test: install ## Run the tests
 	$(BIN)/pytest -q -n auto
+
+quick: check ## Run the checks, and the tests that need no server, browser or model
+	$(BIN)/pytest -q -n auto --quick -r fE
 
 check: install ## Lint the code and the graphs
 	$(BIN)/ruff check

@@ -3,17 +3,47 @@
 from collections.abc import Mapping
 from typing import Any
 
+from runner.content.items import make_item
+from runner.content.values import as_text
 from runner.core.errors import RunError
-from runner.kinds.node import ModelNode
+from runner.kinds.fields import DURATION, FLAG, TEXT, choice, declare, integer, list_of, mapping_of
+from runner.kinds.node import ModelNode, Node, Port
+from runner.kinds.source import Source
+from runner.kinds.target import Message, Target, Undelivered
+from runner.kinds.tool import Operation, Tool, ToolError
 from runner.language.validation import Problem
+from runner.records.reading import Reading
+from runner.records.steps import Outcome
+from runner.security.secrets import expand
 
 __all__ = [
-    *("DURATION", "FLAG", "TEXT", "choice", "declare", "integer", "list_of", "mapping_of"),
-    *("ModelNode", "Node", "Outcome", "Port", "RunError", "as_text", "ask"),
-    *("Reading", "Source", "download", "make_item"),
-    *("Operation", "Tool", "ToolError"),
-    *("Message", "Target", "Undelivered", "expand"),
+    "DURATION",
+    "FLAG",
+    "TEXT",
+    "Message",
+    "ModelNode",
+    "Node",
+    "Operation",
+    "Outcome",
+    "Port",
     "Problem",
+    "Reading",
+    "RunError",
+    "Source",
+    "Target",
+    "Tool",
+    "ToolError",
+    "Undelivered",
+    "as_text",
+    "ask",
+    "choice",
+    "declare",
+    "download",
+    "expand",
+    "integer",
+    "list_of",
+    "make_item",
+    "mapping_of",
 ]
 
 

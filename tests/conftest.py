@@ -1,17 +1,22 @@
 import contextvars
+import gc
 import os
 import re
+import shutil
 
 import hypothesis
 import pytest
 
 from runner.core import environment
+from runner.ledger import sqlite_file
 from runner.ledger.database import Database
 from runner.security import secrets
 from tests.support.models import serve_model
 from tests.support.postgres import postgres_server, postgres_url  # noqa: F401 - fixtures
 from tests.support.project import Project
 
+pytest_plugins = ["tests.support.quick"]
+gc.set_threshold(100_000)  # as the command does
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
@@ -60,6 +65,20 @@ def closed_ledgers(monkeypatch):
     yield
     for database in opened:
         database.close()
+
+
+@pytest.fixture(scope="session")
+def empty_ledger(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "ledger.db"
+    sqlite_file.open_file(path).close()
+    return path
+
+
+@pytest.fixture(autouse=True)
+def copied_ledgers(request, monkeypatch, empty_ledger):
+    """Migrating takes longer than most tests, so only the ledger's own tests do it."""
+    if request.path.parent.name != "ledger":
+        monkeypatch.setattr(sqlite_file, "_create", lambda path: shutil.copy(empty_ledger, path))
 
 
 @pytest.fixture

@@ -1,31 +1,43 @@
-"""Applies docs/extending.md to a copy of the package."""
+"""Follows docs/extending.md."""
 
-import json
 import shutil
+import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from tests.docs.manual import ROOT, apply, blocks, commands, read
 from tests.docs.terminal import Terminal
 
+USING, BUILT_IN = (
+    read("docs/extending.md").split(f"\n## {title}\n")[1].split("\n## ")[0]
+    for title in ("Use a plugin", "Add a built-in kind")
+)
 
-def test_the_new_kind_lints_draws_and_runs_and_the_new_rule_fires(tmp_path):
-    for folder in ("runner", "scripts", "tests/formats"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    for file in ("pyproject.toml", "action.yml", ".pre-commit-hooks.yaml"):
-        shutil.copy(ROOT / file, tmp_path)
-    terminal = Terminal(tmp_path, PYTHONPATH=str(tmp_path))
-    for block in blocks(read("docs/extending.md")):
+
+@pytest.mark.slow
+def test_the_example_plugin_installs_and_lints_plans_draws_and_runs(project, tmp_path):
+    install = [Path(sys.executable).with_name("uv"), "pip", "install", "--python", sys.executable, "--target"]
+    subprocess.run([*install, tmp_path / "site", ROOT / "examples/plugin"], check=True, capture_output=True)
+    terminal = Terminal(project.root, PYTHONPATH=str(tmp_path / "site"))
+    project.commit()
+    for block in blocks(USING):
         if block.path:
-            apply(block, tmp_path)
-        else:
-            assert block.language == "console", f"nothing checks the block on line {block.line}"
-            for command, shown in commands(block):
-                terminal.expect(command, shown)
+            apply(block, project.root)
+        for command, shown in commands(block):
+            terminal.expect(command, shown)
+    code, plan = terminal.run("cronograph plan --base main --format markdown")
+    assert code == 0 and "short up to 20 words" in plan
+    assert "The most words that are short." in terminal.run("cronograph schema")[1]
 
-    record = json.loads(terminal.run("cronograph run sort 'one two three' --json 2>/dev/null")[1])
-    assert (record["answer"], record["decisions"]) == ("Short enough.", {"size": ["short"]})
-    terminal.expect("ruff check --quiet runner/kinds/nodes runner/engine/nodes runner/lint/rules", "")
-    terminal.expect(f"mkdir docs schemas && {sys.executable} -m scripts.generate", "")
-    assert "### `length`" in (tmp_path / "docs/reference.md").read_text()
-    assert "The most words that are short." in (tmp_path / "schemas/workflow.json").read_text()
-    assert "rule no-delivery" in (tmp_path / "tests/formats/surface.txt").read_text()
+
+def test_a_built_in_kind_is_one_folder_and_one_line(tmp_path):
+    shutil.copytree(ROOT / "runner", tmp_path / "package/runner")
+    for block in blocks(BUILT_IN):
+        apply(block, tmp_path / "package")
+    (tmp_path / "workflows").mkdir()
+    nodes = "nodes: {text: {type: input}, loud: {type: upper}, out: {type: output}}"
+    (tmp_path / "workflows/w.yaml").write_text(f"{nodes}\nedges: [text -> loud -> out]\n")
+    command = [sys.executable, "-c", "from runner.cli import main; main()", "-C", tmp_path, "run", "w", "hello"]
+    assert subprocess.run(command, cwd=tmp_path / "package", capture_output=True, text=True).stdout == "HELLO\n"
