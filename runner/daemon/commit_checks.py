@@ -43,7 +43,7 @@ def check(repo: Repo, stop: threading.Event) -> None:
 
 def _run_tests(root: Path, stop: threading.Event) -> None:
     """In a process of their own, so that a commit that is not yet trusted cannot hang or crash the daemon."""
-    command = [sys.executable, "-P", "-c", "from runner.cli import main; main()", "-C", str(root), "test"]
+    command = [sys.executable, "-P", "-c", "from cronograph_start import main; main()", "-C", str(root), "test"]
     give_up = time.monotonic() + TEST_SECONDS
     with subprocess.Popen(
         command,
