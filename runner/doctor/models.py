@@ -1,24 +1,20 @@
 """Whether a model can be called. A provider is asked for its list of models, which is free and needs the key."""
 
 import json
-import os
-from importlib.util import find_spec
 from pathlib import Path
 
 from runner.core.deadline import Deadline
-from runner.core.errors import RunError, install_hint
+from runner.core.errors import RunError
 from runner.doctor.result import Result
 from runner.language import prices
 from runner.language.prices import Model
 from runner.models import clients
 from runner.net import http
-from runner.providers.local.cache import cached_path
-from runner.providers.local.catalog import MODELS
 
 
 def check_model(model: Model, root: Path) -> Result:
     try:
-        sure, message = _embedded(model, root) if model.provider == "local" else _served(model)
+        sure, message = model.kind.check_files(model.name, root) or _served(model)
     except RunError as error:
         return Result("error", "model", str(model), str(error))
     if prices.highest_cost(model, 1, 1) is None:
@@ -26,29 +22,12 @@ def check_model(model: Model, root: Path) -> Result:
     return Result("ok" if sure else "warning", "model", str(model), message)
 
 
-def _embedded(model: Model, root: Path) -> tuple[bool, str]:
-    if find_spec("xllamacpp") is None:
-        raise RunError("model", "The embedded model is not installed.", install_hint("local"))
-    if model.name not in MODELS:
-        if not (root / os.path.expanduser(model.name)).is_file():  # noqa: PTH111 - Path's raises on an unknown user
-            raise RunError("model", "There is no such file.")
-    elif not cached_path(MODELS[model.name]).exists():
-        return False, f"Its first run downloads {MODELS[model.name].download_size / 1e9:.1f} GB."
-    return True, "It is on this machine."
-
-
 def _served(model: Model) -> tuple[bool, str]:
     access = clients.access(model)
     clients.chat_model(model, access, 1, None, 1)
-    base_url = (access.base_url or "").rstrip("/")
-    if model.provider == "anthropic":
-        url = f"{base_url}/v1/models?limit=1000"
-        headers = {"x-api-key": access.api_key or "", "anthropic-version": "2023-06-01"}
-    elif model.provider in clients.CHAT_COMPLETIONS:
-        url = f"{base_url}/models"
-        headers = {"authorization": f"Bearer {access.api_key}"}
-    else:
+    if not (listing := model.kind.model_list((access.base_url or "").rstrip("/"), access.api_key or "")):
         return False, "Its package is installed and set up. Only a run can show that its key works."
+    url, headers = listing
     try:
         body = http.request("GET", url, deadline=Deadline(), allowed_hosts=None, headers=headers, timeout=10).body
         names = [str(listed["id"]) for listed in json.loads(body)["data"]]

@@ -4,6 +4,12 @@ The build publishes this table as the package's own entry points. It is read fro
 its order, and because `importlib.metadata` would add a tenth to the time of a lint.
 """
 
+DEFAULT_PROVIDER = "local"
+"""It is used when a repo sets no default model, and is the only one that needs no model's name."""
+_OTHER_PROVIDERS = """anthropic_bedrock azure_ai baseten bedrock bedrock_converse bedrock_mantle_anthropic
+bedrock_mantle_openai cohere deepseek fireworks google_anthropic_vertex google_genai google_vertexai groq huggingface
+ibm litellm meta mistralai nvidia openrouter perplexity together upstage xai"""
+
 BUILTIN: dict[str, dict[str, str]] = {
     "nodes": {
         "input": "runner.nodes.input.spec:Input",
@@ -48,7 +54,14 @@ BUILTIN: dict[str, dict[str, str]] = {
         "webhook": "runner.targets.webhook.spec:Webhook",
         "notify": "runner.targets.notify.spec:Notify",
     },
-    "providers": {},
+    "providers": {
+        "anthropic": "runner.providers.anthropic:Anthropic",
+        "openai": "runner.providers.openai:OpenAI",
+        "azure_openai": "runner.providers.openai:AzureOpenAI",
+        "ollama": "runner.providers.ollama:Ollama",
+        "local": "runner.providers.local.provider:Local",
+        **{name: f"runner.providers.others:PROVIDERS.{name}" for name in _OTHER_PROVIDERS.split()},
+    },
     # A rule of form or wiring may rely on those before it.
     "rules": {
         "syntax": "runner.lint.rules.syntax",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from runner.kinds.node import Node
+from runner.kinds.provider import Provider
 from runner.kinds.source import Source
 from runner.kinds.target import Target
 from runner.kinds.tool import Tool
@@ -12,6 +13,7 @@ _BASES: dict[str, tuple[type, str]] = {
     "sources": (Source, "key"),
     "tools": (Tool, "type"),
     "targets": (Target, "key"),
+    "providers": (Provider, "name"),
 }
 
 
@@ -27,6 +29,8 @@ def fault_of(kind: Any, group: str, name: str, others: dict[str, Any]) -> str | 
     declared: Any = kind
     if getattr(declared, attribute, None) != name:
         return f"must have `{attribute} = {name!r}`"
+    if base is Provider and type(declared()).chat_model is Provider.chat_model:
+        return "has no method `chat_model`"
     if attribute == "key" and not (name in declared.fields() and declared.fields()[name].required):
         return f"must declare a field `{name}` with no default"
     if attribute == "key" and (shared := others.keys() & declared.fields()):

@@ -4,19 +4,8 @@ import functools
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-# LangChain's name for each provider, and genai-prices' name for it where that has prices.
-PROVIDERS: dict[str, str | None] = {
-    **{name: name for name in ("anthropic", "baseten", "cohere", "deepseek", "fireworks", "groq", "meta")},
-    **{name: name for name in ("openai", "openrouter", "perplexity", "together")},
-    **dict.fromkeys(("azure_ai", "azure_openai"), "azure"),
-    **dict.fromkeys(("anthropic_bedrock", "bedrock", "bedrock_converse"), "aws"),
-    **dict.fromkeys(("bedrock_mantle_anthropic", "bedrock_mantle_openai"), "aws"),
-    **dict.fromkeys(("google_anthropic_vertex", "google_genai", "google_vertexai"), "google"),
-    **dict.fromkeys(("huggingface", "ibm", "litellm", "local", "nvidia", "ollama", "upstage")),
-    "mistralai": "mistral",
-    "xai": "x-ai",
-}
-_FREE = ("local", "ollama")
+from runner.kinds.provider import Provider
+from runner.kinds.registry import loaded
 
 
 @dataclass(frozen=True)
@@ -44,8 +33,14 @@ class Model:
         return f"{self.provider}:{self.name}" if self.name else self.provider
 
     @property
+    def kind(self) -> Provider:
+        """A stored name can outlive its plugin. Such a provider is not free, and has no prices."""
+        kind: Provider = loaded().kinds("providers").get(self.provider, Provider)()
+        return kind
+
+    @property
     def free(self) -> bool:
-        return not any(self.price) if self.price else self.provider in _FREE
+        return not any(self.price) if self.price else self.kind.free
 
 
 def cost(model: Model, usage: Usage, at: datetime) -> float | None:
@@ -54,7 +49,7 @@ def cost(model: Model, usage: Usage, at: datetime) -> float | None:
         return (usage.input_tokens * model.price[0] + usage.output_tokens * model.price[1]) / 1e6
     if model.free:
         return 0.0
-    if not (provider := PROVIDERS[model.provider]):
+    if not (provider := model.kind.price_id):
         return None
     import genai_prices
 

@@ -1,9 +1,11 @@
 """`cronograph.yaml`."""
 
+import functools
 from fnmatch import fnmatchcase
 from zoneinfo import ZoneInfo
 
 from runner.core.errors import Refused, suggest
+from runner.kinds.builtin import DEFAULT_PROVIDER
 from runner.kinds.fields import (
     NAME,
     POSITIVE_DURATION,
@@ -17,9 +19,10 @@ from runner.kinds.fields import (
     record,
 )
 from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
-from runner.language.prices import PROVIDERS, Model
+from runner.language.prices import Model
 
 
 class Price(Declared):
@@ -65,6 +68,10 @@ class Settings(File):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone or "UTC")
 
+    @functools.cached_property
+    def _providers(self) -> Kinds:
+        return Registry(self.plugins).kinds("providers")
+
     def model(self, name: str | None) -> Model:
         """Follow aliases to a model. Raises Refused if there is none."""
         name = name or "default"
@@ -73,17 +80,16 @@ class Settings(File):
             chain[name] = self.models[name]
             name = chain[name].model
         if name == "default" and name not in chain:
-            name = "local"
+            name = DEFAULT_PROVIDER
         provider, _, model = name.partition(":")
-        if name != "local" and not model:
+        if name != DEFAULT_PROVIDER and not model:
             if name in chain:
                 raise Refused(f"The model alias {name!r} leads back to itself.", "Give it a `provider:name`.")
-            near = suggest(name, ["local", *self.models], "aliases")
+            near = suggest(name, [DEFAULT_PROVIDER, *self.models], "aliases")
             raise Refused(f"There is no model alias {name!r}.", f"{near} A hosted model is written `provider:name`.")
-        if provider not in PROVIDERS:
-            raise Refused(f"There is no model provider {provider!r}.", suggest(provider, PROVIDERS, "providers"))
-        if provider == "local" and model not in ("", "tiny") and not model.endswith(".gguf"):
-            raise Refused(f"There is no embedded model {model!r}.", "Use `local`, `local:tiny` or `local:FILE.gguf`.")
+        if provider not in self._providers:
+            raise Refused(f"There is no model provider {provider!r}.", suggest(provider, self._providers, "providers"))
+        self._providers[provider]().check_name(model)
         price = next((alias.price for alias in chain.values() if alias.price), None)
         return Model(
             provider,

@@ -10,12 +10,7 @@ from langchain_core.language_models import BaseChatModel
 
 from runner.core.errors import RunError
 from runner.language.prices import Model
-from runner.models.connections import http_client
-from runner.models.variables import VARIABLES
 from runner.security import secrets
-
-CHAT_COMPLETIONS = ("openai", "ollama", "local")
-_HOSTED = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 
 
 @dataclass(frozen=True)
@@ -42,59 +37,37 @@ def access(model: Model) -> Access:
 
 
 def _configured(model: Model) -> Access:
-    environment, variables = secrets.environment(), VARIABLES.get(model.provider, {})
+    environment, provider = secrets.environment(), model.kind
     options = {}
-    for option, names in variables.items():
+    for option, names in provider.variables.items():
         if name := next((name for name in names if environment.get(name, "").strip()), None):
             options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else environment[name].strip()
     options |= {key: secrets.expand(given) for key in ("base_url", "api_key") if (given := getattr(model, key))}
     base_url, api_key = options.pop("base_url", None), options.pop("api_key", None)
-    if model.provider == "ollama":
-        base_url = _ollama_url(base_url or "127.0.0.1")
-    if not api_key and base_url and model.provider in (*_HOSTED, "ollama"):
-        api_key = "none"  # a server of one's own often wants no key, but the clients insist on one
+    key_names = next((names for option, names in provider.variables.items() if option.endswith("key")), ())
+    if provider.default_url:
+        if not api_key and (base_url or not key_names):
+            api_key = "none"  # a server of one's own often wants no key, but the clients insist on one
+        base_url = provider.full_url(base_url or provider.default_url)
     # What a client is not given it reads from os.environ, which may hold the .env of another repo in this process.
-    base_url = base_url or _HOSTED.get(model.provider)
-    key_names = next((names for option, names in variables.items() if option.endswith("key")), ())
     has_key = api_key or any(option.endswith(("key", "token")) for option in options)
-    if not has_key and (model.provider in _HOSTED or any(os.environ.get(name, "").strip() for name in key_names)):
+    if not has_key and (provider.default_url or any(os.environ.get(name, "").strip() for name in key_names)):
         hint = "Set it in the environment, or in .env at the repo's root."
         raise RunError("model", f"{model} needs a key, and {key_names[0]} is not set.", hint)
-    environment_hash = 0 if model.provider in (*CHAT_COMPLETIONS, "anthropic") else hash(frozenset(environment.items()))
+    environment_hash = 0 if provider.default_url else hash(frozenset(environment.items()))
     return Access(base_url, api_key, tuple(options.items()), environment_hash)
-
-
-def _ollama_url(host: str) -> str:
-    if "://" not in host:
-        host = f"http://{host}" if ":" in host else f"http://{host}:11434"
-    return host.rstrip("/").removesuffix("/v1") + "/v1"
 
 
 @functools.lru_cache(64)
 def chat_model(
     model: Model, access: Access, max_tokens: int, temperature: float | None, timeout: float
 ) -> BaseChatModel:
-    """With no retries of its own: the node's `retries` decide those. Chat Completions gets its limit with each call."""
+    """With no retries of its own: the node's `retries` decide those."""
     given = {"base_url": access.base_url, "api_key": access.api_key, "temperature": temperature}
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-    options |= {**dict(access.options), "timeout": timeout, "max_retries": 0}
+    options |= {**dict(access.options), "max_tokens": max_tokens, "timeout": timeout, "max_retries": 0}
     try:
-        if model.provider in (*CHAT_COMPLETIONS, "anthropic", "azure_openai"):
-            options["http_client"] = http_client(
-                headers={f"openai-{name}": options.pop(name, None) for name in ("organization", "project")},
-                proxy=options.pop("proxy", None),
-                trust_env=model.provider != "local",  # a proxy must not get loopback calls
-            )
-            options["anthropic_proxy" if model.provider == "anthropic" else "openai_proxy"] = None
-        if model.provider in CHAT_COMPLETIONS:
-            from langchain_openai import ChatOpenAI
-
-            return ChatOpenAI(model=model.name or "local", use_responses_api=False, **options)
-        from langchain.chat_models import init_chat_model
-
-        chat: BaseChatModel = init_chat_model(
-            model.name, model_provider=model.provider, max_tokens=max_tokens, **options
-        )
+        chat: BaseChatModel = model.kind.chat_model(model.name, **options)
     except ImportError as error:
         raise RunError("model", f"The provider {model.provider!r} is not installed.", _how_to_add(error)) from error
     except Exception as error:  # each provider refuses bad settings with an exception of its own

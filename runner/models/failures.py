@@ -75,8 +75,7 @@ def explain(model: Model, error: Exception) -> CallFailed:
         if status := _status(cause):
             return _refusal(model, status, cause)
     if "ConnectError" in names or "ConnectTimeout" in names:
-        hint = "Is Ollama running?" if model.provider == "ollama" else "Check the network and the base URL."
-        return CallFailed("model", f"{model} could not be reached.", hint, transient=True)
+        return CallFailed("model", f"{model} could not be reached.", model.kind.unreachable_hint, transient=True)
     if "Timeout" in names:
         failure = CallFailed("timeout", f"{model} did not answer in time.", transient=True)
     elif any(word in names for word in _LOST):
@@ -91,8 +90,8 @@ def _refusal(model: Model, status: int, error: BaseException) -> CallFailed:
     details = str(getattr(error, "body", None) or error).lower()[:2000]
     lasting = next((hint for words, hint in _LASTING.items() if status < 500 and re.search(words, details)), None)
     hint = lasting or _HINTS.get(status, "")
-    if model.provider == "ollama" and status == 404:
-        hint = f"{hint} To download it, run: ollama pull {model.name}"
+    if status == 404:
+        hint += model.kind.missing_model_hint.format(model=model.name)
     failure = CallFailed(
         "model",
         f"{model} answered HTTP {status}: {_said(error)}.",

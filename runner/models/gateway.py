@@ -19,17 +19,15 @@ from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
 from runner.language.prices import Model, Usage
-from runner.models import clients, token_limit, tokens
+from runner.models import clients, tokens
 from runner.models.connections import call_trace
 from runner.models.failures import CallFailed, explain
 from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
 from runner.net.http import Trace, hanging_up
 from runner.records.run import Call
 
-_CALL_SECONDS = 300
-_LOCAL_CALL_SECONDS = 1800
 _POLL_SECONDS = 0.05
-_embedded_lock = threading.Lock()
+_one_at_a_time = threading.Lock()
 _building_client = threading.Lock()
 
 
@@ -95,14 +93,12 @@ def _prepare(
             "policy", f"The repo's policy does not allow {model}.", "See `policy.models` in cronograph.yaml."
         )
     access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
-    if run.script is None and model.provider == "local":
-        from runner.providers.local.serving import serve
 
-        def report(label: str, done: int, total: int | None) -> None:
-            Deadline(cancelled=visit.deadline.cancelled).check()  # a first download may outlast any time limit
-            run.services.progress.transfer(label, done, total)
+    def report(label: str, done: int, total: int | None) -> None:
+        Deadline(cancelled=visit.deadline.cancelled).check()  # a first download may outlast any time limit
+        run.services.progress.transfer(label, done, total)
 
-        endpoint = serve(model.name, run.repo.root, report)
+    if run.script is None and (endpoint := model.kind.serve(model.name, run.repo.root, report)):
         access = clients.Access(endpoint.base_url, endpoint.api_key)
         max_tokens = min(max_tokens, endpoint.context_tokens // 2)
         max_input = min(max_input, endpoint.context_tokens - max_tokens)
@@ -119,21 +115,21 @@ def _prepare(
 
 @contextlib.contextmanager
 def _turn(visit: Visit, request: _Request) -> Iterator[None]:
-    """The embedded model answers one call at a time. Queueing here keeps the wait out of a call's own time limit."""
-    if request.access is None or request.model.provider != "local":
+    """Queueing here keeps the wait out of a call's own time limit."""
+    if request.access is None or not request.model.kind.one_call_at_a_time:
         yield
         return
-    while not _embedded_lock.acquire(timeout=_POLL_SECONDS):
+    while not _one_at_a_time.acquire(timeout=_POLL_SECONDS):
         visit.deadline.check()
     try:
         yield
     finally:
-        _embedded_lock.release()
+        _one_at_a_time.release()
 
 
 def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
     meter, model = visit.run.services.meter, request.model
-    seconds = request.node.timeout or (_LOCAL_CALL_SECONDS if model.provider in ("local", "ollama") else _CALL_SECONDS)
+    seconds = request.node.timeout or model.kind.call_seconds
     chat = _chat(visit, request, seconds)
     ticket = _reserve(visit, key, request, seconds)
 
@@ -189,45 +185,26 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
         chat = ScriptedChat(script=visit.run.script, node=visit.path)
     else:
         temperature = request.node.temperature
-        if temperature is None and request.model.provider == "local":
-            temperature = 0
+        if temperature is None:
+            temperature = request.model.kind.default_temperature
         with _building_client:  # or each task of a fan-out would build its own
             chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
-    return chat.bind_tools(request.tools) if request.tools else chat
+    try:
+        return chat.bind_tools(request.tools) if request.tools else chat
+    except NotImplementedError:
+        raise RunError("model", f"{request.model} cannot call tools.", "Give this node another `model`.") from None
 
 
 def _invoke(chat: Any, request: _Request) -> AIMessage:
-    """Asks again, in other words, a Chat Completions server that refuses a field. A refusal costs nothing."""
-    if request.access is None or request.model.provider not in clients.CHAT_COMPLETIONS:
-        return _send(chat, request)
-    server = (request.access.base_url, request.model.name)
-    tried = [token_limit.first_names(*server)]
-    shape: dict[str, Any] = {}
-    if request.schema and not request.tools:
-        shape["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
-    while True:
+    def send(**options: Any) -> Any:
         try:
-            reply = _send(chat, request, extra_body=dict.fromkeys(tried[-1], request.max_tokens) | shape)
-        except CallFailed as failure:
-            if shape and failure.status in (400, 422) and "response_format" in failure.details:
-                shape = {}  # the prompt states the shape too
-            elif names := token_limit.next_names(failure, tried):
-                tried.append(names)
-            else:
-                raise
-        else:
-            if len(tried) > 1:
-                token_limit.accepted[server] = tried[-1]
-            return reply
+            return chat.invoke(request.messages, **options)
+        except RunError:
+            raise
+        except Exception as error:  # each provider has exceptions of its own
+            raise explain(request.model, error) from error
 
-
-def _send(chat: Any, request: _Request, **options: Any) -> AIMessage:
-    try:
-        reply: AIMessage = chat.invoke(request.messages, **options)
-    except RunError:
-        raise
-    except Exception as error:  # each provider has exceptions of its own
-        raise explain(request.model, error) from error
+    reply: AIMessage = request.model.kind.ask(send, request) if request.access else send()
     return reply
 
 

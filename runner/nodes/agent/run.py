@@ -33,8 +33,8 @@ def run(node: Agent, visit: Visit) -> Outcome:
 
 
 def _needs_reminding(node: Agent, visit: Visit, prompt: str) -> bool:
-    """When fetched text is the last thing that it reads, the embedded model copies that, or the warning about it."""
-    return prompt.endswith("</data>") and visit.run.script is None and model_of(visit, node).provider == "local"
+    """When fetched text is the last thing that it reads, a small model copies that, or the warning about it."""
+    return prompt.endswith("</data>") and visit.run.script is None and model_of(visit, node).kind.needs_reminding
 
 
 def _answer(
@@ -51,11 +51,10 @@ def _answer(
 
 
 def _answer_with_tools(node: Agent, visit: Visit, messages: list[BaseMessage]) -> Value:
-    from runner.nodes.agent.tool_loop import converse, describe, tools_of
+    from runner.nodes.agent.tool_loop import Conversation, describe, tools_of
 
     with tools_of(node, visit) as offered:
-        *conversation, reply = converse(node, visit, offered, messages)
-    assert isinstance(reply, AIMessage)
+        conversation, reply = Conversation(node, visit, offered).finish(messages)
     return _answer(node, visit, conversation, reply, tools=describe(offered))
 
 

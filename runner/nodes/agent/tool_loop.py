@@ -1,20 +1,18 @@
-"""LangChain's agent loop, with its model calls sent through the gateway and its tool calls written down."""
+"""An agent's turns: the model asks for tools, and each call is made once and written down."""
 
 import contextlib
 import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
-from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, ModelResponse
-from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
-from langchain_core.tools import StructuredTool
 
 from runner.content.values import Value, plural, shorten
+from runner.core.environment import in_this_repo
 from runner.core.errors import RunError, suggest
 from runner.engine.context import Visit
 from runner.kinds.tool import LONGEST_RESULT, Misuse, Operation, Tool, ToolError
@@ -54,20 +52,7 @@ def describe(offered: Offered) -> list[dict[str, Any]]:
     ]
 
 
-def converse(node: Agent, visit: Visit, offered: Offered, messages: list[BaseMessage]) -> list[BaseMessage]:
-    """The messages, with all that follows up to the model's first reply that calls no tool."""
-    # The middleware makes every call itself, so the loop's own model and tools only hold their places.
-    tools = [
-        StructuredTool(name=name, description=op.description, args_schema=op.parameters)
-        for name, (op, _) in offered.items()
-    ]
-    loop = create_agent(GenericFakeChatModel(messages=iter(())), tools, middleware=[_Metered(node, visit, offered)])
-    state: Any = {"messages": messages}
-    result = loop.invoke(state, {"recursion_limit": 2 * node.max_turns + 2})
-    return list(result["messages"])
-
-
-class _Metered(AgentMiddleware):
+class Conversation:
     def __init__(self, node: Agent, visit: Visit, offered: Offered) -> None:
         self._node, self._visit, self._offered = node, visit, offered
         self._turns = 0
@@ -76,29 +61,36 @@ class _Metered(AgentMiddleware):
         self._errors: dict[str, str] = {}
         self._garbled: set[Value] = set()
 
-    def wrap_model_call(self, request: Any, handler: Any) -> ModelResponse:
+    def finish(self, messages: list[BaseMessage]) -> tuple[list[BaseMessage], AIMessage]:
+        """The messages with all the turns that called tools, and the model's first reply that calls none."""
+        while (reply := self._ask(messages)).tool_calls:
+            with ThreadPoolExecutor() as pool:
+                messages = [*messages, reply, *pool.map(in_this_repo(self._answer), reply.tool_calls)]
+        return messages, reply
+
+    def _ask(self, messages: list[BaseMessage]) -> AIMessage:
         for name, count in self._failures.items():
             if count >= _FAILURES_IN_A_ROW:
                 raise RunError("tool", f"The tool {name!r} failed in {count} turns in a row. {self._errors[name]}")
-        reply = call_model(self._visit, self._node, request.messages, tools=describe(self._offered))
+        reply = call_model(self._visit, self._node, messages, tools=describe(self._offered))
         self._turns += 1
         if (reply.tool_calls or reply.invalid_tool_calls) and self._turns >= self._node.max_turns:
             message = f"It was still calling tools after {plural(self._turns, 'turn')}."
             raise RunError("exhausted", message, "See `max_turns`.")
-        # LangChain matches replies and results by id, and some servers use the same ids in every turn.
-        used = {message.tool_call_id for message in request.messages if isinstance(message, ToolMessage)}
+        # Calls and results are matched by id, and some servers use the same ids in every turn.
+        used = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}
         ids = [call["id"] for call in reply.tool_calls]
         if all(ids) and len(set(ids) - used) == len(ids) and not reply.invalid_tool_calls:
-            return ModelResponse([reply.model_copy(update={"id": None})])
+            return reply
         # Arguments that are not JSON are left out, since a provider may refuse to be sent them back.
         garbled = [{"name": call["name"] or "unnamed", "args": {}} for call in reply.invalid_tool_calls]
         asked = [*reply.tool_calls, *garbled]
         calls = [{**call, "id": f"t{self._turns:04}c{place:03}"} for place, call in enumerate(asked)]
         self._garbled |= {call["id"] for call in calls[len(reply.tool_calls) :]}
-        return ModelResponse([AIMessage(reply.text, tool_calls=calls)])
+        return AIMessage(reply.text, tool_calls=calls)
 
-    def wrap_tool_call(self, request: Any, handler: Any) -> ToolMessage:
-        visit, asked = self._visit, request.tool_call
+    def _answer(self, asked: Any) -> ToolMessage:
+        visit = self._visit
         journal, key = visit.run.services.journal, f"{visit.key}:{self._turns}:{asked['id']}"
         # The journal's copy lacks what a guard further on might block.
         if (call := visit.run.tool_calls.get(key) or journal.tool_call(key)) is None:

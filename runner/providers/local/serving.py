@@ -9,8 +9,6 @@ from runner.core.errors import RunError, install_hint
 from runner.providers.local.catalog import MODELS, OTHER_MODEL_HINT, HubModel, OnProgress
 from runner.providers.local.server import Endpoint, Server, start, stop
 
-__all__ = ["Endpoint", "serve"]
-
 _FILE_HINT = "Use local, local:tiny, or local:FILE.gguf with a path that is absolute or relative to the repo's root."
 
 _locks: dict[HubModel | Path, threading.Lock] = {}
@@ -22,8 +20,7 @@ def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
 
     Ask before every call: it is cheap once the server runs, and replaces a server that has died.
     """
-    # Unlike their Path counterparts, these two do not raise on an unknown ~user or a loop of links.
-    model = MODELS.get(name) or Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
+    model = _find(name, root)
     with _locks.setdefault(model, threading.Lock()):
         server = _servers.get(model)
         if server and server.process.poll() is not None:
@@ -33,6 +30,24 @@ def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
             server = _start_file(model) if isinstance(model, Path) else _start_named(model, progress)
             _servers[model] = server
         return server.endpoint
+
+
+def check_files(name: str, root: Path) -> tuple[bool, str]:
+    from runner.providers.local.cache import cached_path
+
+    if find_spec("xllamacpp") is None:
+        raise RunError("model", "The embedded model is not installed.", install_hint("local"))
+    if isinstance(model := _find(name, root), Path):
+        if not model.is_file():
+            raise RunError("model", "There is no such file.")
+    elif not cached_path(model).exists():
+        return False, f"Its first run downloads {model.download_size / 1e9:.1f} GB."
+    return True, "It is on this machine."
+
+
+def _find(name: str, root: Path) -> HubModel | Path:
+    # Unlike their Path counterparts, these two do not raise on an unknown ~user or a loop of links.
+    return MODELS.get(name) or Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
 
 
 def _start_named(model: HubModel, progress: OnProgress) -> Server:

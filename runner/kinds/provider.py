@@ -1,0 +1,50 @@
+"""What a model provider states. Lint loads every provider, so each imports its libraries where it uses them."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+
+class Provider:
+    """A plugin sets `name`, and `free` if calls cost nothing, and writes `chat_model`. The rest may change."""
+
+    name: ClassVar[str]
+    free = False
+
+    def chat_model(self, model: str, **options: Any) -> Any:
+        """A LangChain chat model. `options` has `max_tokens`, `timeout` and `max_retries`, and if they are set,
+        `base_url`, `api_key` and `temperature`."""
+        raise NotImplementedError
+
+    price_id: str | None = None
+    """Its name in genai-prices."""
+    variables: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """By option, the variables that its client would read. The first that is set is passed to it."""
+    default_url: str | None = None
+    """Stated only if `variables` is complete. A client then takes nothing from the environment by itself."""
+    call_seconds = 300
+    default_temperature: float | None = None
+    one_call_at_a_time = False
+    needs_reminding = False
+    """Whether its models must be told their task again after fetched text."""
+    unreachable_hint = "Check the network and the base URL."
+    missing_model_hint = ""
+
+    def check_name(self, model: str) -> None:
+        """Raises Refused if no model can have this name."""
+
+    def full_url(self, base_url: str) -> str:
+        return base_url
+
+    def serve(self, model: str, root: Path, progress: Callable[[str, int, int | None], None]) -> Any:
+        """The endpoint of a server that it starts itself. None if settings and variables give the address."""
+
+    def ask(self, send: Callable[..., Any], request: Any) -> Any:
+        """One live call. `send` takes further options for the chat model, and gives its reply."""
+        return send()
+
+    def check_files(self, model: str, root: Path) -> tuple[bool, str] | None:
+        """For `doctor`, if the model is on this machine: whether it is ready, and what to say."""
+
+    def model_list(self, base_url: str, api_key: str) -> tuple[str, dict[str, str]] | None:
+        """For `doctor`: the URL and headers of a request that lists its models."""

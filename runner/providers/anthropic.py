@@ -1,0 +1,22 @@
+from typing import Any, ClassVar
+
+from runner.providers.others import ByName
+
+
+class Anthropic(ByName):
+    name = price_id = "anthropic"
+    default_url = "https://api.anthropic.com"
+    variables: ClassVar = {
+        "api_key": ("ANTHROPIC_API_KEY",),
+        "base_url": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"),
+        "proxy": ("ANTHROPIC_PROXY",),
+    }
+
+    def chat_model(self, model: str, **options: Any) -> Any:
+        from runner.models.connections import http_client
+
+        client = http_client(headers={}, proxy=options.pop("proxy", None), trust_env=True)
+        return super().chat_model(model, http_client=client, anthropic_proxy=None, **options)
+
+    def model_list(self, base_url: str, api_key: str) -> tuple[str, dict[str, str]]:
+        return f"{base_url}/v1/models?limit=1000", {"x-api-key": api_key, "anthropic-version": "2023-06-01"}

@@ -1,0 +1,30 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from runner.core.errors import Refused
+from runner.providers.chat_completions import ChatCompletions
+
+
+class Local(ChatCompletions):
+    name = "local"
+    free = True
+    call_seconds = 1800
+    default_temperature = 0
+    one_call_at_a_time = True
+    needs_reminding = True
+    uses_proxies = False  # a proxy must not get loopback calls
+
+    def check_name(self, model: str) -> None:
+        if model not in ("", "tiny") and not model.endswith(".gguf"):
+            raise Refused(f"There is no embedded model {model!r}.", "Use `local`, `local:tiny` or `local:FILE.gguf`.")
+
+    def serve(self, model: str, root: Path, progress: Callable[[str, int, int | None], None]) -> Any:
+        from runner.providers.local.serving import serve
+
+        return serve(model, root, progress)
+
+    def check_files(self, model: str, root: Path) -> tuple[bool, str]:
+        from runner.providers.local.serving import check_files
+
+        return check_files(model, root)
