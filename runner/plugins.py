@@ -8,6 +8,7 @@ from runner.content.values import as_text
 from runner.core.errors import RunError
 from runner.kinds.fields import DURATION, FLAG, TEXT, choice, declare, integer, list_of, mapping_of
 from runner.kinds.node import ModelNode, Node, Port
+from runner.kinds.provider import Provider
 from runner.kinds.source import Source
 from runner.kinds.target import Message, Target, Undelivered
 from runner.kinds.tool import Operation, Tool, ToolError
@@ -27,6 +28,7 @@ __all__ = [
     "Outcome",
     "Port",
     "Problem",
+    "Provider",
     "Reading",
     "RunError",
     "Source",
