@@ -4,6 +4,8 @@
   entry: cronograph lint
   args: [--strict]
   language: python
+  # pre-commit adds these to `pip install .`, which then installs only what lint needs.
+  additional_dependencies: [--no-deps, --no-compile, --requirement=lint-requirements.txt]
   # Deleting a skill breaks a workflow that the commit does not touch, and pre-commit passes no deleted file.
   always_run: true
   pass_filenames: false

@@ -14,6 +14,9 @@ inputs:
   requirements:
     description: A pip requirements file, from the top of the checkout, for what the repo's own Python imports.
     default: ""
+  plugins:
+    description: The packages of the plugins that cronograph.yaml names, one pip requirement on each line.
+    default: ""
   token:
     description: Fetches the base commit and writes the comment.
     default: ${{ github.token }}
@@ -35,20 +38,25 @@ runs:
         update-environment: false
 
     - id: install
-      name: Install Cronograph
+      name: Install what lint and plan need
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         ROOT: ${{ inputs.root }}
         STRICT: ${{ inputs.strict }}
         COMMENT: ${{ inputs.comment }}
+        PLUGINS: ${{ inputs.plugins }}
       # -I keeps a venv.py or pip.py in the pull request from being imported.
       run: |
         "$PYTHON" -I "$GITHUB_ACTION_PATH/scripts/action/check_usage.py"
         work=$(mktemp -d "$RUNNER_TEMP/cronograph.XXXXXX")
         "$PYTHON" -I -m venv "$work"
-        "$work/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
-          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        install=("$work/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile)
+        "${install[@]}" --no-deps --requirement "$GITHUB_ACTION_PATH/lint-requirements.txt" "$GITHUB_ACTION_PATH"
+        if [ -n "$PLUGINS" ]; then
+          printf '%s\n' "$PLUGINS" > "$work/plugins.txt"
+          "${install[@]}" --constraint "$GITHUB_ACTION_PATH/constraints.txt" --requirement "$work/plugins.txt"
+        fi
         echo "work=$work" >> "$GITHUB_OUTPUT"
 
     - id: lint
@@ -71,8 +79,9 @@ runs:
         WORK: ${{ steps.install.outputs.work }}
         ROOT: ${{ inputs.root }}
         TOKEN: ${{ inputs.token }}
+      # -E keeps a runner.py on the job's PYTHONPATH from being imported.
       run: |
-        "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/fetch_base.py"
+        "$WORK/bin/python" -E "$GITHUB_ACTION_PATH/scripts/action/fetch_base.py"
 
     - id: plan
       name: Plan
@@ -98,9 +107,19 @@ runs:
       run: |
         "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/keep_comment.py"
 
+    - id: runtime
+      name: Install what the tests need
+      if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+      run: |
+        "$WORK/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+
     - id: test
       name: Test
-      if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+      if: ${{ !cancelled() && steps.runtime.outcome == 'success' }}
       shell: bash
       env:
         WORK: ${{ steps.install.outputs.work }}

@@ -255,6 +255,14 @@ def test_a_job_that_is_unsafe_or_would_check_nothing_is_refused(pull, inputs, na
     assert words in job.annotations[0]
 
 
+def test_a_runner_py_on_the_jobs_pythonpath_is_not_imported(project, github, monkeypatch):
+    pull = Pull(project, github).reword()
+    project.write("runner.py", "raise SystemExit('the action imported the runner.py of the pull request')")
+    monkeypatch.setenv("PYTHONPATH", ".")
+    job = pull.run()
+    assert set(job.outcomes.values()) == {"success"}, job.log
+
+
 def test_no_expression_is_pasted_into_a_script():
     steps = yaml.safe_load((CHECKOUT / "action.yml").read_text())["runs"]["steps"]
     assert [step["id"] for step in steps if "${{" in step.get("run", "")] == []
@@ -265,18 +273,21 @@ def test_the_job_that_init_writes_fetches_installs_and_passes(project, github, t
     publish_checkout(tmp_path / "public" / "cronograph")
     project.cli("init --source", f"{github.url}/public/cronograph@HEAD")
     pull = Pull(project, github).reword()
-    for module in ("venv", "pip"):
+    for module in ("venv", "pip", "runner"):
         project.write(f"{module}.py", "raise SystemExit('the pull request ran during the install')")
     project.write("needs/setup.py", "import setuptools\nsetuptools.setup(name='needs', py_modules=['needs'])")
     project.write("needs/needs.py", "")
     project.write("requirements.txt", "./needs")
+    (plugin := tmp_path / "plugin").mkdir()
+    (plugin / "setup.py").write_text("import setuptools\nsetuptools.setup(name='plugin', py_modules=['plugin'])")
+    (plugin / "plugin.py").touch()
     workspace, event = pull.check_out()
     written = yaml.safe_load((workspace / ".github/workflows/cronograph.yml").read_text())
     _, fetch, use = written["jobs"]["review"]["steps"]
     assert run_script(fetch["run"], workspace, fetch["env"]).returncode == 0
-    job = run_action(
-        workspace, github, event, {"requirements": "requirements.txt"}, action=workspace / use["uses"], install=True
-    )
+    inputs = {"requirements": "requirements.txt", "plugins": f"plugin @ {plugin.as_uri()}"}
+    job = run_action(workspace, github, event, inputs, action=workspace / use["uses"], install=True)
     assert set(job.outcomes.values()) == {"success"}, job.log
     assert "Be kind." in github.comments[0]["body"]
     assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/needs.py"))
+    assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/plugin.py"))

@@ -1,6 +1,7 @@
 """A quick yes for data that fits a JSON Schema, as nearly all does.
 
 Importing and running jsonschema took a quarter of a lint. It still gives every no, and judges any other keyword.
+jsonschema-rs is no quicker on a small repo and would add 19 MB to the hook, and fastjsonschema is far slower.
 """
 
 import re

@@ -8,16 +8,15 @@ from pathlib import Path
 from runner.core.errors import CronographError, Refused
 from runner.ledger import postgres, sqlite_file
 from runner.ledger.database import Database
-from runner.security.secrets import environment, load_environment
+from runner.ledger.home import find_home
+from runner.security.secrets import environment
 
 
 class State:
     def __init__(self, root: Path, home: Path | None = None) -> None:
         """`root` is where `.env` is, and where the state folder is unless it is put elsewhere."""
-        load_environment(root)
-        self.root, variables = root, environment()
-        self._database_url = variables.get(postgres.VARIABLE, "").strip()
-        self.home = (home or Path(variables.get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
+        self.root, self.home = root, find_home(root, home)
+        self._database_url = environment().get(postgres.VARIABLE, "").strip()
         self.ledger_file = self.home / "ledger.db"
         self.out = self.home / "out"
         self.mirror = self.home / "mirror.git"

@@ -7,7 +7,7 @@ import time
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 from job import annotate, event, plan_path
 
 _PAUSES = (0, 1, 3)
@@ -21,15 +21,15 @@ def main() -> int:
         annotate("notice", f"There is no token, so there is no comment. {_IN_SUMMARY}")
         return 0
     headers = {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
-    with httpx.Client(headers=headers, timeout=30, event_hooks={"response": [_raise_if_refused]}) as github:
+    with httpx2.Client(headers=headers, timeout=30, event_hooks={"response": [_raise_if_refused]}) as github:
         for pause in _PAUSES:
             time.sleep(pause)
             try:
                 # Each try looks again, so a comment that was made but not confirmed is not made twice.
                 _keep(github, pull)
-            except httpx.TransportError as error:
+            except httpx2.TransportError as error:
                 failure = f"GitHub could not be reached ({type(error).__name__})."
-            except httpx.HTTPStatusError as error:
+            except httpx2.HTTPStatusError as error:
                 reply = error.response
                 failure = f"GitHub answered {reply.status_code}: {reply.text[:300]}"
                 if reply.status_code == 403 and "rate limit" not in reply.text:
@@ -42,7 +42,7 @@ def main() -> int:
     return 1
 
 
-def _raise_if_refused(response: httpx.Response) -> None:
+def _raise_if_refused(response: httpx2.Response) -> None:
     response.read()
     response.raise_for_status()
 
@@ -57,7 +57,7 @@ def _skip(pull: dict[str, Any], failure: str) -> int:
     return 0
 
 
-def _keep(github: httpx.Client, pull: dict[str, Any]) -> None:
+def _keep(github: httpx2.Client, pull: dict[str, Any]) -> None:
     repository = os.environ["GITHUB_REPOSITORY"]
     issues = f"{os.environ['GITHUB_API_URL']}/repos/{repository}/issues"
     comments = f"{issues}/{pull['number']}/comments"
@@ -72,12 +72,12 @@ def _keep(github: httpx.Client, pull: dict[str, Any]) -> None:
         github.post(comments, json={"body": body})
 
 
-def _find(github: httpx.Client, comments: str, marker: str) -> int | None:
+def _find(github: httpx2.Client, comments: str, marker: str) -> int | None:
     """Anyone can paste the marker, so the author must match too."""
     # The REST API will not tell an Actions token whose it is.
     viewer = github.post(os.environ["GITHUB_GRAPHQL_URL"], json={"query": "{ viewer { login } }"})
     if not (data := viewer.json().get("data")):  # GraphQL refuses with a 200
-        raise httpx.HTTPStatusError("no viewer", request=viewer.request, response=viewer)
+        raise httpx2.HTTPStatusError("no viewer", request=viewer.request, response=viewer)
     page: str | None = f"{comments}?per_page=100"
     while page:
         reply = github.get(page)

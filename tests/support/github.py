@@ -170,7 +170,9 @@ def run_action(workspace, github, event, inputs=(), *, name="pull_request", acti
         outcome, script = "skipped", step["run"]
         if step["id"] == "install" and not install:
             script = f'{script.splitlines()[0]}\necho "work={_borrow_environment(temp)}" >> "$GITHUB_OUTPUT"'
-        if _holds(step.get("if"), context, job) and (only is None or step["id"] in ("install", *only)):
+        if step["id"] == "runtime" and not install:
+            script = "true"
+        if _holds(step.get("if"), context, job) and (only is None or step["id"] in ("install", "runtime", *only)):
             (temp / "output").write_text("")
             done = run_script(script, workspace, runner | {k: _expand(v, context) for k, v in step["env"].items()})
             outcome, job.log = "failure" if done.returncode else "success", job.log + done.stdout

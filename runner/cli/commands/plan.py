@@ -15,15 +15,14 @@ def command(ref: str, form: str, as_json: bool) -> None:
 
     It runs none of the repo's code, uses no network, and exits 0 whatever it shows.
     """
-    from runner.ledger.state import State
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan
     from runner.plan.history import read_history
 
     repo = options.open_repo()
     with checked_out(repo.root, ref) as base:
-        # State loads `.env`, which a pull request can bring. So it comes after the last call of git.
-        plan = make_plan(base, repo, read_history(lambda: State(repo.root).home), now())
+        # Finding the ledger loads `.env`, which a pull request can bring. So it comes after the last call of git.
+        plan = make_plan(base, repo, read_history(repo.root), now())
     form = "json" if as_json else form
     text = importlib.import_module(f"runner.plan.formats.{form}").render(plan)
     click.echo(text if form == "text" else text.encode(), nl=False)  # a comment is UTF-8, whatever the locale

@@ -1,0 +1,11 @@
+"""Where the state folder is. A plan asks too, so this imports no database library."""
+
+from pathlib import Path
+
+from runner.security.secrets import environment, load_environment
+
+
+def find_home(root: Path, named: Path | None = None) -> Path:
+    """It loads the root's `.env`, which may name the folder."""
+    load_environment(root)
+    return (named or Path(environment().get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
