@@ -23,7 +23,7 @@ from runner.core.times import now, spell_duration
 from runner.net.hosts import host_allowed, is_public, turn_at
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 MAX_BYTES = 20_000_000
 MAX_REDIRECTS = 10
@@ -61,7 +61,7 @@ class Response:
     charset: str | None
 
 
-_Reply: TypeAlias = "Response | tuple[int, httpx.URL]"
+_Reply: TypeAlias = "Response | tuple[int, httpx2.URL]"
 """A redirect gives its status and its target."""
 Trace = Callable[[str, dict[str, Any]], None]
 
@@ -112,26 +112,26 @@ def request(
     raise HttpError(f"it redirects more than {MAX_REDIRECTS} times")
 
 
-def _prepare(url: str, headers: Mapping[str, str]) -> tuple["httpx.URL", dict[str, str]]:
+def _prepare(url: str, headers: Mapping[str, str]) -> tuple["httpx2.URL", dict[str, str]]:
     """The URL without its credentials, which become a header so that they stay with their origin."""
-    import httpx
+    import httpx2
 
     own = {name.lower(): value.strip() for name, value in headers.items()}
     try:
-        target = httpx.URL(url.strip())
+        target = httpx2.URL(url.strip())
         if target.userinfo:
             pair = base64.b64encode(f"{target.username}:{target.password}".encode()).decode()
             own.setdefault("authorization", f"Basic {pair}")
         return target.copy_with(userinfo=b""), own
-    except (httpx.InvalidURL, UnicodeError):
+    except (httpx2.InvalidURL, UnicodeError):
         raise HttpError("the URL is not valid") from None
 
 
-def _origin(url: "httpx.URL") -> tuple[str, bytes]:
+def _origin(url: "httpx2.URL") -> tuple[str, bytes]:
     return url.scheme, url.netloc
 
 
-def _check(url: "httpx.URL", allowed_hosts: Sequence[str] | None) -> None:
+def _check(url: "httpx2.URL", allowed_hosts: Sequence[str] | None) -> None:
     if url.scheme not in ("http", "https"):
         raise HttpError("only http and https addresses can be read")
     host = url.raw_host.decode()
@@ -141,7 +141,7 @@ def _check(url: "httpx.URL", allowed_hosts: Sequence[str] | None) -> None:
         raise HttpError(f"policy.hosts does not allow {host}", kind="policy")
 
 
-def _public_addresses(url: "httpx.URL") -> list[str]:
+def _public_addresses(url: "httpx2.URL") -> list[str]:
     """The resolver reads every spelling of an address, so what it gives is judged and the name is not."""
     try:
         found = socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
@@ -196,21 +196,15 @@ def hanging_up() -> Iterator[Trace]:
 
 def _exchange(
     method: str,
-    url: "httpx.URL",
+    url: "httpx2.URL",
     headers: Mapping[str, str],
     body: bytes | None,
     max_bytes: int,
     trace: Trace,
     address: str | None = None,
 ) -> _Reply:
-    """One request. With an `address`, neither we nor a proxy look the name up again."""
-    import httpx
-
-    def trace_by_name(event: str, details: dict[str, Any]) -> None:
-        # The certificate must be the name's. httpx has `sni_hostname` for that, but ignores it inside a proxy's tunnel.
-        if event.endswith("start_tls.started") and details["server_hostname"] == address:
-            details["server_hostname"] = url.raw_host.decode()
-        trace(event, details)
+    """One request. With an `address`, neither we nor a proxy look the name up again, but TLS still checks it."""
+    import httpx2
 
     sent = {"host": url.netloc.decode(), "user-agent": _user_agent(), "accept-encoding": "gzip", **headers}
     try:
@@ -221,23 +215,25 @@ def _exchange(
                 url.copy_with(host=address) if address else url,
                 headers={name.encode(): value.encode() for name, value in sent.items()},
                 content=body,
-                extensions={"trace": trace_by_name},
+                extensions={"trace": trace, "sni_hostname": url.raw_host.decode() if address else None},
             ) as reply,
         ):
             status = reply.status_code
-            if reply.next_request:
+            if reply.has_redirect_location:
+                if not reply.next_request:
+                    raise httpx2.InvalidURL("location")
                 moved = url.join(reply.headers["location"]) if address else reply.next_request.url
                 return status, moved.copy_with(userinfo=b"")
             if not reply.is_success and status != 304:
                 wait = seconds_to_wait(reply.headers.get("retry-after", ""))
                 raise HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
             return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         raise _in_plain_words(error) from None
 
 
-def _route(url: "httpx.URL") -> dict[str, Any]:
-    """The proxy for the host's name. Left to itself, httpx would match NO_PROXY against the address."""
+def _route(url: "httpx2.URL") -> dict[str, Any]:
+    """The proxy for the host's name. Left to itself, httpx2 would match NO_PROXY against the address."""
     from urllib.request import getproxies, proxy_bypass
 
     proxies = {} if proxy_bypass(url.netloc.decode()) else getproxies()
@@ -245,14 +241,14 @@ def _route(url: "httpx.URL") -> dict[str, Any]:
     return {"trust_env": False, "proxy": proxy and (proxy if "://" in proxy else f"http://{proxy}")}
 
 
-def _client(route: dict[str, Any]) -> "httpx.Client":
-    import httpx
+def _client(route: dict[str, Any]) -> "httpx2.Client":
+    import httpx2
 
-    for library in ("httpx", "httpcore"):
-        logging.getLogger(library).setLevel(logging.WARNING)  # below that they log whole URLs
+    for library in ("httpx2", "httpcore2"):
+        logging.getLogger(library).setLevel(logging.CRITICAL + 1)  # they log whole URLs
     try:
-        return httpx.Client(verify=_certificates(), timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), **route)
-    except (ImportError, ValueError, httpx.InvalidURL):
+        return httpx2.Client(verify=certificates(), timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS), **route)
+    except (ImportError, ValueError, httpx2.InvalidURL):
         raise HttpError("the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used") from None
     except OSError:
         raise HttpError("the certificates in SSL_CERT_FILE cannot be read") from None
@@ -261,17 +257,20 @@ def _client(route: dict[str, Any]) -> "httpx.Client":
 _certificates_lock = threading.Lock()
 
 
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     # Loading takes tens of milliseconds, and sources start together.
     with _certificates_lock:
-        return _load_certificates(os.environ.get("SSL_CERT_FILE"))
+        return _load_certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
 
 
 @functools.cache
-def _load_certificates(_cache_key: str | None) -> ssl.SSLContext:
-    import httpx
+def _load_certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
+    """Left to itself, httpx2 would take the system's, and a small container may have none."""
+    import certifi
 
-    return httpx.create_ssl_context()
+    if folder and not file:
+        return ssl.create_default_context(capath=folder)
+    return ssl.create_default_context(cafile=file or certifi.where())
 
 
 @functools.cache
@@ -279,8 +278,8 @@ def _user_agent() -> str:
     return f"Cronograph/{version('cronograph')}"
 
 
-def _read(reply: "httpx.Response", max_bytes: int) -> bytes:
-    """Unpacked here, since httpx would expand a whole chunk before its size could be checked."""
+def _read(reply: "httpx2.Response", max_bytes: int) -> bytes:
+    """Unpacked here, since httpx2 does not know `x-gzip`, and refuses the stray bytes that some servers add."""
     encoding = reply.headers.get("content-encoding", "").lower()
     if encoding in ("br", "zstd"):
         raise HttpError(f"the reply is packed with {encoding}, which was not asked for")
@@ -315,16 +314,16 @@ def seconds_to_wait(header: str) -> float:
 
 def _in_plain_words(error: Exception) -> HttpError:
     """The library's own messages quote URLs and headers."""
-    import httpx
+    import httpx2
 
-    if isinstance(error, httpx.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(error):
+    if isinstance(error, httpx2.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(error):
         return HttpError("the host's certificate is not trusted")
-    if isinstance(error, httpx.ConnectError) and "[SSL" in str(error):
+    if isinstance(error, httpx2.ConnectError) and "[SSL" in str(error):
         return HttpError("no secure connection could be made", transient=True)
-    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         return HttpError("the host could not be reached", unreachable=True, transient=True)
-    if isinstance(error, httpx.LocalProtocolError):
+    if isinstance(error, httpx2.LocalProtocolError):
         return HttpError("a header holds a character that HTTP does not allow")
-    if isinstance(error, httpx.InvalidURL | UnicodeError) or "location header" in str(error):
+    if isinstance(error, httpx2.InvalidURL | UnicodeError) or "location header" in str(error):
         return HttpError("the URL, or one that it redirects to, is not valid")
     return HttpError("the connection broke", transient=True)

@@ -8,9 +8,10 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from runner.core.errors import RunError
+from runner.net.http import certificates
 from runner.providers.local.catalog import OTHER_MODEL_HINT, HubFile, HubModel, OnProgress
 
 _CONNECT_SECONDS = 5
@@ -32,13 +33,13 @@ def download(model: HubModel, folder: Path, progress: OnProgress) -> None:
                 url = f"{hub}/{model.repo}/resolve/{model.revision}/{file.name}"
                 _complete(client, url, file, folder / file.name, report)
                 finished += file.size
-    except httpx.HTTPStatusError as error:
+    except httpx2.HTTPStatusError as error:
         raise _failure(model, f"the hub answered HTTP {error.response.status_code}") from error
-    except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+    except (httpx2.UnsupportedProtocol, httpx2.InvalidURL) as error:
         raise _failure(model, "HF_ENDPOINT is not an http or https URL") from error
-    except httpx.HTTPError as error:
+    except httpx2.HTTPError as error:
         cause = str(error) or type(error).__name__
-        raise _failure(model, f"the connection to {httpx.URL(hub).host} failed ({cause})") from error
+        raise _failure(model, f"the connection to {httpx2.URL(hub).host} failed ({cause})") from error
     except _WrongBytes as error:
         raise _failure(model, f"{error} does not match its published checksum") from error
 
@@ -51,17 +52,18 @@ class _WrongBytes(Exception):
     pass
 
 
-def _client(model: HubModel) -> httpx.Client:
+def _client(model: HubModel) -> httpx2.Client:
     patience = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or _SILENCE_SECONDS
     try:
-        return httpx.Client(timeout=httpx.Timeout(float(patience), connect=_CONNECT_SECONDS), follow_redirects=True)
+        timeout = httpx2.Timeout(float(patience), connect=_CONNECT_SECONDS)
+        return httpx2.Client(verify=certificates(), timeout=timeout, follow_redirects=True)
     except (ImportError, OSError, ValueError) as error:
         # The error is not quoted, since a proxy's URL may hold a password.
         reason = "a proxy variable, SSL_CERT_FILE or HF_HUB_DOWNLOAD_TIMEOUT has a value that cannot be used"
         raise _failure(model, reason) from error
 
 
-def _complete(client: httpx.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
+def _complete(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
     # What an earlier attempt left may be damaged, which earns one more try from the first byte.
     for _ in range(2 if _size(path) else 1):
         _resume(client, url, file, path, report)
@@ -73,26 +75,26 @@ def _complete(client: httpx.Client, url: str, file: HubFile, path: Path, report:
     raise _WrongBytes(file.name)
 
 
-def _resume(client: httpx.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
+def _resume(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
     """Picks a broken connection up again for as long as each attempt gets further."""
     while (before := _size(path)) < file.size:
         try:
             _append(client, url, file, path, report)
-        except httpx.TransportError:
+        except httpx2.TransportError:
             if _size(path) <= before:
                 raise
         else:
             return
 
 
-def _append(client: httpx.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
+def _append(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
     # A range counts the bytes on the wire, so they must not be compressed.
     headers = {"Accept-Encoding": "identity"}
     if held := _size(path):
         headers["Range"] = f"bytes={held}-"
     with client.stream("GET", url, headers=headers) as response:
         response.raise_for_status()
-        with path.open("ab" if response.status_code == httpx.codes.PARTIAL_CONTENT else "wb") as target:
+        with path.open("ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb") as target:
             report(target.tell())
             for chunk in response.iter_bytes(_CHUNK_BYTES):
                 target.write(chunk)
