@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from runner.content.items import is_item, is_items, item_handle
+from runner.core.backoff import backoff
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError
 from runner.engine.context import Arrival, Scope, Visit
@@ -112,9 +113,7 @@ def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Vis
         if not error.transient or attempt >= node.retries.count or not scope.deadline.remaining:
             break
         first = _FIRST_RETRY_SECONDS if node.retries.delay is None else node.retries.delay
-        wait = max(
-            min(first * 2**attempt, max(first, _LONGEST_RETRY_SECONDS)), min(error.retry_after, _LONGEST_RETRY_SECONDS)
-        )
+        wait = max(backoff(attempt + 1, first, _LONGEST_RETRY_SECONDS), min(error.retry_after, _LONGEST_RETRY_SECONDS))
         scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
     error.node = error.node or visit.path
     ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])

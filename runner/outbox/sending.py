@@ -5,6 +5,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from runner.core import events
+from runner.core.backoff import backoff
 from runner.core.errors import CronographError, RunError
 from runner.core.times import iso, now
 from runner.kinds.target import TARGET, Message, Undelivered
@@ -69,9 +70,7 @@ def _try_later(state: State, entry: outbox.Entry, error: CronographError) -> Non
     refused = isinstance(error, Undelivered) and error.permanent
     asked = min(error.retry_after, _LONGEST_ASKED_WAIT_SECONDS) if isinstance(error, Undelivered) else 0
     dead = entry.attempts >= (_ATTEMPTS_IF_REFUSED if refused else ATTEMPTS)
-    when = now() + timedelta(
-        seconds=max(asked, min(_FIRST_WAIT_SECONDS * 2 ** min(entry.attempts - 1, 20), _LONGEST_WAIT_SECONDS))
-    )
+    when = now() + timedelta(seconds=max(asked, backoff(entry.attempts, _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)))
     outcome = {"status": "failed" if dead else "pending", "detail": str(error), "next_attempt": when}
     with logged_write(state.database) as connection:
         if not outbox.update(connection, entry, leased_until=None, told_to_wait=bool(asked), **outcome):

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from runner.content.values import as_text
 from runner.core import events
+from runner.core.backoff import backoff
 from runner.core.errors import RunError
 from runner.core.times import iso, now
 from runner.language.repo import Repo
@@ -55,7 +56,7 @@ def _retry_later(connection: sa.Connection, run: runs.RunRow, schedule: Schedule
     if turned_down and error.kind == "exhausted":
         return False
     first = _FIRST_RETRY_SECONDS if schedule.retries.delay is None else schedule.retries.delay
-    when = now() + timedelta(seconds=max(first, min(first * 2 ** (run.attempt - 1), _LONGEST_RETRY_SECONDS)))
+    when = now() + timedelta(seconds=backoff(run.attempt, first, _LONGEST_RETRY_SECONDS))
     attempts.reopen(connection, run, afresh=False)
     runs.update(connection, run.id, not_before=when, error=stopping.failure_of(error))
     events.warning("run.retrying", id=run.id, schedule=run.schedule, at=iso(when), error=stopping.failure_of(error))
