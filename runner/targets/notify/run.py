@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 import apprise
+from apprise.plugins import url_to_dict
+from apprise.plugins.discord import NotifyDiscord
 from apprise.plugins.email import NotifyEmail
 
 from runner.content.html import parse
@@ -73,7 +75,7 @@ def _plugin(url: str) -> Any:
     )
     watch = Watch()
     try:
-        plugin = watch.call(lambda: apprise.Apprise.instantiate(url, asset=asset))
+        plugin = watch.call(lambda: _instantiate(url, asset))
     except (ValueError, TypeError, LookupError, AttributeError):  # a plugin's parser, whose error may quote the URL
         plugin = None
     hint = "See https://appriseit.com/services/ for each service's form. Percent-encode punctuation in a password."
@@ -85,6 +87,16 @@ def _plugin(url: str) -> Any:
     if "socket_read_timeout" not in vars(plugin):  # giving up after Apprise's 4 s would send slow messages twice
         plugin.socket_read_timeout = TIMEOUT_SECONDS
     return plugin
+
+
+def _instantiate(url: str, asset: apprise.AppriseAsset) -> Any:
+    plugin = apprise.Apprise.instantiate(url, asset=asset)
+    if not isinstance(plugin, NotifyDiscord):
+        return plugin
+    # A format, which `thread=` implies too, asks for embeds, and for those Apprise pings every @ it finds.
+    options = url_to_dict(url)  # type: ignore[no-untyped-call]
+    options.pop("format", None)
+    return apprise.Apprise.instantiate(options, asset=asset)
 
 
 def _take(step: services.Step, service: str, url: str) -> None:

@@ -59,7 +59,6 @@ def _slack(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
 
 
 def _discord(plugin: Any, title: str, tokens: list[Token]) -> list[list[Step]]:
-    plugin._format_override = None  # `thread=` asks for embeds too, and for those Apprise pings every @ it finds
     ping = plugin.ping_payload(" ".join(plugin.ping)).get("content", "")
     ending = "\n" if ping else ""
     parts = _parts(plugin, title, tokens, markup.DISCORD, lambda part: length(part + ending + ping) <= _DISCORD_CONTENT)

@@ -12,6 +12,7 @@ import requests
 from runner.core.deadline import Deadline
 
 T = TypeVar("T")
+VERBS = ("request", "get", "post", "put", "patch", "delete")
 
 
 @dataclass
@@ -28,6 +29,9 @@ class Watch:
             _current.set(self)  # the thread is new, and so is its context
             return work()
 
+        for name, module in sys.modules.copy().items():  # each time, since Apprise loads a plugin when it is named
+            if name.startswith("apprise.plugins.") and vars(module).get("requests") is requests:
+                vars(module)["requests"] = _Requests()
         return self.deadline.call(watched)
 
 
@@ -44,27 +48,33 @@ def _overhear(record: logging.LogRecord) -> bool:
     return not watch and record.name != "apprise"
 
 
-def _send(session: requests.Session, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-    """Plugins keep the reply to themselves, and `requests.post` takes no session or hook from outside.
+class _Session(requests.Session):
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        watch = _current.get() or Watch()
+        if not watch.deadline.remaining or (watch.reply is not None and watch.reply.status_code == 429):
+            raise requests.RequestException("The rest is left to the next attempt.")
+        reply = super().send(request, **options)
+        if watch.reply is None or watch.reply.ok or not reply.ok:
+            watch.reply = reply
+        if reply.status_code == 429:  # some plugins would sleep it out, for however long
+            raise requests.RequestException("The outbox does the waiting.")
+        return reply
 
-    So this stands in for every session's `send`. It acts only in the thread that `Watch.call` starts, which alone
-    has a watch in its context. Any other caller, such as the `youtube_transcript` tool, is passed straight through.
+
+class _Requests:
+    """What Apprise's plugins get for `requests`, since they keep the reply to themselves and take no session or hook.
+
+    It differs only in the thread that `Watch.call` starts, which alone has a watch in its context.
     """
-    watch = _current.get()
-    if not watch:
-        return _unwatched_send(session, request, **options)
-    if not watch.deadline.remaining or (watch.reply is not None and watch.reply.status_code == 429):
-        raise requests.RequestException("The rest is left to the next attempt.")
-    reply = _unwatched_send(session, request, **options)
-    if watch.reply is None or watch.reply.ok or not reply.ok:
-        watch.reply = reply
-    if reply.status_code == 429:  # some plugins would sleep it out, for however long
-        raise requests.RequestException("The outbox does the waiting.")
-    return reply
+
+    def __getattr__(self, name: str) -> Any:
+        def call(*args: Any, **options: Any) -> Any:
+            with _Session() as session:
+                return getattr(session, name)(*args, **options)
+
+        return call if name in VERBS and _current.get() else getattr(requests, name)
 
 
-_unwatched_send = requests.Session.send
-requests.Session.send = _send  # type: ignore[method-assign, assignment]
 logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 for _name in ("apprise", "urllib3.connection", "urllib3.connectionpool", "urllib3.poolmanager"):
