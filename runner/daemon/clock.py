@@ -1,10 +1,12 @@
 """APScheduler, with our own trigger: its `CronTrigger` is not standard cron."""
 
+import threading
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
+from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from runner.core.cron import Timing
@@ -24,12 +26,18 @@ class Clock:
         """`fire` is given a schedule's name, and must not wait. The slots that are due follow from the ledger."""
         self._fire = fire
         self._timings: dict[str, Timing] = {}
-        self._scheduler = BackgroundScheduler(
+        self._scheduler = BlockingScheduler(
             timezone=UTC,
             executors={"default": ThreadPoolExecutor(1)},
             job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1000},
         )
-        self._scheduler.start()
+        started = threading.Event()
+        self._scheduler.add_listener(lambda _: started.set(), EVENT_SCHEDULER_STARTED)
+        # The thread is ours, since `BackgroundScheduler` does not say when its own has died.
+        self._thread = threading.Thread(target=self._scheduler.start, name="APScheduler", daemon=True)
+        self._thread.start()
+        while self._thread.is_alive() and not started.wait(0.1):
+            pass
 
     def follow(self, timings: Mapping[str, Timing], *, afresh: bool = False) -> None:
         """`afresh` is for after the clock was set, when the times that were worked out no longer hold."""
@@ -46,7 +54,8 @@ class Clock:
 
     @property
     def running(self) -> bool:
-        return bool(self._scheduler.running and self._scheduler._thread.is_alive())
+        return bool(self._scheduler.running and self._thread.is_alive())
 
     def stop(self) -> None:
         self._scheduler.shutdown()
+        self._thread.join()

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions, WorkflowStatus, error
-from dbos._serialization import DBOSPortableJSON
+from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus, error
 
 from runner.ledger.database import Database
 from runner.ledger.postgres import IDLE_IN_TRANSACTION_SECONDS
 
 _NAME = "cronograph"
 _QUEUE = "runs"
+_JSON = DBOSPortableJSONSerializer()  # the default is pickle
 _VERSION = "1"  # constant, or runs enqueued by one release would wait for ever under the next
 # Looking for jobs five times a second was half of an idle daemon's work, so it does that only when told to `hurry`.
 _IDLE_POLL_SECONDS, _BUSY_POLL_SECONDS = 10, 0.2
@@ -45,7 +45,7 @@ class RunQueue:
             "executor_id": worker,
             "sys_db_pool_size": 6,
             "sys_db_idle_transaction_timeout_sec": IDLE_IN_TRANSACTION_SECONDS,
-            "serializer": DBOSPortableJSON,
+            "serializer": _JSON,
             "log_level": "WARNING",
         }
         DBOS(config=config)
@@ -65,7 +65,7 @@ class RunQueue:
     def start(self, most_in_all: int | None) -> None:
         DBOS.launch()
         self.limit(most_in_all)
-        self._client = DBOSClient(system_database_url=self._url, serializer=DBOSPortableJSON, application_name=_NAME)
+        self._client = DBOSClient(system_database_url=self._url, serializer=_JSON, application_name=_NAME)
         threading.Thread(target=self._look_while_busy, name="look for jobs", daemon=True).start()
 
     def hurry(self) -> None:
