@@ -4,9 +4,9 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from runner.core.errors import RunError
 from runner.core.threads import in_background
@@ -49,6 +49,10 @@ class Deadline:
         """Wait for `work` only until the deadline. Threads cannot be killed, so a late one is left behind."""
         self.check()
         outcome = in_background(work)
-        while not wait([outcome], min(self.remaining, _CANCEL_POLL_SECONDS)).done:
-            self.check()
+        self.wait(outcome)
         return outcome.result()
+
+    def wait(self, *outcomes: Future[Any]) -> None:
+        """Until one of them is done."""
+        while not wait(outcomes, min(self.remaining, _CANCEL_POLL_SECONDS), FIRST_COMPLETED).done:
+            self.check()

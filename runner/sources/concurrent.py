@@ -1,14 +1,14 @@
 """Reading several things at once, so that none can cost the others."""
 
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 
 from runner.content.items import newest_first
 from runner.core.deadline import Deadline
-from runner.core.environment import in_this_repo
 from runner.core.errors import CronographError, RunError
+from runner.core.threads import in_background
 from runner.records.reading import Reading
 
 _LATE = Reading(error="it was not read before the time ran out")
@@ -22,23 +22,14 @@ def slightly_before(deadline: Deadline) -> Deadline:
 
 def read_together(reads: Sequence[Callable[[], Reading]], deadline: Deadline) -> list[Reading]:
     # A thread each, not a pool, in which slow hosts would keep the local sources waiting. HTTP has its own limits.
-    outcomes = [Future[Reading]() for _ in reads]
-    if deadline.remaining and not deadline.cancelled.is_set():
-        for read, outcome in zip(reads, outcomes, strict=True):
-            threading.Thread(target=in_this_repo(_attempt), args=(read, outcome), daemon=True).start()
-    while deadline.remaining and not deadline.cancelled.is_set():
-        if not wait(outcomes, min(deadline.remaining, 0.2)).not_done:
-            break
+    in_time = deadline.remaining and not deadline.cancelled.is_set()
+    outcomes = [in_background(read) if in_time else Future[Reading]() for read in reads]
+    with suppress(RunError):  # those that are late say so below
+        for outcome in outcomes:
+            deadline.wait(outcome)
     if deadline.cancelled.is_set():
         deadline.check()
     return [_reading(outcome, deadline) for outcome in outcomes]
-
-
-def _attempt(read: Callable[[], Reading], outcome: Future[Reading]) -> None:
-    try:
-        outcome.set_result(read())
-    except BaseException as error:  # noqa: BLE001 - becomes the source's error
-        outcome.set_exception(error)
 
 
 def _reading(outcome: Future[Reading], deadline: Deadline) -> Reading:

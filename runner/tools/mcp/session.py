@@ -4,9 +4,8 @@ import contextlib
 import functools
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
 
 import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -19,7 +18,6 @@ from runner.kinds.tool import Misuse, ToolError
 from runner.tools.mcp.spec import Mcp
 from runner.tools.mcp.transports import Http, Stdio
 
-_POLL_SECONDS = 0.2
 _MOST_PAGES = 100
 
 # They log whole URLs and whatever a server prints, and what matters is raised as well.
@@ -48,7 +46,7 @@ class Session:
         self._serving = portal.start_task_soon(self._serve)
 
     def start(self, deadline: Deadline) -> None:
-        self._wait(self._ready, deadline)
+        deadline.wait(self._ready, self._serving)
         if not self._ready.done():
             raise self._link.explain(_first_cause(self._serving.exception()))
 
@@ -60,7 +58,7 @@ class Session:
             raise self._link.explain(_first_cause(self._serving.exception()))
         call = self._portal.start_task_soon(functools.partial(self._ready.result().call_tool, name, arguments))
         try:
-            self._wait(call, deadline)
+            deadline.wait(call, self._serving)
         finally:
             call.cancel()
         if call.cancelled():
@@ -70,11 +68,6 @@ class Session:
         if isinstance(error, MCPError) and error.code == types.INVALID_PARAMS:
             raise Misuse(error.message)
         raise ToolError(str(self._link.explain(error)))
-
-    def _wait(self, outcome: Future[Any], deadline: Deadline) -> None:
-        """Until the outcome is there, or the connection has ended."""
-        while not wait([outcome, self._serving], min(deadline.remaining, _POLL_SECONDS), FIRST_COMPLETED).done:
-            deadline.check()
 
     async def _serve(self) -> None:
         async with self._link.open() as transport, Client(transport) as client:
