@@ -12,6 +12,7 @@ from runner.language.repo import Repo
 from runner.testing.suite import run_suite
 from tests.support.project import COMMAND
 
+pytestmark = pytest.mark.long
 ROOT = Path(__file__).parent.parent
 NAMES = list(Repo(ROOT).workflow_paths)
 

@@ -60,6 +60,7 @@ def test_outside_a_repo_nothing_is_offered_unless_one_is_named(project, monkeypa
 
 
 @pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.long
 def test_tab_completes_a_command_a_name_and_a_flag(shell, tmp_path):
     if not shutil.which(shell) and not os.environ.get("CI"):
         pytest.skip(f"This needs `{shell}` on PATH.")

@@ -4,7 +4,8 @@ import sys
 
 NOISY = """
 import logging, threading, warnings
-from runner.core import events, secrets
+from runner.core import events
+from runner.security import secrets
 from runner.daemon.logs import log_as_json
 
 log_as_json()

@@ -10,6 +10,8 @@ from tests.support import graphs
 from tests.support.dice import Dice, play
 from tests.support.interpreter import interpret
 
+pytestmark = pytest.mark.long
+
 
 def seeds(usual):
     return range(*map(int, os.environ.get("GRAPH_SEEDS", f"0:{usual}").split(":")))

@@ -21,6 +21,9 @@ def test_a_retry_that_works_leaves_no_mark(project):
 
 
 def test_a_node_that_times_out_is_tried_again(project, model):
+    chain(project, {})
+    project.run("Load the client first.", "--model", "openai:m")
+    model.requests.clear()
     chain(project, {"timeout": "1s", "retries": {"count": 1, "delay": "0s"}})
     model.answer = lambda prompt: Answer("Late", wait=60) if len(model.requests) == 1 else "In time"
     assert project.run("Hello", "--model", "openai:m")["answer"] == "In time"

@@ -63,7 +63,7 @@ def test_a_plugins_calls_are_in_the_ceiling_and_held_to_it(project, install):
     install(TRANSLATE, nodes={"translate": "Translate"})
     project.commit()
     chain(project, {"type": "translate", "rounds": 3})
-    assert "3 model calls" in project.cli("plan --base main --format markdown")
+    assert project.cli("plan --base main --json")["workflows"]["w"]["max_calls"] == 3
     assert project.run("hi", replies={"it": ["a", "b", "c"]})["answer"] == "a b c"
     chain(project, {"type": "translate", "rounds": 4})
     record = project.run("hi", replies={"it": ["a", "b", "c", "d"]}, code=1)

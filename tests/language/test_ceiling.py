@@ -119,6 +119,7 @@ def test_absurd_nesting_still_gives_a_number(project):
 
 
 @pytest.mark.parametrize(("generate", "usual"), [(graphs.drawable, 30), (graphs.mutated, 100), (graphs.tangled, 100)])
+@pytest.mark.long
 def test_no_run_exceeds_its_ceiling(project, monkeypatch, generate, usual):
     monkeypatch.setattr(dice, "_USAGE", {"input_tokens": 16_000, "output_tokens": 2000, "total_tokens": 18_000})
     project.write("cronograph.yaml", lines(models=MODELS))

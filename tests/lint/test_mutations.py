@@ -18,6 +18,7 @@ from runner.lint.selection import select
 from tests.lint.samples import lines, mounting, one_agent, write
 from tests.support import graphs
 
+pytestmark = pytest.mark.long
 ROOT = Path(__file__).parents[2]
 ODD = [
     *(None, True, 0, -1, 1.5, 10**30, 1e308, [], {}, [[]], [None], [{}], {"": None}, {"type": []}, {"$ref": "#"}),

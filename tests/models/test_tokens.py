@@ -39,6 +39,7 @@ def test_the_estimate_is_close_to_a_real_tokenizer_or_above_it(tmp_path):
 
 
 @given(st.lists(st.tuples(st.text(max_size=20), st.integers(1, 40)), min_size=1, max_size=4), st.integers(1, 600))
+@pytest.mark.long
 def test_what_is_fitted_is_within_the_limit_and_keeps_each_start(parts, limit):
     messages = [SystemMessage("Be brief."), *(HumanMessage(text * times) for text, times in parts)]
     if (fitted := tokens.fit(messages, (), None, limit)) is None:

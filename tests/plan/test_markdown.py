@@ -83,6 +83,7 @@ edges: [q -> f -> out]{broken}"""
     ("lines", "workflows", "said"),
     [(400, 0, None), (5000, 0, "long diffs are cut."), (1, 60, "left out"), (1, 400, "summary")],
 )
+@pytest.mark.long
 def test_a_long_plan_is_folded_then_cut_and_says_so(repo, lines, workflows, said):
     repo.write("workflows/child/tone.md", "".join(f"Règle {number} ✓ est très longue.\n" for number in range(lines)))
     for number in range(workflows):

@@ -41,6 +41,7 @@ def test_every_example_is_listed_with_what_it_does(project):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.long
 def test_a_copy_lints_and_passes_its_tests_in_a_new_repo(project, name):
     project.cli("init")
     project.cli("examples copy", name)

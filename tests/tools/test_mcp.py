@@ -12,6 +12,7 @@ from runner.core.errors import install_hint
 from tests.support.postgres import free_port
 from tests.support.processes import wait_until_gone, written_ids
 
+pytestmark = pytest.mark.long
 SERVER = [sys.executable, str(Path(__file__).with_name("mcp_server.py"))]
 STDIO = {"type": "mcp", "command": SERVER}
 CANNOT = "The tool 't' cannot start. "

@@ -1,5 +1,6 @@
 import pytest
 
+pytestmark = pytest.mark.long
 TOOL = {"type": "python", "call": "tools.py:f"}
 TYPED = '''
     from __future__ import annotations

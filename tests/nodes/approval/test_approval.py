@@ -127,6 +127,7 @@ def test_another_process_resumes_from_the_files_as_they_were(project, model, git
     assert json.loads(model.prompts[0])[1][0]["content"] == rule
 
 
+@pytest.mark.long
 def test_of_two_processes_that_answer_at_once_exactly_one_counts(project):
     project.workflow(flow("q -> ok, ok.approved -> out, ok.rejected -> out2", ok=node("approval")))
     run = project.run("Hi", code=3)["id"]

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.processes import wait_until_gone, written_ids
 
+pytestmark = pytest.mark.long
 HANGS = """
     import os, re, subprocess
     def f(value):
