@@ -48,9 +48,7 @@ def compile_workflow(workflow: Workflow) -> Compiled:
         ports: dict[str, list[str]] = {}
         for edge in graph.leaving[name]:
             ports.setdefault(edge.target, []).append(edge.source_port)
-        labels: dict[str, Any] = {
-            target: None if used == ["out"] else ", ".join(used) for target, used in ports.items()
-        }
+        labels: dict[str, Any] = {to: None if used == ["out"] else ", ".join(used) for to, used in ports.items()}
         # As a partial, since LangGraph takes a plain function apart in search of subgraphs, which is slow.
         action: Any = functools.partial(_action(workflow, name, places, awaited))
         builder.add_node(name, action, destinations=labels or (END,), input_schema=State)
@@ -94,14 +92,14 @@ def _action(
             "_laps": {name: lap + 1} if name in graph.looped else {},
         }
         targets = dict.fromkeys(edge.target for edge in sent)
-        let_down = [
+        unfed_joins = [
             join
             for join in joins_ahead
             if join not in targets
             and awaited[join].isdisjoint(targets)
             and any(places[edge] in tokens for edge in graph.entering[join])
         ]
-        return Command(update=update, goto=[*targets, *let_down])
+        return Command(update=update, goto=[*targets, *unfed_joins])
 
     return action
 

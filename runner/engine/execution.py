@@ -10,7 +10,7 @@ from runner.core.errors import RunError
 from runner.engine.checkpoints import JournalSaver
 from runner.engine.compiler import State, compile_workflow
 from runner.engine.context import Paused, Run, Scope
-from runner.engine.memory_writes import remember_turns
+from runner.engine.memory_writes import store_deferred
 from runner.engine.redo import mark_for_redo
 from runner.engine.withholding import blocking_guards, guards_held
 from runner.language.workflow import Workflow
@@ -37,13 +37,8 @@ def execute(
     for step in run.services.journal.steps():
         if not step.failed:
             run.add(step)
-    scope = Scope(
-        run=run,
-        workflow=workflow,
-        inputs=inputs,
-        limits=limits,
-        deadline=deadline.within(workflow.timeout, "The run"),
-    )
+    deadline = deadline.within(workflow.timeout, "The run")
+    scope = Scope(run=run, workflow=workflow, inputs=inputs, limits=limits, deadline=deadline)
     guards = blocking_guards(run.repo, workflow)
     run.may_block = bool(guards)
     if _has_blocked(run):  # in an earlier process, and a schedule's inputs have been read from its file again
@@ -64,7 +59,7 @@ def execute(
     run.withholder.release()
     outputs = run.withholder.clean(outputs)
     if outputs:
-        remember_turns(run, as_text(next(iter(outputs.values()))))
+        store_deferred(run, as_text(next(iter(outputs.values()))))
     if not _has_blocked(run) and (lacking := next((step for step in run.steps.values() if step.lacked), None)):
         run.save(replace(lacking, warnings=[*lacking.warnings, _LACKED]))
     return Ending(outputs)

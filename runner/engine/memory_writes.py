@@ -6,7 +6,7 @@ from runner.records.steps import Remembrance
 from runner.security.personal_data import for_good, lacks_text
 
 
-def write_down(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], str | None]:
+def store_entry(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], str | None]:
     """The outcome as the record shows it, and a warning if it failed."""
     where = {"segment": entry["segment"], "scope": entry["scope"]}
     if lacks_text(entry["scope"]):  # it would be one scope for everyone
@@ -19,7 +19,7 @@ def write_down(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], 
     return where | {"status": "stored"}, None
 
 
-def remember_turns(run: Run, answer: str) -> None:
+def store_deferred(run: Run, answer: str) -> None:
     """Store what waited for the run to finish. Of a node that was revised, only the last lap counts."""
     waiting = sorted((step for step in run.steps.values() if step.remember), key=lambda step: step.position)
     for step in {(step.node, *step.position[1::2]): step for step in waiting}.values():
@@ -28,7 +28,7 @@ def remember_turns(run: Run, answer: str) -> None:
         entry.setdefault("reply", answer)
         stored = run.withholder.without_blocked
         entry.update({"scope": stored(entry["scope"]), "text": stored(entry["text"]), "reply": stored(entry["reply"])})
-        written, warning = write_down(run, step.key, entry)
+        written, warning = store_entry(run, step.key, entry)
         if warning or not entry["history"]:
             step.memory, step.warnings = written, [*step.warnings, *filter(None, [warning])]
             run.save(step)

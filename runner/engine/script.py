@@ -31,12 +31,8 @@ class Script:
             unused = self.unused.get(node, [])
             reply = next((reply for reply in unused if reply.when is None or reply.when in sent), None)
             if reply is None:
-                hint = (
-                    f"None of its {len(unused)} unused replies has a `when` that occurs in the prompt."
-                    if unused
-                    else ""
-                )
-                raise RunError("script", f"The script has no reply left for {node!r}.", hint)
+                hint = f"None of its {len(unused)} unused replies has a `when` that occurs in the prompt."
+                raise RunError("script", f"The script has no reply left for {node!r}.", hint if unused else "")
             unused.remove(reply)
             self._taken += 1
             call_id = f"scripted-{self._taken}"

@@ -10,10 +10,9 @@ from runner.language.repo import Repo
 from runner.ledger.state import State
 from runner.records.progress import Progress
 from runner.records.run import RunRecord
-from runner.runs.empty_history import NoPast
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
-from runner.runs.trial_run import run_trial
+from runner.runs.trial_run import NoPast, run_trial
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,7 @@ def unanswered(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
     return in_order(list(connection.execute(query)))
 
 
-def answered_since(connection: sa.Connection, run_id: str, moment: datetime) -> set[str]:
-    """The nodes."""
+def nodes_answered_since(connection: sa.Connection, run_id: str, moment: datetime) -> set[str]:
     query = sa.select(approvals.c.node).where(approvals.c.run_id == run_id, approvals.c.decided > moment)
     return set(connection.scalars(query))
 

@@ -20,9 +20,8 @@ def copy_tables(source: sa.Connection, target: sa.Connection) -> dict[str, int]:
         )
     for table in _COPIED:
         as_stored = sa.table(table.name, *(sa.column(c.name, getattr(c.type, "impl", c.type)) for c in table.c))
-        for rows in (
-            source.execute(as_stored.select()).mappings().partitions(1 if table is tables.snapshots else _BATCH)
-        ):
+        batch = 1 if table is tables.snapshots else _BATCH
+        for rows in source.execute(as_stored.select()).mappings().partitions(batch):
             target.execute(as_stored.insert(), [dict(row) for row in rows])
         if (serial := table.autoincrement_column) is not None:
             sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)

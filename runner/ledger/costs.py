@@ -55,18 +55,8 @@ def spend(connection: sa.Connection, by: str, since: datetime | None = None) -> 
     for name, run_count, call_count, tokens_in, tokens_out, usd, priced in connection.execute(query):
         label = datetime.fromtimestamp(int(name) * 86400, UTC).date().isoformat() if by == "day" else name
         known, unpriced = round(usd or 0.0, 12), call_count - priced
-        rows.append(
-            Spend(
-                label,
-                run_count,
-                call_count,
-                int(tokens_in),
-                int(tokens_out),
-                None if unpriced else known,
-                known,
-                unpriced,
-            )
-        )
+        cost = None if unpriced else known
+        rows.append(Spend(label, run_count, call_count, int(tokens_in), int(tokens_out), cost, known, unpriced))
     return sorted(rows, key=lambda row: (0 if by == "day" else -row.known_cost_usd, row.name or ""))
 
 
@@ -77,5 +67,5 @@ def paid_slots(connection: sa.Connection, schedule: str, commit: str | None, unt
     latest = query.order_by(runs.c.created.desc()).limit(_MOST_SLOTS).subquery()
     # A slot that was missed, or that a budget stopped, says nothing of what the commit would spend.
     counted = (latest.c.commit == commit, latest.c.due.is_not(None), latest.c.finished.is_not(None))
-    had_its_turn = sa.func.coalesce(latest.c.reason, "").not_in(("missed", "budget"))
-    return [usd > 0 for usd in connection.scalars(sa.select(latest.c.known_cost_usd).where(*counted, had_its_turn))]
+    could_run = sa.func.coalesce(latest.c.reason, "").not_in(("missed", "budget"))
+    return [usd > 0 for usd in connection.scalars(sa.select(latest.c.known_cost_usd).where(*counted, could_run))]

@@ -18,35 +18,9 @@ class Page(NamedTuple):
     more: bool
 
 
-def page(
-    connection: sa.Connection,
-    limit: int,
-    *,
-    schedule: str = "",
-    workflow: str = "",
-    statuses: Collection[str] = (),
-    before: RunRow | None = None,
-    briefs: bool = False,
-) -> Page:
-    """Newest first. Runs that are added meanwhile do not shift the pages.
-
-    `briefs` leaves out those that are known to have none.
-    """
-    query = runs.select().order_by(runs.c.created.desc(), runs.c.id.desc()).limit(limit + 1)
-    if schedule:
-        query = query.where(runs.c.schedule == schedule)
-    if workflow:
-        query = query.where(runs.c.workflow == workflow)
-    if briefs:
-        query = query.where(runs.c.brief.is_distinct_from(""))
-    if before:
-        query = query.where(
-            runs.c.created <= before.created, (runs.c.created < before.created) | (runs.c.id < before.id)
-        )
-    # An index gives each status in order, but not several together.
-    queries = [query.where(runs.c.status == status) for status in statuses] or [query]
-    rows = [row for one in queries for row in connection.execute(one)]
-    rows.sort(key=lambda row: (row.created, row.id), reverse=True)
+def page(connection: sa.Connection, limit: int, **filters: Any) -> Page:
+    """With the filters of `find`. Runs that are added meanwhile do not shift the pages."""
+    rows = find(connection, limit=limit + 1, **filters)
     return Page(rows[:limit], len(rows) > limit)
 
 
@@ -57,21 +31,31 @@ def find(
     schedule: str | None = None,
     workflow: str | None = None,
     statuses: Collection[str] = (),
+    before: RunRow | None = None,
     since: datetime | None = None,
+    briefs: bool = False,
     scheduled_only: bool = False,
     no_trials: bool = False,
 ) -> list[RunRow]:
-    """Newest first."""
+    """Newest first. `briefs` leaves out those that are known to have none."""
     conditions = [
         runs.c.schedule == schedule if schedule else None,
         runs.c.workflow == workflow if workflow else None,
-        runs.c.status.in_(statuses) if statuses else None,
         runs.c.finished >= since if since else None,
+        runs.c.brief.is_distinct_from("") if briefs else None,
         runs.c.schedule.is_not(None) if scheduled_only else None,
         runs.c.trigger.not_in(TRIALS) if no_trials else None,
     ]
     query = runs.select().where(*(condition for condition in conditions if condition is not None))
-    return list(connection.execute(query.order_by(runs.c.created.desc()).limit(limit)))
+    query = query.order_by(runs.c.created.desc(), runs.c.id.desc()).limit(limit)
+    if before:
+        query = query.where(
+            runs.c.created <= before.created, (runs.c.created < before.created) | (runs.c.id < before.id)
+        )
+    # An index gives each status in order, but not several together.
+    queries = [query.where(runs.c.status == status) for status in set(statuses)] or [query]
+    rows = [row for one in queries for row in connection.execute(one)]
+    return sorted(rows, key=lambda row: (row.created, row.id), reverse=True)[:limit]
 
 
 def has_run(connection: sa.Connection, column: str, name: str) -> bool:

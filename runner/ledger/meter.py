@@ -106,23 +106,13 @@ class CallMeter(Claimed):
 
     def settle(self, ticket: int, call: Call, reply: Value) -> None:
         tokens = {name: getattr(call, name) for name in ("input_tokens", "output_tokens", "cached_tokens")}
-        outcome = {
-            "answered": True,
-            "expires": None,
-            "cost_usd": call.cost_usd,
-            "seconds": call.seconds,
-            "reply": reply,
-        }
-        totals = {
-            "usd": call.cost_usd or 0.0,
-            "unpriced": int(call.cost_usd is None),
-            "more": -_is_paid(call.model),
-        }
+        outcome = {"answered": True, "expires": None, "cost_usd": call.cost_usd, "seconds": call.seconds}
+        totals = {"usd": call.cost_usd or 0.0, "unpriced": int(call.cost_usd is None), "more": -_is_paid(call.model)}
         totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
 
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)
-            if connection.execute(_SETTLE, {"ticket": ticket, **outcome, **tokens}).rowcount:
+            if connection.execute(_SETTLE, {"ticket": ticket, "reply": reply, **outcome, **tokens}).rowcount:
                 connection.execute(_ADD_REPLY, {"run": self.run.id, **totals})
 
         self.database.insist(record, sync=False)
@@ -142,10 +132,8 @@ class CallMeter(Claimed):
 
 def _covered(limit: Limit, moment: datetime, run_id: str) -> list[sa.ColumnElement[Any]]:
     if limit.period == "run":
-        return [
-            calls.c.run_id == run_id,
-            *([calls.c.key.startswith(limit.scope, autoescape=True)] if limit.scope else []),
-        ]
+        in_scope = [calls.c.key.startswith(limit.scope, autoescape=True)] if limit.scope else []
+        return [calls.c.run_id == run_id, *in_scope]
     in_period = calls.c.at >= limit.period_start(moment)
     if limit.owner == "schedule":
         return [in_period, calls.c.schedule == limit.name]

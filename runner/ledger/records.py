@@ -10,17 +10,7 @@ from runner.content.values import Value
 from runner.core.times import iso
 from runner.ledger import approvals, runs, tables
 from runner.ledger.codec import FAILURE, NOTICE, STEP, TOOL_CALL
-from runner.records.run import (
-    ACTIVE,
-    Approval,
-    Call,
-    Delivery,
-    MemoryWrite,
-    Notice,
-    PlannedStep,
-    RunRecord,
-    Waiting,
-)
+from runner.records.run import ACTIVE, Approval, Call, Delivery, MemoryWrite, Notice, PlannedStep, RunRecord, Waiting
 from runner.records.steps import Step
 
 _BATCH = 500
@@ -64,20 +54,8 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
                 tool_calls=[TOOL_CALL.decode(stored.call) for stored in tool_calls[row.id]],
                 steps=_planned(taken, ended=row.status not in ACTIVE),
                 memory=[MemoryWrite(step.node, **step.memory) for step in _in_order(taken) if step.memory],  # type: ignore[arg-type]
-                approvals=[
-                    _approval(one) for one in sorted((a for a in asked[row.id] if a.decision), key=lambda a: a.decided)
-                ],
-                waiting=[
-                    Waiting(
-                        one.node,
-                        one.question["message"],
-                        one.question["candidate"],
-                        one.question["verdict"],
-                        iso(one.expires),
-                    )
-                    for one in approvals.in_order(asked[row.id])
-                    if row.status == "waiting" and not one.decision
-                ],
+                approvals=_answered(asked[row.id]),
+                waiting=_waiting(asked[row.id]) if row.status == "waiting" else [],
                 deliveries=[_pick(Delivery, message) for message in messages[row.id]],
             )
         )
@@ -85,11 +63,7 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
 
 
 def _by_run(connection: sa.Connection, table: sa.Table, ids: list[str]) -> dict[str, list[sa.Row[Any]]]:
-    wanted = [
-        column
-        for column in table.c
-        if column.name not in ("reply", "address") and column is not tables.outbox.c.message
-    ]
+    wanted = [column for column in table.c if column.name not in ("reply", "address", "message")]
     found = defaultdict(list)
     for start in range(0, len(ids), _BATCH):
         query = sa.select(*wanted).where(table.c.run_id.in_(ids[start : start + _BATCH])).order_by(table.c.id)
@@ -134,5 +108,14 @@ def _planned(steps: list[Step], *, ended: bool) -> list[PlannedStep]:
     ]
 
 
-def _approval(row: sa.Row[Any]) -> Approval:
-    return Approval(row.node, row.decision, row.note or "", row.edit is not None, row.by, iso(row.decided))
+def _answered(asked: list[sa.Row[Any]]) -> list[Approval]:
+    rows = sorted((row for row in asked if row.decision), key=lambda row: row.decided)
+    return [Approval(r.node, r.decision, r.note or "", r.edit is not None, r.by, iso(r.decided)) for r in rows]
+
+
+def _waiting(asked: list[sa.Row[Any]]) -> list[Waiting]:
+    return [
+        Waiting(row.node, row.question["message"], row.question["candidate"], row.question["verdict"], iso(row.expires))
+        for row in approvals.in_order(asked)
+        if not row.decision
+    ]

@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.core.errors import CronographError, Refused
+from runner.core.processes import this_process
 from runner.core.times import now
 from runner.ledger.database import driver_of
 from runner.ledger.tables import calls, checkpoints, outbox, runs
@@ -25,6 +26,11 @@ def add(connection: sa.Connection, **columns: Any) -> str:
     run_id = secrets.token_hex(6)
     connection.execute(runs.insert(), {"id": run_id, "created": now(), **columns})
     return run_id
+
+
+def queued_here() -> dict[str, Any]:
+    """The columns of a run that this process is about to carry, and no daemon."""
+    return {"status": "queued", "owner": this_process(), "heartbeat": now()}
 
 
 def get(connection: sa.Connection, run_id: str) -> RunRow:
@@ -58,11 +64,11 @@ def of_slot(connection: sa.Connection, schedule: str, due: datetime) -> RunRow |
 
 
 def with_status(
-    connection: sa.Connection, statuses: Collection[Status], schedule: str | None = None, *, by_hand: bool = False
+    connection: sa.Connection, statuses: Collection[Status], schedule: str | None = None, *, owned: bool = False
 ) -> list[RunRow]:
-    """Oldest first."""
+    """Oldest first. `owned` leaves out those in the daemons' queue."""
     query = _in_status(tuple(statuses))
-    query = query.where(runs.c.owner.is_not(None)) if by_hand else query
+    query = query.where(runs.c.owner.is_not(None)) if owned else query
     query = query.where(runs.c.schedule == schedule) if schedule else query
     # Sorted here, or the database may walk all of a schedule's runs in order to find the few that are active.
     return sorted(connection.execute(query), key=lambda run: run.created)
@@ -116,7 +122,7 @@ def series_of(run: RunRow) -> str:
 
 
 def same_series(run: RunRow) -> sa.ColumnElement[bool]:
-    """A schedule's runs are one series, and so are a workflow's runs by hand."""
+    """A schedule's runs are one series, and so are a workflow's manual runs."""
     if run.schedule:
         return runs.c.schedule == str(run.schedule)
     return sa.and_(runs.c.workflow == run.workflow, runs.c.schedule.is_(None), runs.c.trigger.not_in(TRIALS))

@@ -34,16 +34,10 @@ class StoryStore(Claimed):
             lock(connection, f"stories:{self.run.schedule or self.run.workflow}")
             if _mark(connection, self.run) != past.mark:
                 return False
-            connection.execute(stories.delete().where(stories.c.run_id == self.run.id, stories.c.key == key))
-            connection.execute(
-                stories.insert().values(
-                    run_id=self.run.id,
-                    key=key,
-                    node=node,
-                    kept=[sighting for sighting in sightings if sighting.kept_as],
-                    others=[sighting for sighting in sightings if not sighting.kept_as],
-                )
-            )
+            this = {"run_id": self.run.id, "key": key}
+            connection.execute(stories.delete().filter_by(**this))
+            kept, others = [one for one in sightings if one.kept_as], [one for one in sightings if not one.kept_as]
+            connection.execute(stories.insert().values(**this, node=node, kept=kept, others=others))
         return True
 
 
@@ -56,9 +50,7 @@ def past_of(connection: sa.Connection, run: RunRow, node: str, *conditions: sa.C
     recent = others.where(sa.literal(slot - _TOLD_FOR, runs.c.due.type) <= _SLOT)
     holds_items = sa.exists().where(seen.c.run_id == runs.c.id)
     told: list[Sighting] = []
-    for run_id in dict.fromkeys(
-        _latest(connection, recent.where(holds_items), None) + last
-    ):  # `last`, for a weekly schedule
+    for run_id in dict.fromkeys(_latest(connection, recent.where(holds_items)) + last):  # `last`, for a weekly schedule
         if len(told) < _MOST_TOLD and (kept := _sightings(connection, run_id, [stories.c.kept])):
             still_seen = claimed_by(connection, run_id)
             told += [sighting for sighting in kept if sighting.kept_as in still_seen]
@@ -74,7 +66,7 @@ def _mark(connection: sa.Connection, run: RunRow) -> int:
     return connection.scalar(_of_others(run, sa.func.max(stories.c.id))) or 0
 
 
-def _latest(connection: sa.Connection, query: sa.Select[Any], most: int | None) -> list[str]:
+def _latest(connection: sa.Connection, query: sa.Select[Any], most: int | None = None) -> list[str]:
     newest_first = query.group_by(stories.c.run_id).order_by(
         sa.func.max(_SLOT).desc(), sa.func.max(stories.c.id).desc()
     )

@@ -51,7 +51,7 @@ runs = sa.Table(
     _required("input_tokens", sa.BigInteger, 0),
     _required("output_tokens", sa.BigInteger, 0),
     _required("epoch", sa.Integer, 0),  # counts claims; only the holder of the latest may write
-    sa.Column("owner", sa.Text),  # the process that runs it by hand; null when the daemon's queue has it
+    sa.Column("owner", sa.Text),  # the process that runs it itself; null when the daemon's queue has it
     sa.Column("heartbeat", Instant),
     sa.Column("job", sa.Text),  # the one job in the daemons' queue that may carry it
     sa.Column("worker", sa.Text),
@@ -215,7 +215,7 @@ memory = sa.Table(
     _required("workflow", sa.Text),
     _required("segment", Prose),
     _required("scope", Prose),
-    _required("history", sa.Boolean),  # an agent's turns on a thread, not a memory node's entry
+    _required("history", sa.Boolean),  # an agent's exchanges on a thread, not a memory node's entry
     _run_id(),
     _required("key", sa.Text),
     _required("at", Instant),

@@ -1,4 +1,4 @@
-"""Alerts. Each has a key and is posted once, and no kind can flood a target."""
+"""Alerts. Each has a key and is sent once, and no kind can flood a target."""
 
 import json
 import os

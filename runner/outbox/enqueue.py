@@ -27,13 +27,10 @@ def enqueue_answer(
     connection: sa.Connection, state: State, repo: Repo, run: runs.RunRow, facts: dict[str, str]
 ) -> bool:
     """Whether anything is on its way."""
-    record, schedule, workflow = (
-        records.get(connection, run.id),
-        repo.schedule(run.schedule),
-        repo.workflow(run.workflow),
-    )
+    record = records.get(connection, run.id)
+    schedule, workflow = repo.schedule(run.schedule), repo.workflow(run.workflow)
     nodes = {name: record.outputs.get(name, NotRun()) for name in workflow.nodes}
-    posted = False
+    queued = False
     for (name, target), address in zip(named(schedule.deliver), schedule.data["deliver"], strict=True):
         if (answer := _answer_for(record, workflow, target)) is None:
             continue
@@ -41,18 +38,15 @@ def enqueue_answer(
         entry: dict[str, Any] = {"run_id": run.id, "schedule": run.schedule, "target": name, "address": address}
         try:
             title = render_text(target.title, variables) if target.title else f"{run.schedule}, {facts['date']}"
-            entry["message"] = {
-                "title": title,
-                "text": _with_warnings(answer, record),
-                "payload": _payload(record, target, answer),
-            }
+            text, payload = _with_warnings(answer, record), _payload(record, target, answer)
+            entry["message"] = {"title": title, "text": text, "payload": payload}
             entry["address"] = target.address(address, variables, state.out)
-            posted = True
+            queued = True
         except CronographError as error:
             entry |= {"status": "failed", "detail": str(error)}
             alert_undelivered(connection, run, name, f"{error} It will not be tried again.")
         outbox.add(connection, f"{run.id}-{digest(name)[:8]}", **entry)
-    return posted
+    return queued
 
 
 def alert_undelivered(
@@ -90,6 +84,6 @@ def _payload(record: RunRecord, target: Target, answer: str) -> dict[str, Any]:
     if not target.takes_record:
         return {}
     payload = {key: value for key, value in record.as_json().items() if key not in _NOT_FOR_WEBHOOKS}
-    return payload | (
-        {"answer": answer, "output": target.output} if target.output and record.answer is not None else {}
-    )
+    if target.output and record.answer is not None:
+        payload |= {"answer": answer, "output": target.output}
+    return payload

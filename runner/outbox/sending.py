@@ -2,8 +2,6 @@
 
 from datetime import timedelta
 
-import sqlalchemy as sa
-
 from runner.core import events
 from runner.core.backoff import backoff
 from runner.core.errors import CronographError, RunError
@@ -43,12 +41,8 @@ def send_one(state: State, entry_id: int) -> None:
         return
 
     def part_sent(count: int) -> None:
-        def note(connection: sa.Connection) -> bool:
-            return outbox.update(
-                connection, entry, parts_sent=count, leased_until=now() + timedelta(seconds=_LEASE_SECONDS)
-            )
-
-        if not state.database.insist(note):
+        lease = timedelta(seconds=_LEASE_SECONDS)
+        if not state.database.insist(lambda c: outbox.update(c, entry, parts_sent=count, leased_until=now() + lease)):
             raise Undelivered("Another sender has taken it over.")
 
     title, text, payload = (entry.message[key] for key in ("title", "text", "payload"))

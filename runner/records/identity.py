@@ -147,7 +147,7 @@ def _dates_differ(item: Traits, story: Traits) -> bool:
 
 
 def _is_corrected(item: Traits, story: Traits) -> bool:
-    """Posted again within a day, with only the spelling of the title changed."""
+    """Published again within a day, with only the spelling of the title changed."""
     soon = abs(parse_time(item.date) - parse_time(story.date)) < _MENDED_WITHIN
     return soon and item.title != story.title and _differ_in_spelling(item.title, story.title)
 

@@ -9,10 +9,10 @@ from runner.ledger.database import Database
 from runner.records.identity import Offer
 from runner.records.steps import Recalled, Remembrance
 from runner.records.stories import Past
-from runner.runs.empty_history import NoPast
+from runner.runs.trial_run import NoPast
 
 
-class Then(NoPast):
+class PastOfRun(NoPast):
     def __init__(self, database: Database, old: runs.RunRow) -> None:
         self._database, self._old = database, old
         self.claimed: set[str] = set()

@@ -14,7 +14,7 @@ from runner.nodes.fetch.spec import Fetch
 from runner.records.run import RunRecord
 from runner.replay.comparison import Comparison
 from runner.replay.fetches import RecordedFetches
-from runner.replay.past import Then
+from runner.replay.past import PastOfRun
 from runner.runs.admission import chosen_model
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
@@ -30,15 +30,15 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     require_clean(repo, workflows=[old.workflow], schedules=[schedule] if schedule else [])
     _require_items(repo, old)
     zone = repo.schedule(schedule).zone(repo.settings) if schedule else repo.settings.zone
-    slot, then = (old.due or old.started).astimezone(zone), Then(state.database, old)
-    fetches = RecordedFetches(steps, then.claimed)
+    slot, past = (old.due or old.started).astimezone(zone), PastOfRun(state.database, old)
+    fetches = RecordedFetches(steps, past.claimed)
 
     def stand_in(run: Run) -> Run:
         return replace(
             run,
             slot=slot,
             facts=run.facts | {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}", "schedule": old.schedule or ""},
-            services=replace(run.services, seen=then, windows=then, stories=then, memory=then),
+            services=replace(run.services, seen=past, windows=past, stories=past, memory=past),
             behaviours={Fetch.type: fetches},
         )
 

@@ -18,11 +18,13 @@ from runner.core.times import iso, spell_duration
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
 from runner.language.repo import Repo
+from runner.language.schedule import Schedule
+from runner.language.workflow import Workflow
 from runner.ledger import meter, runs, schedules
 from runner.outbox.alerts import Alert, addresses_of, raise_alert
+from runner.records.budgets import Limit
 from runner.records.run import ACTIVE
 from runner.runs import delays, health, stopping
-from runner.runs.limits import limits_of
 from runner.runs.pin import Pin
 
 MOST_QUEUED = 100
@@ -52,6 +54,14 @@ def chosen_model(repo: Repo, model: str | None) -> str | None:
     if model := model or environment().get("CRONOGRAPH_MODEL") or None:
         repo.settings.model(model)
     return model
+
+
+def limits_of(repo: Repo, workflow: Workflow, schedule: Schedule | None) -> tuple[Limit, ...]:
+    """A schedule's days and months are in its own time zone, and all others in the settings'."""
+    settings = repo.settings
+    zone = settings.zone
+    limits = settings.policy.budget.limits("policy", "", zone) + workflow.budget.limits("workflow", workflow.name, zone)
+    return limits + (schedule.budget.limits("schedule", schedule.name, schedule.zone(settings)) if schedule else ())
 
 
 def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime, on_time_from: datetime) -> None:
@@ -116,7 +126,9 @@ class _Admission:
         if recorded:
             window = spell_duration(self.schedule.catch_up)
             why = f"No daemon was running in time. Only the newest slot is caught up, and only within {window}."
-            self._alert(kind="missed", about=f"{name}/{iso(recorded[-1])}", title=f"{name} missed {span}", lines=(why,))
+            about, title = f"{name}/{iso(recorded[-1])}", f"{name} missed {span}"
+            alert = Alert(kind="missed", about=about, title=title, lines=(why,), schedule=name)
+            raise_alert(self.connection, alert, self.columns["alert"])
 
     def admit(self, slot: datetime) -> None:
         schedule = self.schedule
@@ -163,6 +175,3 @@ class _Admission:
         columns = self.columns | {"alert": None, **more}
         run_id = runs.add(self.connection, due=slot, status="skipped", reason=reason, finished=self.moment, **columns)
         events.warning("run.skipped", id=run_id, schedule=self.schedule.name, due=iso(slot), reason=reason)
-
-    def _alert(self, **alert: Any) -> None:
-        raise_alert(self.connection, Alert(schedule=self.schedule.name, **alert), self.columns["alert"])

@@ -24,7 +24,7 @@ def copy_state(state: State) -> dict[str, int]:
     # Holding SQLite's write lock keeps any command from changing what is being copied.
     with state.sole_daemon(), state.open_file().write() as source, state.database.write() as target:
         dead = {run.id for run, _ in overdue(source)}
-        if busy := [run for run in runs.with_status(source, ("queued", "running"), by_hand=True) if run.id not in dead]:
+        if busy := [run for run in runs.with_status(source, ("queued", "running"), owned=True) if run.id not in dead]:
             raise Refused(f"The run {busy[0].id} is under way in another process.", "Wait for it, or cancel it.")
         counts = copy_tables(source, target)
         _make_portable(state, target)

@@ -1,7 +1,6 @@
 """Alerts about a run that has not ended: it holds up a later slot, or has stalled."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,17 +9,14 @@ from runner.language.repo import Repo
 from runner.ledger import approvals, outbox, runs, schedules
 from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
-from runner.outbox.alerts import Address, Alert, Kind, raise_alert
+from runner.outbox.alerts import Address, Kind
 from runner.records.run import ACTIVE
+from runner.runs import health
 
 _BRIEF_OVERLAP = timedelta(minutes=1)
 _STALLED_AFTER = timedelta(hours=1)
 _REMIND_AFTER = timedelta(hours=6)
-_OUTCOMES = {
-    "skip": "was skipped",
-    "queue": "waits its turn",
-    "cancel": "cancelled it, so it delivers nothing",
-}
+_OUTCOMES = {"skip": "was skipped", "queue": "waits its turn", "cancel": "cancelled it, so it delivers nothing"}
 
 
 def alert_overlap(
@@ -38,7 +34,7 @@ def alert_overlap(
         return  # usual for a schedule that fires every few seconds, and this run is about to deliver
     if about == run.id or not _lately_alerted(connection, "blocked", run):
         lines = (f"The run {run.id} {doing}. The slot at {iso(slot)} {_OUTCOMES[outcome]}.", advice)
-        _raise(connection, run, addresses, kind="blocked", about=about, title=title, lines=lines)
+        health.alert(connection, run, addresses, kind="blocked", about=about, title=title, lines=lines)
 
 
 def alert_stalled_runs(database: Database, repo: Repo) -> None:
@@ -53,18 +49,18 @@ def alert_stalled_runs(database: Database, repo: Repo) -> None:
                 doing, advice = _progress(run)
                 title = f"{run.schedule} is held up: its run {doing}"
                 about, lines = f"{run.id}/{iso(now())}", (f"It was due at {iso(run.due)}.", advice)
-                _raise(connection, run, run.alert, kind="stalled", about=about, title=title, lines=lines)
+                health.alert(connection, run, kind="stalled", about=about, title=title, lines=lines)
 
 
 def _has_stalled(connection: sa.Connection, repo: Repo, run: runs.RunRow) -> bool:
     if run.status not in ("queued", "running") or run.owner or not (run.due and run.not_before):
-        return False  # it has ended, or a person has it in hand
+        return False  # it has ended, or a person runs it
     since = now() - _STALLED_AFTER
     if run.status == "running" and run.schedule in repo.schedule_paths:
         since -= timedelta(seconds=repo.schedule(run.schedule).timeout or 0)  # it is expected to work for that long
     return (
         (run.started or max(run.not_before, run.created)) < since
-        and not approvals.answered_since(connection, run.id, since)
+        and not approvals.nodes_answered_since(connection, run.id, since)
         and not any(_lately_alerted(connection, kind, run) for kind in ("blocked", "stalled"))
     )
 
@@ -87,8 +83,3 @@ def _progress(run: runs.RunRow) -> tuple[str, str]:
 
 def _last_error(run: runs.RunRow) -> str:
     return f"Its last attempt failed: {run.error['message']}" if run.error else ""
-
-
-def _raise(connection: sa.Connection, run: runs.RunRow, addresses: list[Address], **alert: Any) -> None:
-    lines = (*alert.pop("lines"), f"See: cronograph runs show {run.id}")
-    raise_alert(connection, Alert(schedule=run.schedule, run=run.id, lines=lines, **alert), addresses)

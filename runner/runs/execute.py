@@ -17,9 +17,9 @@ from runner.ledger.database import LedgerError
 from runner.ledger.journal import StepJournal
 from runner.ledger.state import State
 from runner.records.progress import Progress
+from runner.runs.admission import limits_of
 from runner.runs.claim_watch import watching
 from runner.runs.conclude import conclude
-from runner.runs.limits import limits_of
 from runner.runs.services import services_for
 from runner.security.secrets import load_environment, redact_error
 

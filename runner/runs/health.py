@@ -10,15 +10,17 @@ from runner.core.errors import RunError
 from runner.core.times import iso, now, spell_duration
 from runner.language.schedule import Schedule
 from runner.ledger import approvals, runs, schedules
-from runner.outbox.alerts import Alert, raise_alert
+from runner.outbox.alerts import Address, Alert, raise_alert
 from runner.records.budgets import Limit, OverBudget
 
 _REMIND_AFTER = timedelta(hours=6)
 
 
-def _raise(connection: sa.Connection, run: runs.RunRow, **alert: Any) -> bool:
-    lines = (*alert.pop("lines", ()), f"See: cronograph runs show {run.id}")
-    return raise_alert(connection, Alert(schedule=run.schedule, run=run.id, lines=lines, **alert), run.alert)
+def alert(connection: sa.Connection, run: runs.RunRow, to: list[Address] | None = None, **fields: Any) -> bool:
+    """About a run, to its own alert targets unless `to` names others."""
+    lines = (*fields.pop("lines", ()), f"See: cronograph runs show {run.id}")
+    addresses = run.alert if to is None else to
+    return raise_alert(connection, Alert(schedule=run.schedule, run=run.id, lines=lines, **fields), addresses)
 
 
 def failed(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
@@ -30,7 +32,7 @@ def failed(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None
     if last is None or now() - last >= _REMIND_AFTER:
         title = f"{run.schedule} {'is still failing' if last else 'failed'}"
         reason = f"At {error.node}: {error}" if error.node else str(error)
-        if _raise(connection, run, kind="failure", about=f"{run.id}/{run.attempt}", title=title, lines=[reason]):
+        if alert(connection, run, kind="failure", about=f"{run.id}/{run.attempt}", title=title, lines=[reason]):
             schedules.put(connection, run.schedule, failure_alerted=now())
 
 
@@ -47,23 +49,20 @@ def budget_spent(connection: sa.Connection, schedule: str, limit: Limit, address
         outlook = f"Slots are skipped until the {limit.period} ends or the budget is raised."
     # Schedules that share a day's or month's budget share its alert.
     about = f"{schedule}/{stop_mark(limit)}" if limit.period == "run" else stop_mark(limit)
-    alert = Alert(kind="budget", about=about, title=f"The {limit} is spent", lines=(detail, outlook), schedule=schedule)
-    raise_alert(connection, alert, addresses)
+    spent = Alert(kind="budget", about=about, title=f"The {limit} is spent", lines=(detail, outlook), schedule=schedule)
+    raise_alert(connection, spent, addresses)
 
 
 def ended_well(connection: sa.Connection, run: runs.RunRow, schedule: Schedule, *, empty: bool) -> None:
     known = schedules.locked(connection, run.schedule)
     if known.failure_alerted:
-        _raise(connection, run, kind="recovery", about=f"{run.id}/{run.attempt}", title=f"{run.schedule} has recovered")
+        alert(connection, run, kind="recovery", about=f"{run.id}/{run.attempt}", title=f"{run.schedule} has recovered")
     empty_since = (known.empty_since or now()) if empty else None
-    if (
-        empty_since
-        and schedule.alert_after_empty
-        and (now() - empty_since).total_seconds() >= schedule.alert_after_empty
-    ):
-        title = f"{run.schedule} has found nothing new for {spell_duration(schedule.alert_after_empty)}"
+    limit = schedule.alert_after_empty
+    if empty_since and limit and (now() - empty_since).total_seconds() >= limit:
+        title = f"{run.schedule} has found nothing new for {spell_duration(limit)}"
         hint = "Its sources answer, but may have stopped publishing, or its filters may be too narrow."
-        _raise(connection, run, kind="quiet", about=f"{run.schedule}/{empty_since}", title=title, lines=[hint])
+        alert(connection, run, kind="quiet", about=f"{run.schedule}/{empty_since}", title=title, lines=[hint])
     if known.failure_alerted or known.empty_since != empty_since:
         schedules.put(connection, run.schedule, failure_alerted=None, empty_since=empty_since)
 
@@ -75,4 +74,4 @@ def waits(connection: sa.Connection, run: runs.RunRow) -> None:
             f"Answer by {iso(approval.expires)} with: cronograph approve {run.id}, or cronograph reject {run.id}",
         ]
         title = f"{run.schedule} is waiting for approval at {approval.node}"
-        _raise(connection, run, kind="approval", about=f"{run.id}/{approval.id}", title=title, lines=lines)
+        alert(connection, run, kind="approval", about=f"{run.id}/{approval.id}", title=title, lines=lines)

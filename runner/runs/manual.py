@@ -12,7 +12,6 @@ from runner.content.json_text import read_json
 from runner.content.values import Value
 from runner.core.errors import Refused
 from runner.core.processes import this_process
-from runner.core.times import now
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import family
@@ -45,17 +44,11 @@ def run_workflow(
     require_clean(repo, workflows=[name])
     workflow = repo.workflow(name)
     inputs, model = complete_inputs(workflow, given), chosen_model(repo, options.model)
-    pinned = _WorkingTree(repo, name, None, inputs)
+    pinned = _WorkingTree(repo, name, None, given)
     stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
     with state.database.write() as connection:
-        columns = {
-            "workflow": name,
-            "inputs": stored,
-            "thread": thread,
-            "model": model,
-            **pinned.keep(connection).columns(),
-        }
-        run_id = runs.add(connection, trigger="manual", **_ours(), **columns)
+        columns = pinned.keep(connection).columns() | runs.queued_here() | {"thread": thread, "model": model}
+        run_id = runs.add(connection, trigger="manual", workflow=name, inputs=stored, **columns)
     return carry_on(state, repo, run_id, replace(options, inputs=inputs))
 
 
@@ -69,28 +62,18 @@ def run_slots(
     """One run for each slot that never had one, in order. None stands for a run that belongs to no slot."""
     require_clean(repo, schedules=[name])
     schedule, model = repo.schedule(name), chosen_model(repo, options.model)
-    pinned = _WorkingTree(
-        repo, schedule.workflow, name, complete_inputs(repo.workflow(schedule.workflow), schedule.inputs)
-    )
+    pinned = _WorkingTree(repo, schedule.workflow, name, schedule.inputs)
     for slot in slots:
         with state.database.write() as connection:
             schedules.locked(connection, name)
-            columns = Live(repo, pinned.keep(connection), model).columns(name) | _ours()
+            columns = Live(repo, pinned.keep(connection), model).columns(name) | runs.queued_here()
             earlier = runs.of_slot(connection, name, slot) if slot else None
             if earlier is None:
                 run_id = runs.add(connection, trigger="backfill" if slot else "manual", due=slot, **columns)
             elif earlier.status == "skipped":
                 run_id = earlier.id
-                runs.update(
-                    connection,
-                    run_id,
-                    trigger="backfill",
-                    reason=None,
-                    finished=None,
-                    warnings=[],
-                    pruned=False,
-                    **columns,
-                )
+                columns |= {"reason": None, "finished": None, "warnings": [], "pruned": False}
+                runs.update(connection, run_id, trigger="backfill", **columns)
             else:
                 continue
         yield carry_on(state, repo, run_id, options)
@@ -108,7 +91,7 @@ def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any
 
 
 def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
-    """A run goes on with the files that it had. One by hand that kept no copy of them gets the working tree."""
+    """A run goes on with the files that it had. A manual one that kept no copy of them gets the working tree."""
     fail_overdue(state.database)
     with state.database.read() as connection:
         run = require_retryable(runs.get(connection, run_id))
@@ -121,11 +104,11 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
         if run.schedule and repo.schedule(run.schedule).workflow != run.workflow:
             raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")
         given = repo.schedule(run.schedule).inputs if run.schedule else run.inputs
-        pinned = _WorkingTree(repo, run.workflow, run.schedule, complete_inputs(repo.workflow(run.workflow), given))
+        pinned = _WorkingTree(repo, run.workflow, run.schedule, given)
     with state.database.write() as connection:
         current = pinned.keep(connection) if pinned else pin
         reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
-        runs.update(connection, run.id, **_ours(), **current.columns())
+        runs.update(connection, run.id, **runs.queued_here(), **current.columns())
     return carry_on(state, repo, run.id, options)
 
 
@@ -139,15 +122,12 @@ def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunReco
         return records.get(connection, run_id)
 
 
-def _ours() -> dict[str, Any]:
-    return {"status": "queued", "owner": this_process(), "heartbeat": now()}
-
-
 class _WorkingTree:
     """Where the working tree stands, with a copy of its files if the run can wait for a person."""
 
-    def __init__(self, repo: Repo, name: str, schedule: str | None, inputs: Mapping[str, Value]) -> None:
+    def __init__(self, repo: Repo, name: str, schedule: str | None, given: Mapping[str, Value]) -> None:
         workflow = repo.workflow(name)
+        inputs = complete_inputs(workflow, given)
         can_wait = any(node.waits_for_person for member in family(repo, workflow) for node in member.nodes.values())
         self._pin = Pin.of_working_tree(repo)
         self._archive = pack(repo, workflow, schedule, inputs) if can_wait else None

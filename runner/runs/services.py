@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from pathlib import Path
+from typing import Any
 
-from runner.core.deadline import Deadline
 from runner.engine.services import Services
 from runner.kinds.source import Source
 from runner.language.repo import Repo
@@ -43,15 +42,13 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
             )
         return [records.summary(row) for row in rows]
 
-    def sources(
-        node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
-    ) -> list[Reading]:
+    def sources(node: str, sources: Sequence[Source], **options: Any) -> list[Reading]:
         from runner.sources.reader import read_sources
 
         surroundings = Surroundings(
             repo.root, state.cache, Pin.of_run(run).history(state), repo.settings.policy.hosts, past_runs
         )
-        return read_sources(sources, folder=folder, since=since, deadline=deadline, surroundings=surroundings)
+        return read_sources(sources, surroundings=surroundings, **options)
 
     return Services(
         journal=StepJournal(database, run),

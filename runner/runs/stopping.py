@@ -51,13 +51,13 @@ def log_finished(connection: sa.Connection, run_id: str) -> None:
 
 
 def overdue(connection: sa.Connection) -> list[tuple[runs.RunRow, RunError]]:
-    """Approvals that have expired, and runs by hand whose process died, which no queue will recover."""
+    """Approvals that have expired, and manual runs whose process died, which no queue will recover."""
     found = []
     for approval in {approval.run_id: approval for approval in approvals.expired(connection)}.values():
         error = RunError("expired", f"The approval expired at {iso(approval.expires)} with no answer.")
         error.node = approval.node
         found.append((runs.get(connection, approval.run_id), error))
-    for run in runs.with_status(connection, ("queued", "running"), by_hand=True):
+    for run in runs.with_status(connection, ("queued", "running"), owned=True):
         if has_ended(run.owner) or now() - run.heartbeat > _SILENT_FOR_GOOD:
             found.append((run, RunError("internal", "The process that ran it ended before the run did.")))
     return found

@@ -32,7 +32,7 @@ def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: d
     stand_ins, inputs = StandIns(trial), complete_inputs(workflow, trial.inputs)
     with state.database.write(sync=False) as connection:
         columns = {"workflow": workflow.name, "inputs": inputs, "thread": trial.thread, "due": slot}
-        run_id = runs.add(connection, trigger="test", status="queued", owner=this_process(), heartbeat=now(), **columns)
+        run_id = runs.add(connection, trigger="test", **runs.queued_here(), **columns)
     while True:
         execute(state, repo, run_id, Options(stand_in=stand_ins.stand_in))
         with state.database.read() as connection:

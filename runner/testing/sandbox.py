@@ -4,11 +4,11 @@ import contextlib
 import functools
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import sqlalchemy as sa
 
@@ -41,14 +41,11 @@ def _empty_ledger() -> bytes:
 
 @contextlib.contextmanager
 def scratch_state() -> Iterator[State]:
-    folder = Path(tempfile.mkdtemp(prefix="cronograph-test-"))
-    try:
-        (folder / "ledger.db").write_bytes(_empty_ledger())
-        state = _Scratch(folder, folder)
+    with tempfile.TemporaryDirectory(prefix="cronograph-test-", ignore_cleanup_errors=True) as folder:
+        state = _Scratch(Path(folder), Path(folder))
+        state.ledger_file.write_bytes(_empty_ledger())
         with contextlib.closing(state.database):
             yield state
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextlib.contextmanager
@@ -57,22 +54,10 @@ def sealed_environment(repo: Repo, workflow: Workflow) -> Iterator[None]:
     spelled = (
         text for member in family(repo, workflow) for role in ("url", "credential") for _, text in member.marked[role]
     )
-    changes: dict[str, str | None] = dict.fromkeys(filter(_IGNORED.match, os.environ))
-    changes |= {name: f"${{{name}}}" for text in spelled for name in REFERENCE.findall(text)}
-    before = {name: os.environ.get(name) for name in changes}
-    _set(changes)
-    try:
+    variables = {name: value for name, value in os.environ.items() if not _IGNORED.match(name)}
+    variables |= {name: f"${{{name}}}" for text in spelled for name in REFERENCE.findall(text)}
+    with mock.patch.dict(os.environ, variables, clear=True):
         yield
-    finally:
-        _set(before)
-
-
-def _set(variables: dict[str, str | None]) -> None:
-    for name, value in variables.items():
-        if value is None:
-            os.environ.pop(name, None)
-        else:
-            os.environ[name] = value
 
 
 def retry_at_once(repo: Repo, workflow: Workflow) -> None:

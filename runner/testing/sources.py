@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from runner.content.items import Item, make_item, newest_first
-from runner.core.deadline import Deadline
 from runner.core.times import parse_time
 from runner.engine.services import Sources
 from runner.kinds.source import Source
@@ -26,30 +23,25 @@ class SourceStandIns:
         self.unused = dict.fromkeys(given)
         self.missing: list[str] = []
 
-    def around(self, real: Sources) -> Sources:
-        def read(
-            node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
-        ) -> list[Reading]:
-            readings, shared = [], self._given.get(node)
-            for source in sources:
-                if isinstance(source, Link):
-                    readings.append(Reading())  # the item keeps the text that the case gave it
-                elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
-                    readings.append(self._reading(key, self._given[key], source))
-                elif shared is not None:
-                    readings.append(self._reading(node, shared, source))
-                    shared = shared if isinstance(shared, Outage) else ()  # a node's items arrive once
-                elif _is_in_the_repo(source):
-                    readings += real(node, [source], folder=folder, since=since, deadline=deadline)
-                else:
-                    label = next(iter(names_of(source)), source.key)
-                    self.missing.append(
-                        f"The source {label!r} of {node!r} has no stand-in. Give its items or an error under `sources`."
-                    )
-                    readings.append(Reading(error="it has no stand-in"))
-            return readings
-
-        return read
+    def read(self, real: Sources, node: str, sources: Sequence[Source], **options: Any) -> list[Reading]:
+        readings, shared = [], self._given.get(node)
+        for source in sources:
+            if isinstance(source, Link):
+                readings.append(Reading())  # the item keeps the text that the case gave it
+            elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
+                readings.append(self._reading(key, self._given[key], source))
+            elif shared is not None:
+                readings.append(self._reading(node, shared, source))
+                shared = shared if isinstance(shared, Outage) else ()  # a node's items arrive once
+            elif _is_in_the_repo(source):
+                readings += real(node, [source], **options)
+            else:
+                label = next(iter(names_of(source)), source.key)
+                self.missing.append(
+                    f"The source {label!r} of {node!r} has no stand-in. Give its items or an error under `sources`."
+                )
+                readings.append(Reading(error="it has no stand-in"))
+        return readings
 
     def _reading(self, key: str, stand_in: StandIn, source: Source) -> Reading:
         self.unused.pop(key, None)

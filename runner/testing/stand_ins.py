@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from runner.core.errors import RunError
@@ -18,7 +19,7 @@ from runner.testing.tools import ToolStandIns
 _ROLES = {"human": "user", "ai": "assistant"}
 
 
-class _Listening(Script):
+class _RecordingScript(Script):
     def __init__(self, trial: Trial) -> None:
         super().__init__(trial.replies)
         self.sent: dict[str, list[str]] = defaultdict(list)
@@ -44,12 +45,12 @@ class StandIns:
     """It outlasts a wait for approval, so a reply is used once in the whole run."""
 
     def __init__(self, trial: Trial) -> None:
-        self.script = _Listening(trial)
+        self.script = _RecordingScript(trial)
         self.answers = {node: list(answers) for node, answers in trial.approvals.items()}
         self._sources, self._tools, self._memory = SourceStandIns(trial.sources), ToolStandIns(trial), trial.memory
 
     def stand_in(self, run: Run) -> Run:
-        services = replace(run.services, sources=self._sources.around(run.services.sources))
+        services = replace(run.services, sources=partial(self._sources.read, run.services.sources))
         if self._memory:
             services = replace(services, memory=_Unwritable(services.memory, self._memory.error))
         return replace(run, services=services, script=self.script, tools=self._tools.offer)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner.ledger import journal
+from runner.ledger import codec, journal
 from runner.ledger.state import State
 from runner.ledger.tables import steps
 from tests.support.flows import flow, node
@@ -90,7 +90,7 @@ def test_a_run_that_an_earlier_release_left_with_no_answer_starts_afresh(project
     failed = project.run("Go.", code=1)
     with State(project.root).database.write() as connection:
         for step in journal.read_steps(connection, failed["id"]):
-            older = {name: value for name, value in vars(step).items() if name != "redo"}
+            older = {name: value for name, value in codec.STEP.encode(step).items() if name != "redo"}
             connection.execute(steps.update().where(steps.c.key == step.key).values(step=older))
     model.answer = lambda prompt: "Done."
     assert project.cli("runs retry --json", failed["id"])["answer"] == "Done."

@@ -53,20 +53,20 @@ def run_function(
     except OSError as error:
         raise RunError("python", f"No process could be started for {call}: {error.strerror}.") from error
     try:
-        return deadline.call(lambda: _converse(process, call, available))
+        return deadline.call(lambda: _exchange(process, call, available))
     finally:
         end_process(process)
 
 
-def _converse(process: "subprocess.Popen[bytes]", call: str, available: Mapping[str, Callable[[], Value]]) -> Value:
+def _exchange(process: "subprocess.Popen[bytes]", call: str, available: Mapping[str, Callable[[], Value]]) -> Value:
     assert process.stdin and process.stdout and process.stderr
     with process.stdout, process.stderr:
         with contextlib.suppress(BrokenPipeError), process.stdin:
-            reply = _hear(process.stdout.readline())
+            reply = _parse_line(process.stdout.readline())
             if "wants" in reply:
                 process.stdin.write(json.dumps({name: available[name]() for name in reply["wants"]}).encode())
         if "wants" in reply:
-            reply = _hear(process.stdout.readline())
+            reply = _parse_line(process.stdout.readline())
         if not reply:
             ending = process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2] or "was killed"
             raise RunError("python", f"{call} gave no result: its process {ending}.")
@@ -78,6 +78,6 @@ def _converse(process: "subprocess.Popen[bytes]", call: str, available: Mapping[
     return reply["result"]
 
 
-def _hear(line: bytes) -> dict[str, Value]:
+def _parse_line(line: bytes) -> dict[str, Value]:
     """Empty if the process ended before the line did."""
     return dict(json.loads(line)) if line.endswith(b"\n") else {}

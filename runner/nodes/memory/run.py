@@ -2,7 +2,7 @@ from runner.content.relevance import most_relevant
 from runner.content.values import as_text
 from runner.core.times import iso
 from runner.engine.context import Visit
-from runner.engine.memory_writes import write_down
+from runner.engine.memory_writes import store_entry
 from runner.nodes.memory.spec import Memory
 from runner.records.steps import Outcome, Recalled, Remembrance
 
@@ -28,7 +28,7 @@ def run(node: Memory, visit: Visit) -> Outcome:
         return Outcome(value=value)
     if visit.run.withholder.clean(entry, visit.guards) != entry:  # a guard further on may or may not block this
         return Outcome(value=value, remember=Remembrance(**entry, reply=None))
-    written, warning = write_down(visit.run, visit.key, entry)
+    written, warning = store_entry(visit.run, visit.key, entry)
     if warning:
         visit.warn(warning)
     return Outcome(value=value, memory=written)
