@@ -80,7 +80,7 @@ def _checked(plugin: str, group: str, name: str, target: str) -> Any:
     try:
         kind = _resolve(target)
         fault = fault_of(kind, group, name, loaded().kinds(group))
-    except Exception as error:  # noqa: BLE001 - importing a stranger's code can raise anything
+    except Exception as error:  # noqa: BLE001 - importing a plugin's code can raise anything
         fault = f"cannot be imported: {type(error).__name__}: {error}"
     if fault:
         hint = "Upgrade or mend the plugin, or take it out of `plugins`."

@@ -5,21 +5,23 @@ lap, and then stands in the graph around it as one node whose ports are its exit
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from runner.content.values import Value
 from runner.core.errors import Refused
+from runner.kinds.fields import Schema
 from runner.kinds.limits import Budget
 from runner.kinds.node import ModelCalls
 from runner.language import prices
 from runner.language.edges import Edge
 from runner.language.mounts import mounts_of
 from runner.language.settings import Settings
-from runner.language.task_counts import most_tasks
 from runner.language.workflow import Workflow
 
+_ONE_INPUT = re.compile(r"\s*\{\{\s*inputs\.(\w+)\s*\}\}\s*")
 _MOST_TIMES = 10**100  # counts stop here, which no run reaches, so that absurd nestings still give numbers
 
 
@@ -73,7 +75,7 @@ class Ceilings:
         for name, node in workflow.nodes.items():
             if node.most_tasks():
                 workers = [edge.target for edge in graph.leaving[name]]
-                costs[name] += _dearest(costs[worker] for worker in workers) * most_tasks(workflow, name, inputs)
+                costs[name] += _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)
                 costs |= dict.fromkeys(workers, Ceiling())
         return _with_loops(workflow, costs).within(workflow.budget)
 
@@ -96,30 +98,30 @@ class Ceilings:
 def _with_loops(workflow: Workflow, costs: dict[str, Ceiling]) -> Ceiling:
     stands_for = {name: name for name in workflow.nodes}
     once: dict[str, Ceiling] = {}
-    costed: list[tuple[_Ring, int]] = []
-    for ring in _rings(workflow):
-        head, node = ring.head, workflow.nodes[ring.head]
+    costed: list[tuple[_LoopGroup, int]] = []
+    for group in _loop_groups(workflow):
+        head, node = group.head, workflow.nodes[group.head]
         if own := node.most_laps():
             laps = own[0]
         else:
             # A sender inside an inner loop can have its counter reset on each lap of that loop.
-            inner = [count for other, count in costed if not ring.senders.isdisjoint(other.body)]
+            inner = [count for other, count in costed if not group.senders.isdisjoint(other.body)]
             laps = 1
-            for factor in (*inner, *(_attempts(workflow, sender) for sender in ring.senders)):
+            for factor in (*inner, *(_attempts(workflow, sender) for sender in group.senders)):
                 laps = min(laps * factor, _MOST_TIMES)
         if head not in once and node.asks_once:
             once[head], costs[head] = costs[head], Ceiling()
-        costs[head] = _one_pass(workflow, ring.body, stands_for, costs) * laps
-        if ring.outermost:
+        costs[head] = _one_pass(workflow, group.body, stands_for, costs) * laps
+        if group.outermost:
             costs[head] += once.get(head, Ceiling())
-        stands_for |= dict.fromkeys(ring.body, head)
-        costed.append((ring, laps))
+        stands_for |= dict.fromkeys(group.body, head)
+        costed.append((group, laps))
     return _one_pass(workflow, set(workflow.nodes), stands_for, costs)
 
 
 @dataclass
-class _Ring:
-    """Loops of one head that count their laps together. It holds that head's smaller rings."""
+class _LoopGroup:
+    """Loops of one head that count their laps together. It holds that head's smaller groups."""
 
     head: str
     body: set[str]
@@ -127,20 +129,20 @@ class _Ring:
     outermost: bool = True
 
 
-def _rings(workflow: Workflow) -> list[_Ring]:
+def _loop_groups(workflow: Workflow) -> list[_LoopGroup]:
     """Each after all that it holds."""
-    by_head: dict[str, list[_Ring]] = defaultdict(list)
+    by_head: dict[str, list[_LoopGroup]] = defaultdict(list)
     for loop in sorted(workflow.graph.loops, key=lambda loop: len(loop.body)):
         head, sender = loop.edge.target, loop.edge.source
-        rings = by_head[head]
-        if rings and (sender in rings[-1].body or loop.edge.target_port == "next"):
-            rings[-1].body |= loop.body
-            rings[-1].senders.add(sender)
+        groups = by_head[head]
+        if groups and (sender in groups[-1].body or loop.edge.target_port == "next"):
+            groups[-1].body |= loop.body
+            groups[-1].senders.add(sender)
         else:
-            for ring in rings[-1:]:
-                ring.outermost = False
-            rings.append(_Ring(head, set(loop.body).union(*(ring.body for ring in rings[-1:])), {sender}))
-    return sorted((ring for rings in by_head.values() for ring in rings), key=lambda ring: len(ring.body))
+            for group in groups[-1:]:
+                group.outermost = False
+            groups.append(_LoopGroup(head, set(loop.body).union(*(group.body for group in groups[-1:])), {sender}))
+    return sorted((group for groups in by_head.values() for group in groups), key=lambda group: len(group.body))
 
 
 def _attempts(workflow: Workflow, name: str) -> int:
@@ -177,3 +179,31 @@ def _one_pass(workflow: Workflow, region: set[str], stands_for: dict[str, str], 
         for port in ports[name]:
             below[parent[name]][port] += total
     return _dearest(below[root].values())
+
+
+def _most_tasks(workflow: Workflow, name: str, inputs: Mapping[str, Value]) -> int:
+    """How many tasks a fan-out can make, given the limits upstream of it."""
+    fan_out = workflow.nodes[name]
+    coming = _most_items(workflow, workflow.graph.feeds(name)[0], inputs) if fan_out.splits_value else math.inf
+    return int(min(fan_out.most_tasks(), coming))
+
+
+def _most_items(workflow: Workflow, edge: Edge | None, inputs: Mapping[str, Value]) -> float:
+    """The longest list that an edge can carry."""
+
+    def given(template: str) -> tuple[Value, Schema]:
+        name = match[1] if (match := _ONE_INPUT.fullmatch(template)) else ""
+        return inputs.get(name), workflow.inputs.get(name, {})
+
+    graph, most = workflow.graph, math.inf
+    while edge:
+        node = workflow.nodes[edge.source]
+        most = min(most, node.most_items(edge.source_port, given))
+        if node.waits_for_person:
+            break  # an edit can add to a list
+        edge = graph.feeds(edge.source)[0] if node.keeps_items else graph.passed_on(edge)
+        if edge and (tasks := workflow.nodes[edge.target].most_tasks()):
+            if graph.carries(edge) != "items":
+                break  # the join wrote Markdown, whose lines nothing limits
+            most = min(most, tasks)
+    return most

@@ -1,5 +1,3 @@
-"""A workflow's eval file."""
-
 from collections.abc import Iterator
 from typing import Any
 

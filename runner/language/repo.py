@@ -83,7 +83,7 @@ class Repo:
                 found.setdefault(path.stem, []).append(path)
         return found
 
-    def strays(self) -> list[Path]:
+    def unread_files(self) -> list[Path]:
         """Files that look like a schedule, a workflow or its tests, in a place or under a name that is never read."""
         found = [path for folder in _entries(self.root / "schedules") for path in _entries(folder)]
         for entry in _entries(self.root / "workflows"):

@@ -1,5 +1,3 @@
-"""A schedule file."""
-
 from collections.abc import Iterator
 from typing import Any
 from zoneinfo import ZoneInfo

@@ -51,9 +51,8 @@ def _uses(source: str) -> Uses:
     members: dict[int, str] = {}
     for node in everything:
         if isinstance(node, nodes.Filter | nodes.Test):
-            what, known = (
-                ("filter", ENVIRONMENT.filters) if isinstance(node, nodes.Filter) else ("test", ENVIRONMENT.tests)
-            )
+            what = "filter" if isinstance(node, nodes.Filter) else "test"
+            known = ENVIRONMENT.filters if what == "filter" else ENVIRONMENT.tests
             if node.name not in known:
                 return Uses(error=f"there is no {what} {node.name!r}", hint=suggest(node.name, known, f"{what}s"))
         elif isinstance(node, nodes.Extends | nodes.Include | nodes.Import | nodes.FromImport):

@@ -1,5 +1,3 @@
-"""A workflow's tests file."""
-
 from collections.abc import Iterator
 from datetime import date
 from typing import Any, Self

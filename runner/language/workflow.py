@@ -1,5 +1,3 @@
-"""A workflow file."""
-
 import functools
 from collections.abc import Iterator
 
@@ -61,14 +59,12 @@ class Workflow(File):
         inputs = [name for name, node in self.nodes.items() if not node.ins]
         for name in inputs[1:]:
             hint = f"Wire {inputs[0]!r} to every node that needs it."
-            yield Problem(
-                ("nodes", name), f"{name!r} is a second input node, and a workflow has at most one.", hint, True
-            )
+            message = f"{name!r} is a second input node, and a workflow has at most one."
+            yield Problem(("nodes", name), message, hint, True)
         for name, node in self.nodes.items():
             for at, message, hint in node.faults():
                 yield Problem(("nodes", name, *at), message, hint, on_key=True)
         for name, schema in self.data.get("inputs", {}).items():
             for problem in check_value(schema, schema["default"], "Its default")[:1] if "default" in schema else ():
-                yield Problem(
-                    ("inputs", name, "default"), f"The input {name!r} is wrong. {problem.message}", problem.hint
-                )
+                message = f"The input {name!r} is wrong. {problem.message}"
+                yield Problem(("inputs", name, "default"), message, problem.hint)

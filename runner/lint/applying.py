@@ -6,11 +6,13 @@ broken reports, so that one mistake gives one finding. If none is, the rules of 
 
 import functools
 import itertools
+from collections.abc import Iterable
 from typing import Any
 
 from runner.kinds.registry import Kinds, Registry
 from runner.language.file import File
-from runner.lint.locating import Breach
+from runner.language.validation import Problem
+from runner.lint.findings import Violation
 
 MOST_PER_RULE = 50
 """In one file. Each error's hint is a search among the known names, and nobody reads so many."""
@@ -25,25 +27,29 @@ def rules_named(*names: str) -> Kinds:
     return {name: Registry().kinds("rules")[name] for name in names}
 
 
-def breaches(rules: Kinds, *subject: Any) -> list[Breach]:
+def problems_of(rule: Any, *subject: Any) -> Iterable[Problem]:
+    return rule.check(*subject) if isinstance(subject[0], getattr(rule, "APPLIES_TO", object)) else ()
+
+
+def violations(rules: Kinds, *subject: Any) -> list[Violation]:
     return [
-        Breach(name, problem)
+        Violation(name, problem)
         for name, rule in rules.items()
-        for problem in itertools.islice(rule.check(*subject), MOST_PER_RULE)
+        for problem in itertools.islice(problems_of(rule, *subject), MOST_PER_RULE)
     ]
 
 
-def first_broken(rules: Kinds, *subject: Any) -> list[Breach]:
-    return next((found for name, rule in rules.items() if (found := breaches({name: rule}, *subject))), [])
+def first_broken(rules: Kinds, *subject: Any) -> list[Violation]:
+    return next((found for name, rule in rules.items() if (found := violations({name: rule}, *subject))), [])
 
 
-def unfit(file: File) -> list[Breach]:
+def field_violations(file: File) -> list[Violation]:
     """The rest of the `schema` rule, for a file that fits its schema."""
-    return [Breach("schema", problem) for problem in itertools.islice(file.problems(), MOST_PER_RULE)]
+    return [Violation("schema", problem) for problem in itertools.islice(file.problems(), MOST_PER_RULE)]
 
 
-def without_cascade(found: list[Breach], registry: Registry) -> list[Breach]:
+def without_cascade(found: list[Violation], registry: Registry) -> list[Violation]:
     """Only those of the first broken rule of form or wiring, or else all."""
-    broken = {breach.rule for breach in found}
+    broken = {violation.rule for violation in found}
     first = next((rule for rule in rules_of(registry, "form", "wiring") if rule in broken), None)
-    return [breach for breach in found if first in (None, breach.rule)]
+    return [violation for violation in found if first in (None, violation.rule)]

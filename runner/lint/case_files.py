@@ -1,22 +1,24 @@
 """Lints the tests and the eval beside a workflow."""
 
+from itertools import islice
+
 from runner.kinds.fields import KeyPath
 from runner.language.evals import Eval
 from runner.language.tests import Tests
 from runner.language.workflow import Workflow
-from runner.lint.applying import MOST_PER_RULE, breaches, rules_named, without_cascade
+from runner.lint.applying import MOST_PER_RULE, rules_named, violations, without_cascade
 from runner.lint.context import Context
-from runner.lint.locating import Breach
+from runner.lint.findings import Violation
 
 KINDS: dict[str, type[Tests] | type[Eval]] = {"tests": Tests, "eval": Eval}
 _RULE_OF_KEY = {"inputs": "inputs", "tools": "unknown-tool", "sql": "unknown-tool"}
 
 
-def check(file: Tests | Eval, workflow: Workflow | None, context: Context) -> list[Breach]:
+def check(file: Tests | Eval, workflow: Workflow | None, context: Context) -> list[Violation]:
     """`workflow` is None if it, or one that it mounts, has an error."""
     problems = file.check_against(workflow, context.repo) if workflow else ()
-    against = [Breach(_rule(problem.at), problem) for problem, _ in zip(problems, range(MOST_PER_RULE), strict=False)]
-    own = breaches(rules_named("pattern", "unknown-model"), file, context)
+    against = [Violation(_rule(problem.at), problem) for problem in islice(problems, MOST_PER_RULE)]
+    own = violations(rules_named("pattern", "unknown-model"), file, context)
     return without_cascade(against + own, context.repo.registry)
 
 

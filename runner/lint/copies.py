@@ -8,9 +8,9 @@ from runner.kinds.registry import Kinds
 from runner.language.mounts import Mount, copy_key, mount_at, mounted, mounts_of, overridden, overridden_mounts
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
-from runner.lint.applying import breaches, first_broken, rules_of, unfit
+from runner.lint.applying import field_violations, first_broken, rules_of, violations
 from runner.lint.context import Context
-from runner.lint.locating import Breach
+from runner.lint.findings import Violation
 
 MAX_COPIED_NODES = 10_000
 
@@ -18,17 +18,17 @@ MAX_COPIED_NODES = 10_000
 class Copies:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._faults: dict[str, list[Breach]] = {}
+        self._faults: dict[str, list[Violation]] = {}
 
     def _rules(self, stage: str) -> Kinds:
         return rules_of(self._context.repo.registry, stage)
 
-    def too_many(self, parent: Workflow) -> list[Breach]:
+    def too_many(self, parent: Workflow) -> list[Violation]:
         """Each copy is linted whole, so two files within the other limits could hold a million nodes."""
         if sum(self._size(mount.uses, mount.overrides) for mount in mounts_of(parent).values()) <= MAX_COPIED_NODES:
             return []
         message = f"The copies that its overrides make hold over {MAX_COPIED_NODES:,} nodes."
-        return [Breach("limit", Problem(("nodes",), message, "Pass what differs as inputs, under `with`.", True))]
+        return [Violation("limit", Problem(("nodes",), message, "Pass what differs as inputs, under `with`.", True))]
 
     def _size(self, uses: str, overrides: Any) -> int:
         if not overrides or not isinstance(overrides, dict) or not (child := self._context.declared(uses)):
@@ -40,18 +40,18 @@ class Copies:
             if (inner := mounts.get(name)) and isinstance(fields, dict)
         )
 
-    def undrawable(self, parent: Workflow, name: str, child: Workflow) -> list[Breach]:
+    def undrawable(self, parent: Workflow, name: str, child: Workflow) -> list[Violation]:
         """Why a mount's copy cannot be drawn. Every node that it overrides must be there."""
         mount = mount_at(parent, name)
         if (key := copy_key(parent, name)) not in self._faults:
             document = overridden(parent, mount, child)
             if not (found := first_broken(self._rules("form"), Workflow, document, self._context)):
                 copy = mounted(self._context.repo, parent, name)
-                found = unfit(copy) or first_broken(self._rules("wiring"), copy, self._context)
+                found = field_violations(copy) or first_broken(self._rules("wiring"), copy, self._context)
             self._faults[key] = found
         return self._faults[key]
 
-    def check(self, parent: Workflow, names: Iterable[str]) -> Iterator[Breach]:
+    def check(self, parent: Workflow, names: Iterable[str]) -> Iterator[Violation]:
         """What the overrides of these mounts break, each at the override."""
         for name in names:
             if not (mount := mount_at(parent, name)).overrides:
@@ -59,14 +59,17 @@ class Copies:
             child = self._context.workflow(mount.uses)
             if not child or mount.overrides.keys() - child.nodes.keys():
                 continue
-            for breach in self.undrawable(parent, name, child) or self._content(parent, name, mount, child):
-                inner = breach.problem.at[1:] if breach.problem.at[:1] == ("nodes",) else ()
-                message = f"In the copy of {child.name!r}: {breach.problem.message}"
+            for violation in self.undrawable(parent, name, child) or self._content(parent, name, mount, child):
+                inner = violation.problem.at[1:] if violation.problem.at[:1] == ("nodes",) else ()
+                message = f"In the copy of {child.name!r}: {violation.problem.message}"
                 at = ("nodes", name, "overrides", *inner)
-                yield breach._replace(problem=replace(breach.problem, at=at, message=message))
+                yield violation._replace(problem=replace(violation.problem, at=at, message=message))
 
-    def _content(self, parent: Workflow, name: str, mount: Mount, child: Workflow) -> list[Breach]:
+    def _content(self, parent: Workflow, name: str, mount: Mount, child: Workflow) -> list[Violation]:
         copy = mounted(self._context.repo, parent, name)
-        found = breaches(self._rules("content"), copy, self._context)
-        own = breaches(self._rules("content"), child, self._context) if found else []
-        return [*(breach for breach in found if breach not in own), *self.check(copy, overridden_mounts(mount, copy))]
+        found = violations(self._rules("content"), copy, self._context)
+        own = violations(self._rules("content"), child, self._context) if found else []
+        return [
+            *(violation for violation in found if violation not in own),
+            *self.check(copy, overridden_mounts(mount, copy)),
+        ]

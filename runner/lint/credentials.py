@@ -4,10 +4,8 @@ import functools
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from runner.language.document import Document
-from runner.lint.findings import Finding
 
 SENSITIVE_NAME = (
     r"(?i)auth(?!or\b|ors)|cookie|credential|pass(word|wd)?$|secret|token$|(^|api|access|[_-])key$|^sig(nature)?$"
@@ -28,7 +26,7 @@ _PAIR = r"""(?<![\w-])([\w-]+)(?:=([^&#\s"']+)|["']?:)"""
 _VALUE = r"""[ \t]*(?:[>|][+-]?\n\s*)?(?:&[\w-]+ +)?(?:"([^"\n]*)|'([^'\n]*)|([^\s\[{][^\n]*))"""
 _MISSPELT_NAME = r"(?i)api.?k|passw|secr"
 _SHORTEST = 4
-_LONGEST_SHOWN = 1000
+LONGEST_SHOWN = 1000
 
 
 def masked(text: str, document: Document) -> str:
@@ -40,11 +38,6 @@ def masked(text: str, document: Document) -> str:
             if end - start >= min(len(secret), 3 * _SHORTEST) or text[end : end + 1] in ("…", ""):
                 text = text[:start] + "*" * (end - start) + text[end:]
     return text
-
-
-def masked_finding(finding: Finding, document: Document) -> Finding:
-    message, hint = (masked(text[:_LONGEST_SHOWN], document) for text in (finding.message, finding.hint))
-    return replace(finding, message=message, hint=hint)
 
 
 @functools.lru_cache(8)
@@ -69,5 +62,5 @@ def _suspects(text: str) -> Iterator[str]:
             continue
         if pair[2]:
             yield pair[2]
-        elif value := re.compile(_VALUE).match(text, pair.end(), pair.end() + _LONGEST_SHOWN):
+        elif value := re.compile(_VALUE).match(text, pair.end(), pair.end() + LONGEST_SHOWN):
             yield value[1] or value[2] or re.split(r", |\}|\]| #", value[3] or "")[0].strip()

@@ -6,8 +6,8 @@ from runner.core.errors import Refused
 from runner.language.evals import Eval
 from runner.language.repo import Repo
 from runner.language.tests import Tests
+from runner.lint.findings import Violation, located
 from runner.lint.linter import Linter
-from runner.lint.locating import Breach, located
 from runner.lint.preflight import LintFailed, require_clean
 
 CaseFile = TypeVar("CaseFile", Tests, Eval)
@@ -32,6 +32,6 @@ def open_case_file(repo: Repo, name: str, kind: type[CaseFile]) -> CaseFile:
         raise LintFailed(repo, errors)
     file = repo.load(kind, name, paths[0])
     # Lint skips this while the workflow is over its ceiling, which stops no run.
-    if breaches := [Breach("schema", problem) for problem in file.check_against(repo.workflow(name), repo)]:
-        raise LintFailed(repo, located(repo, file.document, breaches))
+    if violations := [Violation("schema", problem) for problem in file.check_against(repo.workflow(name), repo)]:
+        raise LintFailed(repo, located(repo, file.document, violations))
     return file

@@ -25,9 +25,8 @@ def require_clean(repo: Repo, *, workflows: Iterable[str] = (), schedules: Itera
         repo.schedule_path(name)
         if (schedule := linter.schedule(name)) and schedule.workflow in repo.workflow_paths:
             needed.add(schedule.workflow)
-    if errors := [
-        finding for finding in linter.check(linter.with_mounts(needed), schedules) if finding.severity == "error"
-    ]:
+    findings = linter.check(linter.with_mounts(needed), schedules)
+    if errors := [finding for finding in findings if finding.severity == "error"]:
         raise LintFailed(repo, errors)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 
+from runner.core.environment import environment
 from runner.core.errors import RunError
 from runner.language.prices import Model
 from runner.security import secrets
@@ -37,11 +38,11 @@ def access(model: Model) -> Access:
 
 
 def _configured(model: Model) -> Access:
-    environment, provider = secrets.environment(), model.kind
+    variables, provider = environment(), model.kind
     options = {}
     for option, names in provider.variables.items():
-        if name := next((name for name in names if environment.get(name, "").strip()), None):
-            options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else environment[name].strip()
+        if name := next((name for name in names if variables.get(name, "").strip()), None):
+            options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else variables[name].strip()
     options |= {key: secrets.expand(given) for key in ("base_url", "api_key") if (given := getattr(model, key))}
     base_url, api_key = options.pop("base_url", None), options.pop("api_key", None)
     key_names = next((names for option, names in provider.variables.items() if option.endswith("key")), ())
@@ -54,7 +55,7 @@ def _configured(model: Model) -> Access:
     if not has_key and (provider.default_url or any(os.environ.get(name, "").strip() for name in key_names)):
         hint = "Set it in the environment, or in .env at the repo's root."
         raise RunError("model", f"{model} needs a key, and {key_names[0]} is not set.", hint)
-    environment_hash = 0 if provider.default_url else hash(frozenset(environment.items()))
+    environment_hash = 0 if provider.default_url else hash(frozenset(variables.items()))
     return Access(base_url, api_key, tuple(options.items()), environment_hash)
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import httpx2
 
 call_trace: ContextVar[Trace | None] = ContextVar("call_trace", default=None)
-"""Set in the thread that makes a call, from `http.hanging_up`."""
+"""Set in the thread that makes a call, from `http.closing_connections`."""
 
 
 def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env: bool) -> "httpx2.Client":

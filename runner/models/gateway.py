@@ -23,7 +23,7 @@ from runner.models import clients, tokens
 from runner.models.connections import call_trace
 from runner.models.failures import CallFailed, explain
 from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
-from runner.net.http import Trace, hanging_up
+from runner.net.http import Trace, closing_connections
 from runner.records.run import Call
 
 _POLL_SECONDS = 0.05
@@ -89,9 +89,8 @@ def _prepare(
     run, settings = visit.run, visit.run.repo.settings
     model = model_of(visit, node)
     if not settings.policy.allows(model):
-        raise RunError(
-            "policy", f"The repo's policy does not allow {model}.", "See `policy.models` in cronograph.yaml."
-        )
+        message = f"The repo's policy does not allow {model}."
+        raise RunError("policy", message, "See `policy.models` in cronograph.yaml.")
     access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
 
     def report(label: str, done: int, total: int | None) -> None:
@@ -150,7 +149,7 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, reply))
         return reply
 
-    with hanging_up() as trace:
+    with closing_connections() as trace:
         return visit.deadline.within(seconds, f"The call to {model}").call(lambda: ask(trace))
 
 

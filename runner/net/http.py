@@ -82,14 +82,14 @@ def request(
     """A 2xx or 304 reply, else an HttpError, or the deadline's own error. Nothing is retried.
 
     `timeout` covers the whole exchange, redirects included, from when the host's turn comes. `public_only` is for a URL
-    that a stranger chose: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
+    from outside the repo: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
     """
     target, own_headers = _prepare(url, headers or {})
     home, limit = _origin(target), None
     for _ in range(MAX_REDIRECTS + 1):
         _check(target, allowed_hosts)
         try:
-            with turn_at(target.netloc.decode(), limit or deadline), hanging_up() as trace:
+            with turn_at(target.netloc.decode(), limit or deadline), closing_connections() as trace:
                 limit = limit or deadline.within(timeout, "The request")
                 sent = own_headers if _origin(target) == home else {}
                 exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace)
@@ -106,7 +106,7 @@ def request(
         if isinstance(reply, Response):
             return reply
         status, target = reply
-        # Any other redirect would drop the body and still report success, or hand the body to a stranger.
+        # Any other redirect would drop the body and still report success, or hand the body to another host.
         if method == "POST" and (status not in (307, 308) or _origin(target) != home):
             raise HttpError(f"HTTP {status}: the address has moved", status=status)
     raise HttpError(f"it redirects more than {MAX_REDIRECTS} times")
@@ -166,12 +166,12 @@ def _at_any(addresses: list[str], exchange: Callable[[str], _Reply], limit: Dead
 
 
 @contextmanager
-def hanging_up() -> Iterator[Trace]:
+def closing_connections() -> Iterator[Trace]:
     """Ends the connections on leaving, so that a host that trickles cannot keep a thread past the deadline."""
     connections: list[socket.socket] = []
     left = False
 
-    def hang_up() -> None:
+    def close_all() -> None:
         while connections:
             with suppress(IndexError, OSError), connections.pop() as connection:
                 connection.shutdown(socket.SHUT_RDWR)
@@ -185,13 +185,13 @@ def hanging_up() -> Iterator[Trace]:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 60)
             connections.append(connection)
             if left:
-                hang_up()
+                close_all()
 
     try:
         yield trace
     finally:
         left = True
-        hang_up()
+        close_all()
 
 
 def _exchange(

@@ -45,15 +45,12 @@ class Diagram:
 
 
 def diagram_of(workflow: Workflow, nodes: Mapping[str, Mark], edges: Mapping[Wire, Mark]) -> Diagram:
+    # Mermaid turns whichever edge of a loop it meets last. With the starts first, that is the one that goes back.
+    names = dict.fromkeys([*workflow.graph.starts, *workflow.nodes])
     return Diagram(
-        tuple(box_of(workflow, name, nodes.get(name)) for name in _reading_order(workflow)),
+        tuple(box_of(workflow, name, nodes.get(name)) for name in names),
         tuple(arrow_of(workflow, edge, edges.get(wire(edge))) for edge in workflow.edges),
     )
-
-
-def _reading_order(workflow: Workflow) -> list[str]:
-    """Mermaid turns whichever edge of a loop it meets last. With the starts first, that is the one that goes back."""
-    return list(dict.fromkeys([*workflow.graph.starts, *workflow.nodes]))
 
 
 def box_of(workflow: Workflow, name: str, mark: Mark | None) -> Box:
@@ -69,16 +66,12 @@ def arrow_of(workflow: Workflow, edge: Edge, mark: Mark | None) -> Arrow:
         ports.insert(0, "out")
     lines = [" → ".join(ports)] if ports else []
     if loop:
-        lines.append(f"up to {_laps(workflow, edge)}")
+        laps = workflow.nodes[edge.target].most_laps() or workflow.nodes[edge.source].most_laps()
+        assert laps
+        lines.append(f"up to {plural(*laps)}")
     elif graph.out_port(edge).type == "tasks":
         lines.append("each task")
     return Arrow(edge.source, edge.target, tuple(lines), loop, mark)
-
-
-def _laps(workflow: Workflow, edge: Edge) -> str:
-    laps = workflow.nodes[edge.target].most_laps() or workflow.nodes[edge.source].most_laps()
-    assert laps
-    return plural(*laps)
 
 
 def _facts(workflow: Workflow, node: Node) -> Iterator[str]:

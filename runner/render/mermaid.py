@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from runner.content.text import printable
 from runner.content.values import shorten
@@ -25,15 +24,10 @@ _SPLIT = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=ﬂ)(?=°)|(?<=¶)(?=ß)|(
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
-class _Colours(NamedTuple):
-    fill: str
-    stroke: str
-
-
 # A marked box sets its text colour too, so it reads the same on a light page and a dark one.
-_INK = "#1f2328"
-_GREEN, _RED, _AMBER = _Colours("#d3f5db", "#2da44e"), _Colours("#ffe0de", "#e5484d"), _Colours("#fff1b8", "#bf8700")
-_COLOURS: dict[Mark, _Colours] = {
+_TEXT_COLOUR = "#1f2328"
+_GREEN, _RED, _AMBER = ("#d3f5db", "#2da44e"), ("#ffe0de", "#e5484d"), ("#fff1b8", "#bf8700")  # fill, stroke
+_COLOURS: dict[Mark, tuple[str, str]] = {
     "added": _GREEN,
     "removed": _RED,
     "changed": _AMBER,
@@ -50,7 +44,7 @@ def as_mermaid(diagram: Diagram) -> str:
     for mark, (fill, stroke) in _COLOURS.items():
         line = f"stroke:{stroke},stroke-width:2px" + (",stroke-dasharray:4 3" if mark == "removed" else "")
         if boxes := [ids[box.name] for box in diagram.boxes if box.mark == mark]:
-            lines += [f"classDef {mark} fill:{fill},color:{_INK},{line}", f"class {','.join(boxes)} {mark}"]
+            lines += [f"classDef {mark} fill:{fill},color:{_TEXT_COLOUR},{line}", f"class {','.join(boxes)} {mark}"]
         if arrows := [str(number) for number, arrow in enumerate(diagram.arrows) if arrow.mark == mark]:
             lines.append(f"linkStyle {','.join(arrows)} {line}")
     return "\n  ".join(["flowchart TD", *lines]) + "\n"

@@ -100,10 +100,8 @@ def _replace(text: str, applies: Callable[[re.Match[str], Place], bool], spell: 
 
 
 def _is_secret_here(match: re.Match[str], place: Place) -> bool:
-    before, after = (
-        match.string[max(0, match.start() - _LOOK_BACK) : match.start()],
-        match.string[match.end() : match.end() + 2],
-    )
+    before = match.string[max(0, match.start() - _LOOK_BACK) : match.start()]
+    after = match.string[match.end() : match.end() + 2]
     if place == Place.AS_A_PASSWORD:
         in_a_url = before.endswith(":") and after.startswith("@")
         return in_a_url or bool(_BEFORE_A_PASSWORD.search(before[-20:]) and not after[:1].isalnum())

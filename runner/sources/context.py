@@ -44,7 +44,7 @@ class Context:
     deadline: Deadline
     surroundings: Surroundings
     private_hosts: Sequence[str] | None = None
-    """Where a stranger chose the addresses: globs of the only hosts that need not be public."""
+    """Where a reply named the addresses: globs of the only hosts that need not be public."""
 
 
 class Unreadable(RunError):

@@ -53,7 +53,7 @@ def origin(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc.rpartition("@")[2].lower().removesuffix(usual_port)
 
 
-def for_strangers(context: Context, *homes: str) -> Context:
+def public_only(context: Context, *homes: str) -> Context:
     """For addresses that a reply named. They and their redirects must be public, or on the host of one of `homes`."""
     return replace(context, private_hosts=[glob.escape(urlsplit(home.strip()).hostname or "") for home in homes])
 

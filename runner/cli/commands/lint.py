@@ -32,14 +32,14 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
     repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
     linter = Linter(repo)
     workflows, schedules = set(repo.workflow_paths), set(repo.schedule_paths)
-    strays = repo.strays()
+    unread = repo.unread_files()
     if paths:
         from runner.lint.selection import select
 
         named = [_in_repo(path, linter) for path in paths]
         workflows, schedules = select(linter, named)
-        strays = [stray for stray in strays if not {stray, *stray.parents}.isdisjoint(named)]
-    findings = linter.check(workflows, schedules, strays)
+        unread = [path for path in unread if not {path, *path.parents}.isdisjoint(named)]
+    findings = linter.check(workflows, schedules, unread)
     form = "json" if as_json else form
     click.echo(importlib.import_module(f"runner.lint.formats.{form}").render(findings, repo), nl=False)
     errors = sum(finding.severity == "error" for finding in findings)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from runner.core.errors import Refused
 from runner.kinds.fields import KeyPath
@@ -23,14 +24,14 @@ def check(file: File, context: Context) -> Problems:
         return
     policy_budget = settings.policy.budget.amounts()
     if isinstance(file, Workflow | Schedule) and file.budget.amounts() and not policy_budget:
-        for model in sorted(filter(_unpriced, _covered(file, settings, context)), key=str)[:1]:
+        for model in sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)[:1]:
             yield Problem(("budget",), f"This budget cannot be kept: {model} has no known price.", _PRICE_HINT, True)
     if settings.policy.models is not None or policy_budget:
         for at, model in dict(_choices(file, settings)).items():
             if not settings.policy.allows(model):
                 hint = f"It allows: {', '.join(settings.policy.models or ['none'])}."
                 yield Problem(at, f"The repo's policy does not allow the model {model}.", hint)
-            elif policy_budget and _unpriced(model):
+            elif policy_budget and not has_price(model):
                 yield Problem(at, f"The policy's budget cannot be kept: {model} has no known price.", _PRICE_HINT)
     if policy_budget or settings.policy.hosts is not None:
         from runner.lint import policy
@@ -38,10 +39,6 @@ def check(file: File, context: Context) -> Problems:
         yield from policy.forbidden_hosts(file, settings)
         if context.reviewing:
             yield from policy.excess(file, settings, context)
-
-
-def _unpriced(model: Model) -> bool:
-    return not has_price(model)
 
 
 def _models(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, Model]]:

@@ -1,16 +1,15 @@
 """A cron expression is invalid or never fires."""
 
 from runner.core.cron import normalise
-from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 
+APPLIES_TO = Schedule
 
-def check(file: File, context: Context) -> Problems:
-    if not isinstance(file, Schedule):
-        return
-    for place, expression in enumerate(file.cron or ()):
+
+def check(schedule: Schedule, context: Context) -> Problems:
+    for place, expression in enumerate(schedule.cron or ()):
         try:
             normalise(expression)
         except ValueError as reason:

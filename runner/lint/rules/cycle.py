@@ -1,5 +1,6 @@
 """A cycle does not close on a loop port."""
 
+import contextlib
 import itertools
 from graphlib import CycleError, TopologicalSorter
 
@@ -12,29 +13,23 @@ STAGE = "wiring"
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
+    with contextlib.suppress(CycleError):
+        if workflow.graph.order:
+            return
     forward = [edge for edge in workflow.edges if not workflow.graph.in_port(edge).loop]
-    if _is_acyclic(workflow):
-        return
     reported = set()
-    while ring := _ring(forward, workflow):
-        steps = set(itertools.pairwise(ring))
+    while cycle := _first_cycle(forward, workflow):
+        steps = set(itertools.pairwise(cycle))
         last = next(edge for edge in reversed(forward) if (edge.source, edge.target) in steps)
         # Cycles that one edge closes are one mistake, whichever of their edges comes last in the file.
-        forward = [edge for edge in forward if (edge.source, edge.target) != (ring[-2], ring[-1])]
+        forward = [edge for edge in forward if (edge.source, edge.target) != (cycle[-2], cycle[-1])]
         if last not in reported:
             reported.add(last)
             hint = "A loop must close on a `feedback` port, from a grader or an approval, or on a planner's `next`."
-            yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(ring), 200)}.", hint)
+            yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(cycle), 200)}.", hint)
 
 
-def _is_acyclic(workflow: Workflow) -> bool:
-    try:
-        return bool(workflow.graph.order)
-    except CycleError:
-        return False
-
-
-def _ring(edges: list[Edge], workflow: Workflow) -> list[str]:
+def _first_cycle(edges: list[Edge], workflow: Workflow) -> list[str]:
     """The first cycle that a walk from the starts runs into, from the node where it enters back to that node."""
     sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(workflow.graph.starts, ()))
     for edge in edges:

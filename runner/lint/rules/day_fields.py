@@ -3,16 +3,16 @@
 import contextlib
 
 from runner.core.cron import normalise
-from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 
 STAGE = "warning"
+APPLIES_TO = Schedule
 
 
-def check(file: File, context: Context) -> Problems:
-    for place, written in enumerate(file.cron or ()) if isinstance(file, Schedule) else ():
+def check(schedule: Schedule, context: Context) -> Problems:
+    for place, written in enumerate(schedule.cron or ()):
         with contextlib.suppress(ValueError):  # `cron` reports it
             _, _, date, _, weekday = normalise(written).split()
             if not date.startswith("*") and not weekday.startswith("*"):

@@ -9,7 +9,6 @@ from cronsim import CronSim
 
 from runner.core.cron import follows_clock, instants, normalise
 from runner.core.times import now
-from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
@@ -17,13 +16,12 @@ from runner.lint.rules.timezone import is_zone
 
 STAGE = "warning"
 _DAYS_AHEAD = 400
+APPLIES_TO = Schedule
 
 
-def check(file: File, context: Context) -> Problems:
-    if not isinstance(file, Schedule):
-        return
-    name = file.timezone or (context.settings.timezone if context.settings else None)
-    for place, written in enumerate(file.cron or ()) if name and is_zone(name) else ():
+def check(schedule: Schedule, context: Context) -> Problems:
+    name = schedule.timezone or (context.settings.timezone if context.settings else None)
+    for place, written in enumerate(schedule.cron or ()) if name and is_zone(name) else ():
         with contextlib.suppress(ValueError):  # `cron` reports it
             if message := _odd_slot(normalise(written), ZoneInfo(name or "UTC")):
                 hint = "Pick another hour, or accept it with `# cronograph: ignore[dst]` on this line."

@@ -13,19 +13,18 @@ def check(workflow: Workflow, context: Context) -> Problems:
             continue
         workers = [edge.target for edge in graph.leaving[name]]
         results = [edge for worker in workers for edge in graph.leaving[worker]]
-        strays = [edge for edge in results if not workflow.nodes[edge.target].gathers()]
+        not_joins = [edge for edge in results if not workflow.nodes[edge.target].gathers()]
         joins = sorted({edge.target for edge in results})
         revised = [edge for worker in workers for edge in graph.entering[worker] if graph.in_port(edge).loop]
         if node.splits_value and len(workers) > 1:
             message = f"The map {name!r} has {len(workers)} workers, and cannot choose between them."
             yield at_node(name, message, "Keep one, or use a supervisor.")
-        elif strays:
-            message = f"`{strays[0]}` would run {strays[0].target!r} once for each task of {name!r}."
+        elif not_joins:
+            message = f"`{not_joins[0]}` would run {not_joins[0].target!r} once for each task of {name!r}."
             yield at_node(name, message, "Wire each worker to one `{type: join}`, and to nothing else.")
         elif len(joins) > 1:
-            yield at_node(
-                name, f"The workers of {name!r} feed several joins: {', '.join(joins)}.", "Wire them all to one."
-            )
+            message = f"The workers of {name!r} feed several joins: {', '.join(joins)}."
+            yield at_node(name, message, "Wire them all to one.")
         elif revised:
             message = f"`{revised[0]}` revises a worker of {name!r}, without saying for which task."
             yield at_node(name, message, "Send the feedback to a supervisor, or mount a workflow that has the loop.")

@@ -17,9 +17,8 @@ def check(workflow: Workflow, context: Context) -> Problems:
         carried = graph.carries(edge)
         if taken == "feedback" and carried != "feedback":
             hint = "Only a grader's `revise` and an approval's `rejected` give feedback."
-            yield at_edge(
-                edge, f"`{edge}` carries no feedback, so {edge.target!r} would have nothing to revise by.", hint
-            )
+            message = f"`{edge}` carries no feedback, so {edge.target!r} would have nothing to revise by."
+            yield at_edge(edge, message, hint)
         elif carried == "tasks" and not target.can_work:
             workers = ", ".join(name for name, kind in context.repo.registry.kinds("nodes").items() if kind.can_work)
             message = f"`{edge}` sends tasks to the {target.type} {edge.target!r}, which cannot work on them."

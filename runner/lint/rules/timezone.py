@@ -4,27 +4,22 @@ import functools
 import zoneinfo
 
 from runner.core.errors import suggest
-from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
 from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 
+APPLIES_TO = Schedule | Settings
 
-def check(file: File, context: Context) -> Problems:
-    if not isinstance(file, Schedule | Settings):
-        return
+
+def check(file: Schedule | Settings, context: Context) -> Problems:
     if file.timezone and not is_zone(file.timezone):
         by_city = [zone for zone in _zones() if file.timezone.lower() in (zone.lower(), zone.lower().split("/")[-1])]
         near = suggest(by_city[0] if by_city else file.timezone, _zones())
         hint = near if near.startswith("Did") else "Use an IANA name, such as Europe/Oslo or UTC."
         yield Problem(("timezone",), f"There is no time zone {file.timezone!r}.", hint)
-    if (
-        isinstance(file, Schedule)
-        and file.cron
-        and context.settings
-        and not (file.timezone or context.settings.timezone)
-    ):
+    settings = context.settings
+    if isinstance(file, Schedule) and file.cron and settings and not (file.timezone or settings.timezone):
         hint = "Add `timezone: Europe/Oslo`, for example, here or in cronograph.yaml."
         yield Problem(("cron",), "`cron` needs a time zone, or its hours would depend on the machine.", hint, True)
 

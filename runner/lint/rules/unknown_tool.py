@@ -1,16 +1,15 @@
 """An agent lists a tool that is not defined."""
 
 from runner.core.errors import suggest
-from runner.language.file import File
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
 
+APPLIES_TO = Workflow
 
-def check(file: File, context: Context) -> Problems:
-    if not isinstance(file, Workflow):
-        return
-    for at, tool in file.marked["tool"]:
-        if tool not in file.tools:
-            hint = suggest(tool, file.tools, "tools") if file.tools else "Define it under `tools` at the top."
+
+def check(workflow: Workflow, context: Context) -> Problems:
+    for at, tool in workflow.marked["tool"]:
+        if tool not in workflow.tools:
+            hint = suggest(tool, workflow.tools, "tools") if workflow.tools else "Define it under `tools` at the top."
             yield Problem(at, f"There is no tool {tool!r}.", hint)

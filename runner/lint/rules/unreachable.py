@@ -13,6 +13,5 @@ def check(workflow: Workflow, context: Context) -> Problems:
     for name in sorted(workflow.nodes, key=lambda name: bool(graph.feeds(name))):
         if name not in reached:
             reached |= graph.downstream([name])
-            yield at_node(
-                name, f"No start leads to {name!r}, so it would never run.", "Wire an edge into it, or remove it."
-            )
+            message = f"No start leads to {name!r}, so it would never run."
+            yield at_node(name, message, "Wire an edge into it, or remove it.")

@@ -41,7 +41,8 @@ class FetchPlan:
 
 def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: Registry) -> FetchPlan:
     """From the node as its file spells it."""
-    data = {key: render(value, variables) for key, value in written.items() if _is_templated(key)}
+    templated = [key for key, field in Fetch.fields().items() if "template" in field.roles]
+    data = {key: render(value, variables) for key, value in written.items() if key in templated}
     # What the file spells may hold `${NAME}`. What an input supplies is data, and is never read for references.
     spelled = written["sources"] if isinstance(written["sources"], list) else None
     pairs = [
@@ -52,21 +53,14 @@ def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: 
     if isinstance(data["sources"], list):
         data["sources"] = [one for one, _ in pairs]
     if problems := check_declared(Fetch, data, registry):
-        raise RunError(
-            "input", f"With its templates filled in, this fetch is wrong. {problems[0].message}", problems[0].hint
-        )
+        message = f"With its templates filled in, this fetch is wrong. {problems[0].message}"
+        raise RunError("input", message, problems[0].hint)
     node: Any = Fetch.build(data)
-    if any(
-        isinstance(getattr(node, key), str)
-        for key in ("sources", "new_only", "limit", "include", "exclude", "full_text")
-    ) or "{" in (node.since or ""):
+    never_text = (node.sources, node.new_only, node.limit, node.include, node.exclude, node.full_text)
+    if any(isinstance(value, str) for value in never_text) or "{" in (node.since or ""):
         raise RunError("input", "An input gave this fetch a template, and a run's data is never rendered.")
     entries = [_entry(one, as_spelled, variables, node.limit) for one, as_spelled in pairs]
     return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude, node.full_text)
-
-
-def _is_templated(key: str) -> bool:
-    return key in Fetch.fields() and "template" in Fetch.fields()[key].roles
 
 
 def _spread(entry: Any, kinds: Kinds) -> list[Any]:

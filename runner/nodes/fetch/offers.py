@@ -24,9 +24,9 @@ def offers_of(
     wanted_ids, titles = set(map(id, wanted)), withhold([item["title"] for item in items])
     offers: dict[Hashable, Offer] = {}
     for item, its, its_keys, title in zip(items, traits, keys, titles, strict=True):
-        twin = (its.link, its.title, its.text, its.date or its.id) if its else id(item)
+        identity = (its.link, its.title, its.text, its.date or its.id) if its else id(item)
         its = its and its._replace(title=_plain(redact(title)))
-        offers.setdefault(twin, Offer(item_handle(item), its, its_keys, id(item) in wanted_ids))
+        offers.setdefault(identity, Offer(item_handle(item), its, its_keys, id(item) in wanted_ids))
     return list(offers.values())
 
 

@@ -31,15 +31,13 @@ def obtain(model: HubModel, progress: OnProgress) -> Path:
             target.parent.mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(target.with_suffix(".lock"))
             try:
-                lock.acquire(blocking=False)
+                held = lock.acquire(blocking=False)
             except filelock.Timeout:
                 progress(f"Waiting for another process to prepare {model.title}", 0, None)
-                lock.acquire()
-            try:
+                held = lock.acquire()
+            with held:
                 if not target.exists():
                     _build(model, workspace, target, _by_percent(progress))
-            finally:
-                lock.release()
     except OSError as error:
         raise RunError(
             "model",

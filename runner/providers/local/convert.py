@@ -31,7 +31,7 @@ class _Tensor:
 
 def convert(source: Path, target: Path, report: Callable[[int, int], None]) -> None:
     """`source` must hold files that passed their checksums. `report` takes the bytes of weights read, and in all."""
-    config = _read_json(source / "config.json")
+    config = json.loads((source / "config.json").read_bytes())
     weights = source / "model.safetensors"
     tensors = _list_tensors(weights)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -57,10 +57,6 @@ def convert(source: Path, target: Path, report: Callable[[int, int], None]) -> N
             writer.write_tensor_data(gguf.quantize(values, tensor.stored_as))
             done += 2 * tensor.count
             report(done, total)
-
-
-def _read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
 
 
 def _list_tensors(path: Path) -> list[_Tensor]:
@@ -106,7 +102,7 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 
 def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], source: Path) -> None:
-    tokenizer = _read_json(source / "tokenizer.json")
+    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     tokens = {number: text for text, number in tokenizer["model"]["vocab"].items()}
     types = [gguf.TokenType.NORMAL] * len(tokens)
     for added in tokenizer["added_tokens"]:
@@ -120,4 +116,4 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], source:
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read_json(source / "tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(json.loads((source / "tokenizer_config.json").read_bytes())["chat_template"])

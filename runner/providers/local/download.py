@@ -31,7 +31,8 @@ def download(model: HubModel, folder: Path, progress: OnProgress) -> None:
         with _client(model) as client:
             for file in model.files:
                 url = f"{hub}/{model.repo}/resolve/{model.revision}/{file.name}"
-                _complete(client, url, file, folder / file.name, report)
+                if not _complete(client, url, file, folder / file.name, report):
+                    raise _failure(model, f"{file.name} does not match its published checksum")
                 finished += file.size
     except httpx2.HTTPStatusError as error:
         raise _failure(model, f"the hub answered HTTP {error.response.status_code}") from error
@@ -40,16 +41,10 @@ def download(model: HubModel, folder: Path, progress: OnProgress) -> None:
     except httpx2.HTTPError as error:
         cause = str(error) or type(error).__name__
         raise _failure(model, f"the connection to {httpx2.URL(hub).host} failed ({cause})") from error
-    except _WrongBytes as error:
-        raise _failure(model, f"{error} does not match its published checksum") from error
 
 
 def bytes_held(model: HubModel, folder: Path) -> int:
     return sum(_size(folder / file.name) for file in model.files)
-
-
-class _WrongBytes(Exception):
-    pass
 
 
 def _client(model: HubModel) -> httpx2.Client:
@@ -63,16 +58,17 @@ def _client(model: HubModel) -> httpx2.Client:
         raise _failure(model, reason) from error
 
 
-def _complete(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:
+def _complete(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> bool:
+    """Whether the file now matches its digest."""
     # What an earlier attempt left may be damaged, which earns one more try from the first byte.
     for _ in range(2 if _size(path) else 1):
         _resume(client, url, file, path, report)
         with path.open("rb") as data:
             if hashlib.file_digest(data, "sha256").hexdigest() == file.sha256:
                 report(file.size)
-                return
+                return True
         path.unlink()
-    raise _WrongBytes(file.name)
+    return False
 
 
 def _resume(client: httpx2.Client, url: str, file: HubFile, path: Path, report: Callable[[int], None]) -> None:

@@ -76,8 +76,5 @@ def _start_file(path: Path) -> Server:
 
 def _require(*packages: str) -> None:
     if missing := [package for package in packages if find_spec(package) is None]:
-        raise RunError(
-            "model",
-            f"The embedded model needs the 'local' extra (missing: {', '.join(missing)}).",
-            install_hint("local"),
-        )
+        message = f"The embedded model needs the 'local' extra (missing: {', '.join(missing)})."
+        raise RunError("model", message, install_hint("local"))

@@ -1,5 +1,3 @@
-"""JSON Feed."""
-
 import json
 from typing import Any
 

@@ -1,5 +1,3 @@
-"""The `files` source."""
-
 import os
 import re
 from collections.abc import Iterator

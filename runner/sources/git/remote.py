@@ -74,7 +74,7 @@ def fetch(remote: Remote, ref: str, depth: int, context: Context) -> tuple[Path,
     repository = context.surroundings.cache / "git" / key
     repository.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(repository.with_suffix(".lock"), timeout=_seconds(context)):
+        with FileLock(repository.with_suffix(".lock"), timeout=seconds_left(context)):
             for stale in repository.rglob("*.lock"):  # left by a fetch that was killed
                 stale.unlink()
             try:
@@ -110,7 +110,7 @@ def _fetch(repository: Path, remote: Remote, ref: str, context: Context, *option
         *(word for setting in settings for word in ("-c", setting)),
         *("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"),
         *(*options, "origin", f"+{ref}:{_TIP}"),
-        timeout=_seconds(context),
+        timeout=seconds_left(context),
         CRONOGRAPH_REMOTE=remote.url,
         GIT_ALLOW_PROTOCOL="https:http:ssh:git",
         GIT_NO_LAZY_FETCH="1",
@@ -121,5 +121,5 @@ def _fetch(repository: Path, remote: Remote, ref: str, context: Context, *option
     )
 
 
-def _seconds(context: Context) -> float:
+def seconds_left(context: Context) -> float:
     return min(TIMEOUT_SECONDS, context.deadline.remaining)

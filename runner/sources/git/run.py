@@ -1,5 +1,3 @@
-"""The `git` source."""
-
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +8,7 @@ from runner.content.text import clip, without_controls
 from runner.git.program import GitError, git
 from runner.records.reading import Reading
 from runner.sources.context import Context, Unreadable
-from runner.sources.git.remote import TIMEOUT_SECONDS, Remote, fetch, parse_remote
+from runner.sources.git.remote import Remote, fetch, parse_remote, seconds_left
 from runner.sources.git.spec import Git
 from runner.sources.places import in_repo, is_url, locate
 from runner.sources.text import MAX_TEXT, MAX_TITLE
@@ -75,7 +73,7 @@ def _log(commits: _Commits, context: Context) -> list[list[str]]:
         *([f"--max-age={max(0, int(context.since.timestamp()))}"] if context.since else []),
         *(commits.tip, "--"),
         *([f":(top,literal){commits.folder}"] if commits.folder else []),
-        timeout=min(TIMEOUT_SECONDS, context.deadline.remaining),
+        timeout=seconds_left(context),
     ).split("\0")
     return [listing[start : start + len(_FIELDS)] for start in range(1, len(listing), len(_FIELDS) + 1)]
 

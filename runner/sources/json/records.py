@@ -60,11 +60,9 @@ def _parse(text: str) -> Any:
 
 
 def _keys(value: Any) -> str:
-    return (
-        f"; its keys are {shorten(without_controls(', '.join(value)), 150)}"
-        if value and isinstance(value, dict)
-        else ""
-    )
+    if not (value and isinstance(value, dict)):
+        return ""
+    return f"; its keys are {shorten(without_controls(', '.join(value)), 150)}"
 
 
 def _at(value: Any, path: str) -> Any:

@@ -1,5 +1,3 @@
-"""The `json` source: its pages. `api_records` makes the items."""
-
 import re
 from dataclasses import replace
 from typing import Any
@@ -8,12 +6,12 @@ from urllib.parse import urldefrag, urlsplit
 from runner.core.errors import RunError
 from runner.net import http
 from runner.records.reading import Reading
-from runner.sources.concurrent import slightly_before
 from runner.sources.context import Context
 from runner.sources.entries import reading_of, web_address
 from runner.sources.json.records import record_item, records_of, unmatched
 from runner.sources.json.spec import Json
-from runner.sources.places import Document, for_strangers, load, origin
+from runner.sources.places import Document, load, origin, public_only
+from runner.sources.reader import slightly_before
 
 MAX_PAGES = 20
 _ACCEPT = {"accept": "application/json, */*;q=0.5"}
@@ -39,7 +37,7 @@ def _all_pages(first: Document, source: Json, context: Context) -> tuple[list[An
             return records, [f"it has more than the {number} pages that were read"]
         number += 1
         try:
-            page = _follow(url, source, for_strangers(context, source.json, first.url))
+            page = _follow(url, source, public_only(context, source.json, first.url))
             if page.url in visited:
                 break
             records += records_of(page.text, source.items)

@@ -1,5 +1,3 @@
-"""The `opml` source."""
-
 import re
 from dataclasses import replace
 from functools import partial
@@ -7,14 +5,14 @@ from html.parser import HTMLParser
 
 from runner.content.values import shorten
 from runner.records.reading import ListedFeed, Reading
-from runner.sources.concurrent import read_together, slightly_before
 from runner.sources.context import Context, Unreadable
 from runner.sources.entries import web_address
 from runner.sources.feed.run import read as read_feed
 from runner.sources.feed.spec import Feed
 from runner.sources.feed.xml_feed import mend, root_of
 from runner.sources.opml.spec import Opml
-from runner.sources.places import for_strangers, is_url, load, locate
+from runner.sources.places import is_url, load, locate, public_only
+from runner.sources.reader import read_together, slightly_before
 from runner.sources.text import from_unknown
 
 MAX_FEEDS = 1_000
@@ -34,7 +32,7 @@ def read(source: Opml, context: Context) -> Reading:
         raise Unreadable("it lists no feeds: none of its outlines has an xmlUrl")
     inner = replace(context, deadline=slightly_before(context.deadline))
     if document.base:
-        inner = for_strangers(inner, source.opml, document.url)
+        inner = public_only(inner, source.opml, document.url)
     else:  # only a list in the repo has paths, which are relative to it
         inner = replace(inner, folder=locate(source.opml, context).parent)
     feeds = [

@@ -1,5 +1,3 @@
-"""The `page` source, and the page that an item links to."""
-
 import threading
 from urllib.parse import urlsplit
 
@@ -12,7 +10,7 @@ from runner.security.secrets import redact_error
 from runner.sources.context import Context
 from runner.sources.entries import web_address
 from runner.sources.page.spec import Link, Page
-from runner.sources.places import download, for_strangers, is_url, load, origin
+from runner.sources.places import download, is_url, load, origin, public_only
 
 MAX_TEXT = 20_000
 _ACCEPT = {"accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"}
@@ -36,7 +34,7 @@ def read(source: Page, context: Context) -> Reading:
 
 def read_link(source: Link, context: Context) -> Reading:
     at_home = is_url(source.home) and origin(source.link) == origin(source.home)
-    guarded = for_strangers(context, source.home) if at_home else for_strangers(context)
+    guarded = public_only(context, source.home) if at_home else public_only(context)
     reply = download(source.link, _ACCEPT, guarded, articles.MAX_BYTES)
     article = _extract(reply.body, reply.url, reply.charset, context)
     text = clip(article.text, MAX_TEXT)

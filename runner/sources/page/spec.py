@@ -1,9 +1,6 @@
 from typing import Any
 
-from runner.kinds.fields import (
-    WORDS,
-    declare,
-)
+from runner.kinds.fields import WORDS, declare
 from runner.kinds.source import Source, WebSource
 
 

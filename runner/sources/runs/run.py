@@ -1,5 +1,3 @@
-"""The `runs` source."""
-
 from runner.content.items import Item, make_item
 from runner.content.values import dollars, shorten
 from runner.core.times import parse_time

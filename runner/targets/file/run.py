@@ -1,5 +1,3 @@
-"""The `file` target."""
-
 import os
 import re
 from collections.abc import Mapping

@@ -2,10 +2,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from runner.kinds.fields import (
-    WORDS,
-    declare,
-)
+from runner.kinds.fields import WORDS, declare
 from runner.kinds.target import Target
 
 

@@ -10,10 +10,10 @@ from runner.content import markdown
 from runner.targets.notify.outline import Piece
 
 _GAP = "\u200b"  # has no width
-_CROWD = r"(?i:everyone|here|channel|all|room)\b"
-_MENTION = rf"@(?={_CROWD})|(?<![A-Za-z0-9])@|@(?![A-Za-z0-9-]+\.[A-Za-z])"  # every @ but that of a mail address
+_EVERYONE = r"(?i:everyone|here|channel|all|room)\b"
+_MENTION = rf"@(?={_EVERYONE})|(?<![A-Za-z0-9])@|@(?![A-Za-z0-9-]+\.[A-Za-z])"  # every @ but that of a mail address
 _IN_TEXT = re.compile(rf"{_MENTION}|<(?=[!#/A-Za-z])|\](?=\()")
-_IN_URL = re.compile(rf"@(?={_CROWD})|(?<!/)(?:{_MENTION})")
+_IN_URL = re.compile(rf"@(?={_EVERYONE})|(?<!/)(?:{_MENTION})")
 
 
 def defuse(text: str) -> str:

@@ -35,16 +35,12 @@ def send(target: Notify, message: Message) -> str:
         hint = "Send a shorter output, or use a file or a webhook."
         raise Undelivered(f"The message is longer than {_LONGEST_TEXT:,} characters.", hint, permanent=True)
     url = passwords.fill_in(target.notify)
-    plugin, title, tokens = (
-        _plugin(url),
-        shorten(controls_as_spaces(message.title), _LONGEST_TITLE),
-        parse(message.text),
-    )
-    each = (
-        mail.steps(plugin, title, tokens, message.key)
-        if mail.is_mail(plugin)
-        else services.steps(plugin, title, tokens)
-    )
+    plugin, title = _plugin(url), shorten(controls_as_spaces(message.title), _LONGEST_TITLE)
+    tokens = parse(message.text)
+    if mail.is_mail(plugin):
+        each = mail.steps(plugin, title, tokens, message.key)
+    else:
+        each = services.steps(plugin, title, tokens)
     refusal: Undelivered | None = None
     before = 0
     for steps in each:

@@ -38,7 +38,7 @@ class Watch:
 _current: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
 
-def _overhear(record: logging.LogRecord) -> bool:
+def _capture_log(record: logging.LogRecord) -> bool:
     """Plugins log inside the `except` that swallows an error, so the error can still be had."""
     watch = _current.get()
     if watch and record.name == "apprise":
@@ -78,4 +78,4 @@ class _Requests:
 logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 for _name in ("apprise", "urllib3.connection", "urllib3.connectionpool", "urllib3.poolmanager"):
-    logging.getLogger(_name).addFilter(_overhear)
+    logging.getLogger(_name).addFilter(_capture_log)

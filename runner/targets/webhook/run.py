@@ -6,6 +6,7 @@ import json
 import os
 import re
 import time
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from runner.core.deadline import Deadline
@@ -44,12 +45,10 @@ def send(target: Webhook, message: Message) -> str:
 
 def _url(target: Webhook) -> str:
     url = expand(target.webhook).strip()
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return url
-    except ValueError:
-        pass
     raise Undelivered("The webhook's URL is not valid.", "Write it as https://HOST/PATH.", permanent=True)
 
 
@@ -68,11 +67,9 @@ def _signing_key(target: Webhook) -> bytes | None:
     if not secret.startswith(_ENCODED):
         return os.fsencode(secret)
     encoded = secret.removeprefix(_ENCODED).rstrip("=")
-    try:
+    with suppress(ValueError):
         if key := base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True):
             return key
-    except ValueError:
-        pass
     raise Undelivered(f"The webhook's secret starts with {_ENCODED}, but what follows is not Base64.", permanent=True)
 
 

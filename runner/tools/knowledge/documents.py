@@ -29,27 +29,27 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Contents:
     documents: dict[str, Document]
     left_out: dict[str, str]
     """Path to reason."""
 
 
-def read_shelf(folder: Path, deadline: Deadline) -> Shelf:
-    folder, shelf, size = folder.resolve(), Shelf({}, {}), 0
+def read_contents(folder: Path, deadline: Deadline) -> Contents:
+    folder, contents, size = folder.resolve(), Contents({}, {}), 0
     for count, file in enumerate(_files(folder), 1):
         deadline.check()
         path = printable(unicodedata.normalize("NFC", file.relative_to(folder).as_posix()))
         try:
             text = _read(file, folder)
         except ToolError as reason:
-            shelf.left_out[path] = str(reason)
+            contents.left_out[path] = str(reason)
         else:
-            shelf.documents[path] = Document(path, _title(text), text)
+            contents.documents[path] = Document(path, _title(text), text)
             size += len(text)
         if count > MAX_FILES or size > MAX_CHARACTERS:
             raise ToolError(f"Its folder holds over {MAX_FILES:,} files or {MAX_CHARACTERS / 1e6:g} MB of text.")
-    return shelf
+    return contents
 
 
 def _files(folder: Path) -> Iterator[Path]:

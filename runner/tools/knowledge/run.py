@@ -9,7 +9,7 @@ from runner.core.deadline import Deadline
 from runner.core.errors import suggest
 from runner.engine.context import Visit
 from runner.kinds.tool import Misuse, Operation, ToolError
-from runner.tools.knowledge.documents import Document, Shelf, read_shelf
+from runner.tools.knowledge.documents import Contents, Document, read_contents
 from runner.tools.knowledge.spec import Knowledge
 from runner.tools.operations import PAGE, parameters, starting, text_parameter
 
@@ -21,21 +21,21 @@ _PAGE_NUMBER = {"page": {"type": "integer", "minimum": 1, "description": "Only i
 @contextlib.contextmanager
 def offer(name: str, tool: Knowledge, visit: Visit) -> Iterator[list[Operation]]:
     with starting(name, tool, visit) as deadline:
-        shelf = read_shelf(visit.scope.workflow.folder / tool.path, deadline)
-        if not shelf.documents:
+        contents = read_contents(visit.scope.workflow.folder / tool.path, deadline)
+        if not contents.documents:
             raise ToolError(f"There is no text file in {tool.path}.")
 
     def index(arguments: dict[str, Value], _: Deadline) -> str:
-        lines = [_heading(document) for document in shelf.documents.values()]
-        lines += [f"{path} (cannot be read: {reason})" for path, reason in shelf.left_out.items()]
+        lines = [_heading(document) for document in contents.documents.values()]
+        lines += [f"{path} (cannot be read: {reason})" for path, reason in contents.left_out.items()]
         return _page("\n".join(lines), arguments)
 
     def search(arguments: dict[str, Value], deadline: Deadline) -> str:
-        found = deadline.call(lambda: _search(list(shelf.documents.values()), arguments["query"]))
+        found = deadline.call(lambda: _search(list(contents.documents.values()), arguments["query"]))
         return found or f"No document has any of these words. Try others, or call {name}_index."
 
     def read(arguments: dict[str, Value], _: Deadline) -> str:
-        return _page(_find(shelf, arguments["path"]).text, arguments)
+        return _page(_find(contents, arguments["path"]).text, arguments)
 
     yield [
         Operation(
@@ -76,14 +76,14 @@ def _excerpt(text: str, query: str) -> str:
     return shorten(passages[best], _EXCERPT)
 
 
-def _find(shelf: Shelf, written: str) -> Document:
+def _find(contents: Contents, written: str) -> Document:
     path = posixpath.normpath(unicodedata.normalize("NFC", written))
-    if path in shelf.left_out:
-        raise Misuse(f"{path} cannot be read: {shelf.left_out[path]}.")
-    if path not in shelf.documents:
+    if path in contents.left_out:
+        raise Misuse(f"{path} cannot be read: {contents.left_out[path]}.")
+    if path not in contents.documents:
         shown = shorten(written, 200)
-        raise Misuse(f"There is no document {shown!r}. {suggest(shown, shelf.documents, 'documents')}")
-    return shelf.documents[path]
+        raise Misuse(f"There is no document {shown!r}. {suggest(shown, contents.documents, 'documents')}")
+    return contents.documents[path]
 
 
 def _page(text: str, arguments: dict[str, Value]) -> str:

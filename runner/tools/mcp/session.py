@@ -32,37 +32,34 @@ def connect(tool: Mcp, folder: Path, allowed_hosts: Sequence[str] | None, deadli
     with contextlib.closing(link), start_blocking_portal() as portal:
         session = Session(portal, link)
         try:
-            session.start(deadline)
+            deadline.wait(session.ready, session.serving)
+            if not session.ready.done():
+                raise session.failure()
             yield session
         finally:
-            session.stop()
+            session.serving.cancel()
 
 
 class Session:
     def __init__(self, portal: BlockingPortal, link: Stdio | Http) -> None:
         self._portal, self._link = portal, link
-        self._ready: Future[Client] = Future()
+        self.ready: Future[Client] = Future()
         self.tools: list[types.Tool] = []
-        self._serving = portal.start_task_soon(self._serve)
+        self.serving = portal.start_task_soon(self._serve)
 
-    def start(self, deadline: Deadline) -> None:
-        deadline.wait(self._ready, self._serving)
-        if not self._ready.done():
-            raise self._link.explain(_first_cause(self._serving.exception()))
-
-    def stop(self) -> None:
-        self._serving.cancel()
+    def failure(self) -> RunError:
+        return self._link.explain(_first_cause(self.serving.exception()))
 
     def call(self, name: str, arguments: dict[str, Value], deadline: Deadline) -> types.CallToolResult:
-        if self._serving.done():
-            raise self._link.explain(_first_cause(self._serving.exception()))
-        call = self._portal.start_task_soon(functools.partial(self._ready.result().call_tool, name, arguments))
+        if self.serving.done():
+            raise self.failure()
+        call = self._portal.start_task_soon(functools.partial(self.ready.result().call_tool, name, arguments))
         try:
-            deadline.wait(call, self._serving)
+            deadline.wait(call, self.serving)
         finally:
             call.cancel()
         if call.cancelled():
-            raise self._link.explain(_first_cause(self._serving.exception()))
+            raise self.failure()
         if (error := _first_cause(call.exception())) is None:
             return call.result()
         if isinstance(error, MCPError) and error.code == types.INVALID_PARAMS:
@@ -79,7 +76,7 @@ class Session:
                     break
             else:
                 raise RunError("tool", "The server's list of tools does not end.")
-            self._ready.set_result(client)
+            self.ready.set_result(client)
             await anyio.sleep_forever()
 
 

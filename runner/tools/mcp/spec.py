@@ -10,6 +10,7 @@ class Mcp(Tool):
     """The tools of an MCP server, at a `url` or started by a `command`. The model calls each as `NAME_tool`."""
 
     type = "mcp"
+    outside = True
     example = "{type: mcp, url: https://mcp.example.com/mcp, only: [search]}"
     constraints = {  # noqa: RUF012 - a ClassVar
         "anyOf": [{"required": ["command"]}, {"required": ["url"]}],
@@ -29,7 +30,3 @@ class Mcp(Tool):
     only: tuple[str, ...] | None = declare(
         list_of(WORDS, at_least=1), "The server's tools that the model may call. Default: all.", default=None
     )
-
-    @property
-    def outside(self) -> bool:
-        return True

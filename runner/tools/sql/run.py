@@ -18,8 +18,6 @@ from runner.tools.sql.rows import Database, Rows
 from runner.tools.sql.spec import Sql
 from runner.tools.sql.sqlite import Sqlite
 
-__all__ = ["Rows", "fetch_rows", "offer"]
-
 _URL = re.compile(r"(postgres|postgresql|sqlite)(?:\+\w+)?://(.*)", re.DOTALL | re.IGNORECASE)
 _LONGEST_CELL = 2000
 
@@ -103,12 +101,10 @@ def _as_text(found: Rows) -> str:
         if (size := size + len(line) + 1) > PAGE and len(lines) > 1:
             break
         lines.append(line)
-    shown = len(lines) - 1
-    if found.truncated or shown < len(found.rows):
-        return "\n".join(
-            [*lines, f"[The first {plural(shown, 'row')}. There are more: narrow or aggregate the query.]"]
-        )
-    return "\n".join([*lines, f"[{plural(shown, 'row')}]"])
+    shown = plural(len(lines) - 1, "row")
+    if found.truncated or len(lines) <= len(found.rows):
+        shown = f"The first {shown}. There are more: narrow or aggregate the query."
+    return "\n".join([*lines, f"[{shown}]"])
 
 
 def _cell(value: Value) -> Value:

@@ -12,13 +12,10 @@ class WebFetch(Tool):
     """Reads a web page's main text. The model calls `NAME` with a `url`."""
 
     type = "web_fetch"
+    outside = True
     example = "{type: web_fetch, allow_private: [wiki.example.com]}"
 
     allow_private: tuple[str, ...] = declare(
         _HOSTS, "Globs of the hosts that may have a private or loopback address, or `true` for any.", "url", default=[]
     )
     max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=10_000)
-
-    @property
-    def outside(self) -> bool:
-        return True

@@ -32,6 +32,7 @@ class WebSearch(Tool):
     """Searches the web. The model calls `NAME` with a `query`, and gets titles, URLs and excerpts."""
 
     type = "web_search"
+    outside = True
     example = "{type: web_search, backends: [brave, duckduckgo]}"
 
     backends: tuple[Backend, ...] | None = declare(
@@ -40,7 +41,3 @@ class WebSearch(Tool):
         default=None,
     )
     max_results: int = declare(integer(1, 20), "The most results of one search.", default=8)
-
-    @property
-    def outside(self) -> bool:
-        return True

@@ -34,8 +34,7 @@ def _entry(repo: Repo, name: str) -> str:
         return f"- {name}: (its file has errors)"
     description, inputs = (document.data.get(key, field.default) for key, field in fields.items())
     lines = [f"- {name}: {shorten(description, 500) or '(no description)'}"]
-    return "\n".join(lines + [f"  - input {key}: {_about(schema)}" for key, schema in inputs.items()])
-
-
-def _about(schema: dict[str, Value]) -> str:
-    return ("" if "default" in schema else "required ") + shorten(json.dumps(schema, ensure_ascii=False), 300)
+    for key, schema in inputs.items():
+        required = "" if "default" in schema else "required "
+        lines.append(f"  - input {key}: {required}{shorten(json.dumps(schema, ensure_ascii=False), 300)}")
+    return "\n".join(lines)

@@ -8,6 +8,7 @@ class YoutubeTranscript(Tool):
     """Reads a YouTube video's captions. The model calls `NAME` with a `video`: its URL or its id."""
 
     type = "youtube_transcript"
+    outside = True
     example = "{type: youtube_transcript, languages: [de, en]}"
 
     languages: tuple[str, ...] = declare(
@@ -15,7 +16,3 @@ class YoutubeTranscript(Tool):
     )
     max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=19_000)
     base_url: str = declare(WORDS, "Where YouTube, or a relay to it, is.", "url", default=YOUTUBE)
-
-    @property
-    def outside(self) -> bool:
-        return True
