@@ -1,7 +1,7 @@
 """The skills, knowledge, data and code that changed, and the nodes that use each."""
 
+import filecmp
 import functools
-import hashlib
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -55,15 +55,13 @@ class Files:
     def _compare(self, path: str, part: Part) -> Difference | None:
         roots = (self._old.repo.root, self._new.repo.root)
         old, new = (root / path if os.path.lexists(root / path) else None for root in roots)
-        change, present = (
-            edit_of(old, new),
-            [(file, root) for file, root in zip((old, new), roots, strict=True) if file],
-        )
+        change = edit_of(old, new)
+        present = [(file, root) for file, root in zip((old, new), roots, strict=True) if file]
         if not present:
             return None
         if not all(is_inside(file, root) and os.access(file, os.R_OK) and file.is_file() for file, root in present):
             return Difference(change, part, path, note="not a readable file in the repo")
-        if old and new and _digest(old) == _digest(new):
+        if old and new and filecmp.cmp(old, new, shallow=False):
             return None
         if any(file.resolve().name.startswith(".env") for file, _ in present):
             return Difference(change, part, path, note="may hold credentials, so not shown")
@@ -99,8 +97,3 @@ def _pieces(version: Version, workflow: Workflow, names: Collection[str]) -> Ite
 
 def users_of(workflow: Workflow, tool: str) -> set[str]:
     return {name for name, node in workflow.nodes.items() if tool in getattr(node, "tools", ())}
-
-
-def _digest(file: Path) -> bytes:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").digest()

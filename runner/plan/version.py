@@ -1,5 +1,6 @@
 """One version of the repo, in which any file may be broken."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -34,7 +35,7 @@ class Version:
     def __init__(self, repo: Repo) -> None:
         self.repo, self.linter = repo, Linter(repo)
         self.settings = self.linter.settings
-        self._families: dict[str, Family] = {}
+        self.family = functools.cache(self._family)
         self.workflows = {
             name: Source(repo.relative(path), repo.document(path), self.linter.declared(name))
             for name, (path, *_) in repo.workflow_paths.items()
@@ -47,19 +48,17 @@ class Version:
         document = repo.document(path) if repo.settings_paths else Document(path, "", {})
         self.settings_source = Source(repo.relative(path), document, self.settings)
 
-    def family(self, name: str) -> Family:
-        if name not in self._families:
-            members = [workflow] if (workflow := self.linter.declared(name)) else []
-            known, whole = set(map(id, members)), self.linter.workflow(name) is not None
-            for parent in members:
-                for mount in mounts_of(parent):
-                    if not (child := self.linter.mounted(parent, mount)):
-                        whole = False
-                    elif id(child) not in known:
-                        known.add(id(child))
-                        members.append(child)
-            self._families[name] = Family(tuple(members), whole)
-        return self._families[name]
+    def _family(self, name: str) -> Family:
+        members = [workflow] if (workflow := self.linter.declared(name)) else []
+        known, whole = set(map(id, members)), self.linter.workflow(name) is not None
+        for parent in members:
+            for mount in mounts_of(parent):
+                if not (child := self.linter.mounted(parent, mount)):
+                    whole = False
+                elif id(child) not in known:
+                    known.add(id(child))
+                    members.append(child)
+        return Family(tuple(members), whole)
 
     def models(self, name: str) -> dict[str, Model | None]:
         """Each model that a run of the workflow can call, by the name that its files use."""
