@@ -81,7 +81,8 @@ def pull(project, github):
 
 def test_a_sound_change_passes_and_its_plan_is_in_the_summary_and_a_comment(pull, github):
     job = pull.reword().run()
-    assert job.outcomes == dict.fromkeys(("install", "lint", "base", "plan", "comment", "test"), "success"), job.log
+    steps = ("install", "lint", "base", "plan", "comment", "runtime", "test")
+    assert job.outcomes == dict.fromkeys(steps, "success"), job.log
     assert job.annotations == []
     assert "Be kind." in job.summary
     head, run = pull.project.git("rev-parse", "HEAD"), f"{github.url}/{REPOSITORY}/actions/runs/42"
@@ -251,7 +252,7 @@ def test_a_push_of_several_commits_is_planned_from_a_shallow_checkout(pull, gith
 )
 def test_a_job_that_is_unsafe_or_would_check_nothing_is_refused(pull, inputs, name, words):
     job = pull.reword().run(inputs, name=name)
-    assert list(job.outcomes.values()) == ["failure", *["skipped"] * 5]
+    assert list(job.outcomes.values()) == ["failure", *["skipped"] * 6]
     assert words in job.annotations[0]
 
 

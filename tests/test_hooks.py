@@ -58,6 +58,7 @@ def test_pre_commit_installs_a_light_hook_that_blocks_an_undrawable_graph_and_a_
     project.cli("init --source", str(publish_checkout(tmp_path / "cronograph")))
     project.write("runner.py", "raise SystemExit('the hook imported the runner.py of the repo')")
     os.environ["PYTHONPATH"] = "."
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the bytecode that use leaves counts too
     check_that_the_hook_guards(project)
 
     (environment,) = tmp_path.glob("pre-commit/repo*/py_env*")
@@ -84,7 +85,9 @@ def test_a_plugin_is_added_to_the_hook_as_the_docs_say(project, tmp_path):
 
 
 def megabytes(folder):
-    return sum(path.lstat().st_blocks * 512 for path in folder.rglob("*")) / 1e6
+    """On disk. pip is left out, since any install makes it write its own bytecode."""
+    paths = (path for path in folder.rglob("*") if "pip" not in path.relative_to(folder).parts)
+    return sum(path.lstat().st_blocks * 512 for path in paths) / 1e6
 
 
 def check_that_lint_and_plan_work_in(environment, project):
