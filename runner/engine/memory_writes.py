@@ -3,7 +3,7 @@
 from runner.core.errors import RunError
 from runner.engine.context import Run
 from runner.records.steps import Remembrance
-from runner.security.personal_data import for_good, lacks_text
+from runner.security.personal_data import as_redacted, lacks_text
 
 
 def store_entry(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str], str | None]:
@@ -13,7 +13,9 @@ def store_entry(run: Run, key: str, entry: Remembrance) -> tuple[dict[str, str],
         return where | {"status": "failed"}, "The memory was not stored. Its scope holds text that a guard blocks."
     reply = entry.get("reply")
     try:
-        run.services.memory.store({**entry, "text": for_good(entry["text"]), "reply": reply and for_good(reply)}, key)
+        run.services.memory.store(
+            {**entry, "text": as_redacted(entry["text"]), "reply": reply and as_redacted(reply)}, key
+        )
     except RunError as error:
         return where | {"status": "failed"}, f"The memory was not stored. {error}"
     return where | {"status": "stored"}, None

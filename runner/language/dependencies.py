@@ -9,11 +9,6 @@ from runner.language.paths import references
 from runner.language.workflow import Workflow
 
 
-def depends_on(workflow: Workflow, path: Path) -> bool:
-    """Whether a change to this file or folder, or its removal, can change what the workflow does."""
-    return Changes([path]).reach(workflow)
-
-
 class Changes:
     """Many paths, to be held against many workflows."""
 
@@ -23,6 +18,7 @@ class Changes:
         self._any_python = any(path.suffix == ".py" for path in self._paths)
 
     def reach(self, workflow: Workflow) -> bool:
+        """Whether a change to one of the paths, or its removal, can change what the workflow does."""
         for reference in references(workflow):
             if reference.role == "folder" and reference.at[0] != "tools":
                 continue  # a git source reads history, not files

@@ -9,8 +9,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.content.values import map_strings
+from runner.core.environment import environment
 from runner.security.secret_forms import forms_of
-from runner.security.secrets import environment, hide, may_hold_a_secret, redact
+from runner.security.secrets import hide, may_hold_a_secret, redact
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MICROSECOND = timedelta(microseconds=1)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from runner.security.secrets import environment, load_environment
+from runner.core.environment import environment
+from runner.security.secrets import load_environment
 
 
 def find_home(root: Path, named: Path | None = None) -> Path:

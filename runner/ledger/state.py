@@ -5,11 +5,11 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from runner.core.environment import environment
 from runner.core.errors import CronographError, Refused
 from runner.ledger import postgres, sqlite_file
 from runner.ledger.database import Database
 from runner.ledger.home import find_home
-from runner.security.secrets import environment
 
 
 class State:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from runner.core.files import is_inside, read_prose
-from runner.language.dependencies import depends_on
+from runner.language.dependencies import Changes
 from runner.language.mounts import mounts_of
 from runner.language.paths import references
 from runner.language.workflow import Workflow
@@ -46,7 +46,7 @@ class Files:
             if programs:
                 if part := _part_in(programs, root / path):
                     yield path, part
-            elif depends_on(piece, root / path):
+            elif Changes([root / path]).reach(piece):
                 if not any(tool.texts("folder") for tool in piece.tools.values()):
                     yield path, "skill" if piece.marked["skill"] else "file"
                 elif not (root / path).name.startswith("."):  # the tool reads no hidden file

@@ -42,7 +42,7 @@ def lacks_text(value: Value) -> bool:
     return bool(_WITHHELD.search(json.dumps(value)))
 
 
-def for_good(text: str) -> str:
+def as_redacted(text: str) -> str:
     """For text that outlives its run, where what stands for withheld text must not trip a guard again."""
     return _WITHHELD.sub(r"[REDACTED_\1]", text)
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from runner.content.values import map_strings
-from runner.core.environment import environment as environment
-from runner.core.environment import use_env_file
+from runner.core.environment import environment, use_env_file
 from runner.core.errors import RunError
 from runner.security.secret_forms import Place, forms_of
 

@@ -5,7 +5,7 @@ from runner.engine.context import Visit
 from runner.language.templates import render_text
 from runner.nodes.guard.spec import Guard
 from runner.records.steps import Outcome
-from runner.security.personal_data import find, for_good, map_texts, matched_texts, withheld
+from runner.security.personal_data import as_redacted, find, map_texts, matched_texts, withheld
 
 
 def run(node: Guard, visit: Visit) -> Outcome:
@@ -15,7 +15,7 @@ def run(node: Guard, visit: Visit) -> Outcome:
         for scope in visit.scope.outwards():
             scope.inputs = {name: withholder.without_blocked(given) for name, given in scope.inputs.items()}
         message = render_text(node.message, visit.variables(withholder.without_blocked(visit.value), node.message))
-        return Outcome(port="blocked", value=for_good(message), decisions=["blocked"])
+        return Outcome(port="blocked", value=as_redacted(message), decisions=["blocked"])
     changed = {entity: node.patterns.get(entity) for entity, action in node.actions.items() if action != "pass"}
 
     def apply(text: str) -> str:
