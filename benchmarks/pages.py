@@ -15,8 +15,8 @@ import httpx
 
 from runner.ledger import listing
 from runner.ledger.state import State
-from runner.web.backend import Backend
 from runner.web.server import serving
+from runner.web.site import Backend
 from tests.support.project import Project
 from tests.web import history
 

@@ -25,8 +25,8 @@ from runner.language.templates import ENVIRONMENT
 from runner.ledger.state import State
 from runner.outbox.alerts import Kind as AlertKind
 from runner.runs.python_api import LoadedWorkflow
-from runner.web.app import create_app
-from runner.web.backend import Backend
+from runner.web.server import create_app
+from runner.web.site import Backend
 
 ROOT = Path(__file__).parent.parent
 

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 import click
 
+from runner.cli.options import open_repo
 from runner.core.errors import CronographError
-
-if TYPE_CHECKING:
-    from runner.language.repo import Repo
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 # Bash pastes an offer in unquoted, and a file in someone else's repo may be called anything.
@@ -27,14 +24,8 @@ def _offering(names: Callable[[], Iterable[str]]) -> Completer:
     return complete
 
 
-def _repo() -> "Repo":
-    from runner.cli.options import open_repo
-
-    return open_repo()
-
-
 def _having(companion: str) -> list[str]:
-    repo = _repo()
+    repo = open_repo()
     return [name for name in repo.workflow_paths if repo.case_files(name, companion)]
 
 
@@ -44,8 +35,8 @@ def _in_gallery() -> Iterable[str]:
     return open_gallery().workflow_paths
 
 
-workflows = _offering(lambda: _repo().workflow_paths)
+workflows = _offering(lambda: open_repo().workflow_paths)
 tested = _offering(lambda: _having("tests"))
 evaluated = _offering(lambda: _having("eval"))
-schedules = _offering(lambda: _repo().schedule_paths)
+schedules = _offering(lambda: open_repo().schedule_paths)
 examples = _offering(_in_gallery)

@@ -2,14 +2,19 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.base import BaseTrigger
 
+from runner.core import events
 from runner.core.cron import Timing
+from runner.core.times import now
+
+_LONGEST_PAUSE = timedelta(seconds=5)
+_LATEST_ON_TIME = timedelta(seconds=60)
 
 
 class SlotTrigger(BaseTrigger):  # type: ignore[misc]
@@ -22,9 +27,12 @@ class SlotTrigger(BaseTrigger):  # type: ignore[misc]
 
 
 class Clock:
-    def __init__(self, fire: Callable[[str], None]) -> None:
+    def __init__(self, fire: Callable[[str], None], awake_since: datetime | None) -> None:
         """`fire` is given a schedule's name, and must not wait. The slots that are due follow from the ledger."""
         self._fire = fire
+        self._lock = threading.Lock()
+        self._last_read = now()
+        self.awake_since = awake_since or self._last_read
         self._timings: dict[str, Timing] = {}
         self._scheduler = BlockingScheduler(
             timezone=UTC,
@@ -47,6 +55,19 @@ class Clock:
             if afresh or self._timings.get(name) != timing:
                 self._scheduler.add_job(self._fire, SlotTrigger(timing), [name], id=name, replace_existing=True)
         self._timings = dict(timings)
+
+    def on_time_from(self) -> datetime:
+        """The time from which a slot that is due counts as on time. Call it every second or so.
+
+        A longer gap means that the machine slept, the process was stopped or the clock was set. All count as downtime.
+        """
+        with self._lock:
+            moment = now()
+            if abs(gap := moment - self._last_read) > _LONGEST_PAUSE:
+                events.warning("clock.jumped", seconds=round(gap.total_seconds()))
+                self.awake_since = moment
+            self._last_read = moment
+            return max(self.awake_since, moment - _LATEST_ON_TIME)
 
     def wake(self) -> None:
         """The scheduler would sleep through a jump of the clock."""

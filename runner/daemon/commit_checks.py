@@ -37,7 +37,7 @@ def check(repo: Repo, stop: threading.Event) -> None:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
     if any(repo.case_files(name, "tests") for name in repo.workflow_paths):
         # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
-        with tempfile.TemporaryDirectory(prefix="cronograph-gate-", ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder:
             _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), stop)
 
 

@@ -1,9 +1,8 @@
-"""Follows a ref: checks each new commit out beside the live one, gates it, and makes it the one that is applied."""
+"""Follows a ref: checks each new commit out beside the live one, tests it, and makes it the one that is applied."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from runner.core import events
 from runner.core.errors import CronographError, Refused
@@ -11,7 +10,7 @@ from runner.core.times import iso, now
 from runner.daemon import commit_checks
 from runner.daemon.applied_commit import AppliedCommit
 from runner.git.program import GitError, git
-from runner.git.upstream import Upstream, signature_fault
+from runner.git.upstream import Upstream
 from runner.language.repo import Repo
 from runner.ledger import deployment, schedules, snapshots
 from runner.ledger.logged import logged_write
@@ -24,17 +23,9 @@ from runner.runs.snapshot import pack_commit
 _LONGEST_OUT_OF_REACH = timedelta(minutes=15)
 
 
-@dataclass(frozen=True)
-class Signing:
-    required: bool = False
-    allowed_signers: Path | None = None
-
-
 class Follower:
-    def __init__(
-        self, state: State, upstream: Upstream, signing: Signing, current: AppliedCommit, stop: threading.Event
-    ) -> None:
-        self._state, self._upstream, self._signing, self._current, self._stop = state, upstream, signing, current, stop
+    def __init__(self, state: State, upstream: Upstream, current: AppliedCommit, stop: threading.Event) -> None:
+        self._state, self._upstream, self._current, self._stop = state, upstream, current, stop
         self._judged: str | None = None
         self._unreachable: datetime | None = None
         self.problem: CronographError | None = None
@@ -68,9 +59,7 @@ class Follower:
     def _apply(self, commit: str) -> None:
         """A crash before the transaction leaves the last good commit applied, and one after it the new one."""
         upstream = self._upstream
-        if self._signing.required and (
-            fault := signature_fault(upstream.repository, commit, self._signing.allowed_signers)
-        ):
+        if fault := upstream.signature_fault(commit):
             raise commit_checks.Rejected(fault)
         with self._state.database.read() as connection:
             known = deployment.get(connection)
@@ -139,11 +128,7 @@ class Follower:
         elif now() - self._unreachable > _LONGEST_OUT_OF_REACH:
             since = iso(self._unreachable)
             lines = (str(error), "The last good commit keeps running, but no merge is deployed.")
-            alert = Alert(
-                kind="commit",
-                about=since[:13],
-                title=f"The repository has been out of reach since {since}",
-                lines=lines,
-            )
+            title = f"The repository has been out of reach since {since}"
+            alert = Alert(kind="commit", about=since[:13], title=title, lines=lines)
             with self._state.database.write() as connection:
                 raise_alert(connection, alert, self._current.alert_addresses())

@@ -22,11 +22,8 @@ def _own_fields(_logger: Any, _method: str, event: Any) -> Any:
 
 def _redact(_logger: Any, _method: str, event: Any) -> Any:
     quoted = {key: redact_error(str(event[key])) for key in ("message", "exception") if key in event}
-    return redact({key: value if _is_json(value) else str(value) for key, value in event.items()} | quoted)
-
-
-def _is_json(value: object) -> bool:
-    return value is None or isinstance(value, str | int | float | list | dict)
+    as_it_is = (str, int, float, list, dict, type(None))
+    return redact({key: value if isinstance(value, as_it_is) else str(value) for key, value in event.items()} | quoted)
 
 
 class _NoRepeats(logging.Filter):

@@ -1,10 +1,10 @@
 """The daemon's life: start, repeat its tasks, drain."""
 
+import functools
 import gc
 import importlib
 import math
 import threading
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,20 +17,18 @@ from runner.core.times import now
 from runner.daemon import housekeeping
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.fault_reporter import FaultReporter
-from runner.daemon.follower import Follower, Signing
+from runner.daemon.follower import Follower
 from runner.daemon.instance_lock import lock_instance
 from runner.daemon.ledger_watch import LedgerWatch
 from runner.daemon.outbox_worker import OutboxWorker
 from runner.daemon.peers import Peers
 from runner.daemon.queue import LOOK_SECONDS, RunQueue
-from runner.daemon.repair import repair_checkouts
 from runner.daemon.slot_dispatcher import SlotDispatcher
 from runner.daemon.tasks import Task
 from runner.daemon.worker import Worker
 from runner.git.upstream import Upstream
 from runner.git.worktree import worktree_of
 from runner.ledger.state import State
-from runner.runs.admission import Live
 from runner.runs.delays import alert_stalled_runs
 from runner.runs.stopping import fail_overdue
 
@@ -46,33 +44,33 @@ class Config:
     ref: str
     path: str
     poll: int
-    signing: Signing
+    signed: bool
+    allowed_signers: Path | None
     concurrency: int
     drain: int
     worker_timeout: int
+    listen: tuple[str, int] | None
+    public_url: str | None
 
 
-Pages = Callable[["Daemon"], AbstractContextManager[str]]
-"""Serves the pages while it is entered, and gives the address at which people reach them."""
-
-
-def serve(state: State, config: Config, stop: threading.Event, pages: Pages | None = None) -> None:
+def serve(state: State, config: Config, stop: threading.Event) -> None:
     upstream = _upstream(state, config)
     with lock_instance(state) as name:
-        Daemon(state, config, upstream, name, stop).serve(pages)
+        Daemon(state, config, upstream, name, stop).serve()
 
 
 def _upstream(state: State, config: Config) -> Upstream:
+    signing = config.signed, config.allowed_signers
     if config.url:
         url = str(Path(config.url).resolve()) if Path(config.url).exists() else config.url
         prefix = "".join(f"{part}/" for part in Path(config.path).parts if part != "/")
-        return Upstream(state.mirror, prefix, config.ref, url)
+        return Upstream(state.mirror, prefix, config.ref, url, *signing)
     if config.path:
         raise Refused("--path needs --repo.", "For a folder of this repository, use -C.")
     tree = worktree_of(state.root)
     if tree is None or tree.commit is None:
         raise Refused("The daemon runs committed files, and there is no commit here.", "Commit them to git first.")
-    return Upstream(tree.repository, tree.prefix, config.ref)
+    return Upstream(tree.repository, tree.prefix, config.ref, None, *signing)
 
 
 class Daemon:
@@ -81,7 +79,7 @@ class Daemon:
         self._upstream = upstream
         self.current = AppliedCommit(state)
         self.reporter = FaultReporter(state, self.current.alert_addresses)
-        self.follower = Follower(state, upstream, config.signing, self.current, stop)
+        self.follower = Follower(state, upstream, self.current, stop)
         self.worker = Worker(state, name, self.current, self.reporter, stop)
         self.outbox_worker = OutboxWorker(state, self.reporter)
         self.peers = Peers(state.database, name, config.worker_timeout)
@@ -89,14 +87,14 @@ class Daemon:
         self._dispatcher: SlotDispatcher | None = None
         self._urgent: list[Task] = []
 
-    def serve(self, pages: Pages | None) -> None:
+    def serve(self) -> None:
         events.info("daemon.starting", version=version("cronograph"), state=str(self.state.home), worker=self.name)
         importlib.import_module("runner.engine.execution")  # now, so that the first slot does not wait for it
         gc.freeze()  # the modules, so that no collection walks them again
         self._first_commit()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         if not self.stop.is_set():
-            self._work(pages)
+            self._work()
         events.info("daemon.stopped")
 
     def faults(self) -> list[str]:
@@ -113,18 +111,17 @@ class Daemon:
         for task in self._urgent:
             task.wake()
 
-    def _work(self, pages: Pages | None) -> None:
+    def _work(self) -> None:
         queue = RunQueue(self.state.database, self.name, self.worker.work, self.config.concurrency)
         # A slot that a live peer is about to admit was not missed, however lately this daemon woke.
         awake_since = now() - _PEERS_ADMIT_WITHIN if self.peers.others_alive() else self.follower.deployed
         dispatcher = self._dispatcher = SlotDispatcher(self.state, self.current, queue, self.reporter, awake_since)
-        tasks = [Task("keep time", 1, dispatcher.beat, self.reporter)]
-        with pages(self) if pages else nullcontext() as url:
-            self.peers.url = url
+        tasks = [Task("keep time", 1, dispatcher.keep_time, self.reporter)]
+        with self._pages() as url:
+            self.peers.url = url = (self.config.public_url or url) if url else None
             self.peers.join()
-            tasks.append(
-                alive := Task("tell the ledger it is alive", self.peers.interval, self.peers.beat, self.reporter)
-            )
+            alive = Task("tell the ledger it is alive", self.peers.interval, self.peers.note_alive, self.reporter)
+            tasks.append(alive)
             queue.start(self._most_runs())
 
             def follow() -> None:
@@ -151,6 +148,14 @@ class Daemon:
         with self.reporter.reported("sign off"):
             self.peers.leave()
 
+    def _pages(self) -> AbstractContextManager[str | None]:
+        if not self.config.listen:
+            return nullcontext()
+        from runner.web.server import serving
+        from runner.web.site import Backend
+
+        return serving(Backend(self.state, lambda: self.current.live, self.faults, self.wake), *self.config.listen)
+
     def _most_runs(self) -> int | None:
         return self.current.live.repo.settings.concurrency if self.current.live else None
 
@@ -158,26 +163,23 @@ class Daemon:
         """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
         self.state.database.patience = math.inf  # a paid reply is held until the ledger takes it
         with self.reporter.reported("check its checkouts"):
-            repair_checkouts(self.state, self._upstream, _FIRST_FETCH_SECONDS)
+            housekeeping.repair_checkouts(self.state, self._upstream, _FIRST_FETCH_SECONDS)
         with self.reporter.reported("load the last good commit"):
             self.current.refresh()
         with self.reporter.reported("follow the repository"):
             self.follower.poll(_FIRST_FETCH_SECONDS)
-        # A remote may yet get a good commit, or come back. Whoever starts it on this folder is there to mend it.
+        # A remote may yet get a good commit, or come back. Whoever starts it on this folder is there to fix it.
         if not self.current.live and not self.config.url and not self.stop.is_set():
             if self.follower.problem:
                 raise self.follower.problem
             self.current.refresh()
 
     def _start_tasks(self, dispatcher: SlotDispatcher, queue: RunQueue) -> list[Task]:
-        def with_live(work: Callable[[Live], None]) -> Callable[[], None]:
-            return lambda: work(live) if (live := self.current.live) else None
-
         def admit() -> None:
             self.current.refresh()
             dispatcher.catch_up()
 
-        def sweep() -> None:
+        def update_ledger() -> None:
             if self._ledger_watch:
                 self._ledger_watch.stamp()
             housekeeping.note_alive(self.state)
@@ -186,13 +188,14 @@ class Daemon:
             if live := self.current.live:
                 alert_stalled_runs(self.state.database, live.repo)
 
-        def tidy(live: Live) -> None:
-            housekeeping.prune(self.state, live)
-            housekeeping.remove_checkouts(self.state, live)
-            queue.forget_finished()
+        def remove_old_data() -> None:
+            if live := self.current.live:
+                housekeeping.prune(self.state, live)
+                housekeeping.remove_checkouts(self.state, live)
+                queue.forget_finished()
 
-        def heartbeat(live: Live) -> None:
-            if not self.faults():
+        def heartbeat() -> None:
+            if (live := self.current.live) and not self.faults():
                 housekeeping.send_heartbeat(live)
 
         # Both are woken by a slot and by the end of a run, so they need look only rarely by themselves.
@@ -200,17 +203,15 @@ class Daemon:
         sending = Task("send from the outbox", LOOK_SECONDS, self.outbox_worker.round, self.reporter)
         self._urgent = [admitting, sending]
         self.worker.finished, dispatcher.fired = self.wake, admitting.wake
-        recovering = (
-            [Task("recover dead workers' runs", self.peers.interval, lambda: self.peers.recover(queue), self.reporter)]
-            if self.state.shared
-            else []
-        )
-        return [
+        tasks = [
             admitting,
             sending,
-            *recovering,
             Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
-            Task("keep the ledger up to date", 5, sweep, self.reporter),
-            Task("tidy up", 600, with_live(tidy), self.reporter),
-            Task("send the heartbeat", 60, with_live(heartbeat), self.reporter),
+            Task("keep the ledger up to date", 5, update_ledger, self.reporter),
+            Task("tidy up", 600, remove_old_data, self.reporter),
+            Task("send the heartbeat", 60, heartbeat, self.reporter),
         ]
+        if self.state.shared:
+            recover = functools.partial(self.peers.recover, queue)
+            tasks.append(Task("recover dead workers' runs", self.peers.interval, recover, self.reporter))
+        return tasks

@@ -15,7 +15,7 @@ class Peers:
         self.interval = timeout / 6
         self.url: str | None = None
         """Where people reach its pages, for the links in alerts."""
-        self._in_touch_since = self._last_beat = time.monotonic()
+        self._in_touch_since = self._last_noted = time.monotonic()
 
     def others_alive(self) -> bool:
         with self._database.read() as connection:
@@ -25,21 +25,21 @@ class Peers:
         with self._database.write() as connection:
             workers.remove(connection, self._name)
             workers.beat(connection, self._name, self._timeout, self.url)
-        self._in_touch_since = self._last_beat = time.monotonic()
+        self._in_touch_since = self._last_noted = time.monotonic()
 
-    def beat(self) -> None:
+    def note_alive(self) -> None:
         try:
             with self._database.write(sync=False) as connection:
                 workers.beat(connection, self._name, self._timeout, self.url)
         except LedgerError:
-            self._last_beat = -math.inf
+            self._last_noted = -math.inf
             raise
         if self._lost_touch():
             self._in_touch_since = time.monotonic()
-        self._last_beat = time.monotonic()
+        self._last_noted = time.monotonic()
 
     def _lost_touch(self) -> bool:
-        return time.monotonic() - self._last_beat > self._timeout / 2
+        return time.monotonic() - self._last_noted > self._timeout / 2
 
     def recover(self, queue: RunQueue) -> None:
         """After an outage of the database, or our own, the others get a full time-out to show that they live."""

@@ -1,7 +1,6 @@
 """Turns the clock's firings into admitted runs, and admitted runs into jobs."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
@@ -12,7 +11,6 @@ from runner.core.errors import CronographError
 from runner.core.times import now
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.clock import Clock
-from runner.daemon.clock_jump import ClockJumpDetector
 from runner.daemon.fault_reporter import FaultReporter
 from runner.daemon.queue import LOOK_SECONDS, RunQueue
 from runner.ledger import deployment, runs, schedules
@@ -31,17 +29,16 @@ class SlotDispatcher:
         current: AppliedCommit,
         queue: RunQueue,
         reporter: FaultReporter,
-        awake_since: datetime | None = None,
+        awake_since: datetime | None,
     ) -> None:
         self._database, self._current, self._queue, self._reporter = state.database, current, queue, reporter
-        self._jumps = ClockJumpDetector(awake_since)
-        self._clock = Clock(self._fire)
+        self._clock = Clock(self._fire, awake_since)
         self._owed: set[str] = set()
         """Schedules that have fired, whose admission failed, or that may have missed slots."""
         self.fired: Callable[[], None] = lambda: None
         self._stopped = False
         self._lock = threading.Lock()
-        self._followed_since = self._jumps.awake_since
+        self._followed_since = self._clock.awake_since
 
     def follow(self, *, afresh: bool = False) -> None:
         """Set the clock to the applied commit's schedules."""
@@ -58,15 +55,15 @@ class SlotDispatcher:
                 if cursors[name] > moment or ((slot := timings[name].after(cursors[name])) and slot <= moment):
                     self._owed.add(name)
 
-    def beat(self) -> None:
+    def keep_time(self) -> None:
         """Never waits for the ledger, or a slow one would pass for sleep."""
-        self._jumps.beat()
+        self._clock.on_time_from()
         self._clock.wake()
         if not self.running and not self._stopped:
             raise CronographError("Its scheduler has stopped, so no slot fires.", "Restart the daemon.")
 
     def catch_up(self) -> None:
-        if (awake_since := self._jumps.awake_since) != self._followed_since:
+        if (awake_since := self._clock.awake_since) != self._followed_since:
             self.follow(afresh=True)
             self._followed_since = awake_since
         for name in sorted(self._owed.copy()):
@@ -90,7 +87,7 @@ class SlotDispatcher:
                 if not applied or applied.commit != live.pin.commit:
                     return  # owed until the new commit is loaded
                 if name in live.repo.schedule_paths:
-                    on_time_from = self._jumps.beat()
+                    on_time_from = self._clock.on_time_from()
                     admit_due(connection, live, name, now(), on_time_from)
                     self._dispatch(connection, name)
             admitted = True
@@ -142,11 +139,11 @@ class SlotDispatcher:
 
 def _startable(active: Iterable[runs.RunRow]) -> list[runs.RunRow]:
     """A slot's run waits for its schedule's earlier runs. One that has started before, or a person's, does not."""
-    ahead: dict[str | None, int] = defaultdict(int)
+    ahead: set[str | None] = set()
     ready = []
     for run in active:
-        in_turn = not ahead[run.schedule] or run.trigger != "schedule" or run.started
+        in_turn = run.schedule not in ahead or run.trigger != "schedule" or run.started
         if run.status == "queued" and not run.job and not run.owner and in_turn:
             ready.append(run)
-        ahead[run.schedule] += 1
+        ahead.add(run.schedule)
     return ready

@@ -6,24 +6,24 @@ from collections.abc import Callable
 from runner.daemon.fault_reporter import FaultReporter
 
 
-class Task:
+class Task(threading.Thread):
     def __init__(
         self, doing: str, every: float, work: Callable[[], object], reporter: FaultReporter, *, at_once: bool = True
     ) -> None:
-        self._doing, self._every, self._work, self._reporter = doing, every, work, reporter
+        super().__init__(name=doing, daemon=True)
+        self._every, self._work, self._reporter = every, work, reporter
         self._woken, self._stopped = threading.Event(), False
         if at_once:
             self._woken.set()
-        self._thread = threading.Thread(target=self._repeat, name=doing, daemon=True)
-        self._thread.start()
+        self.start()
 
-    def _repeat(self) -> None:
+    def run(self) -> None:
         while True:
             self._woken.wait(self._every)
             self._woken.clear()
             if self._stopped:
                 return
-            with self._reporter.reported(self._doing):
+            with self._reporter.reported(self.name):
                 self._work()
 
     def wake(self) -> None:
@@ -32,6 +32,3 @@ class Task:
     def stop(self) -> None:
         self._stopped = True
         self._woken.set()
-
-    def join(self, seconds: float) -> None:
-        self._thread.join(seconds)

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from runner.content.values import plural
 from runner.core.errors import CronographError
-from runner.doctor.models import check_model
-from runner.doctor.result import Result
-from runner.doctor.sources import check_sources
-from runner.doctor.targets import check_target
+from runner.doctor.connections import Result, check_model, check_sources, check_target
 from runner.language.file import File
 from runner.language.mounts import family
 from runner.language.prices import Model
@@ -44,10 +41,10 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
     yield from _secrets([*members, *schedules], repo)
     override = chosen_model(repo, None)
     for model in dict.fromkeys(model for member in members for model in _models(repo, member, override)):
-        allowed = repo.settings.policy.allows(model)
-        yield (
-            check_model(model, repo.root) if allowed else Result("error", "model", str(model), "The policy forbids it.")
-        )
+        if repo.settings.policy.allows(model):
+            yield check_model(model, repo.root)
+        else:
+            yield Result("error", "model", str(model), "The policy forbids it.")
     for name, inputs in {repr(use): use for use in uses}.values():
         for place, member in enumerate(family(repo, repo.workflow(name))):
             yield from check_sources(state, repo, member, {} if place else inputs)

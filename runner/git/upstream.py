@@ -26,6 +26,8 @@ class Upstream:
     ref: str
     url: str | None = None
     """May hold `${NAME}`. It is never written into the mirror."""
+    signed: bool = False
+    allowed_signers: Path | None = None
 
     def head(self, timeout: float = _FETCH_SECONDS) -> str:
         """The commit that the ref names now. Raises GitError."""
@@ -69,11 +71,8 @@ class Upstream:
 
         def fetch(*refspecs: str) -> None:
             options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--end-of-options")
-            own = (
-                "--git-dir=.",
-                "-c",
-                "gc.autoDetach=false",
-            )  # or a damaged mirror would pass for the repository above
+            # Without --git-dir, a damaged mirror would pass for the repository above.
+            own = ("--git-dir=.", "-c", "gc.autoDetach=false")
             git(self.repository, *own, "fetch", *options, url, *refspecs, timeout=timeout)
 
         try:
@@ -85,14 +84,15 @@ class Upstream:
             return resolve(self.repository, self.ref)
         return resolve(self.repository, _TIP)
 
-
-def signature_fault(repository: Path, commit: str, allowed_signers: Path | None) -> str | None:
-    """Why the commit is not signed by a key in the GPG keyring or among the allowed SSH signers, if it is not."""
-    signers = ("-c", f"gpg.ssh.allowedSignersFile={allowed_signers}") if allowed_signers else ()
-    if not re.search(r"(?m)^gpgsig", git(repository, "cat-file", "commit", commit).partition("\n\n")[0]):
-        return "It is not signed."
-    try:
-        git(repository, *signers, "verify-commit", commit)
-    except GitError as error:
-        return f"Its signature is not by a trusted key. {error.message}"
-    return None
+    def signature_fault(self, commit: str) -> str | None:
+        """If it must be signed, why it is not by a key in the GPG keyring or among the allowed SSH signers."""
+        if not self.signed and not self.allowed_signers:
+            return None
+        signers = ("-c", f"gpg.ssh.allowedSignersFile={self.allowed_signers}") if self.allowed_signers else ()
+        if not re.search(r"(?m)^gpgsig", git(self.repository, "cat-file", "commit", commit).partition("\n\n")[0]):
+            return "It is not signed."
+        try:
+            git(self.repository, *signers, "verify-commit", commit)
+        except GitError as error:
+            return f"Its signature is not by a trusted key. {error.message}"
+        return None

@@ -88,6 +88,10 @@ def can_retry(run: runs.RunRow) -> bool:
     return run.status in ("failed", "cancelled") and run.trigger not in TRIALS and _has_files(run)
 
 
+def _has_files(run: runs.RunRow) -> bool:
+    return bool(run.snapshot or Pin.of_run(run).committed)
+
+
 def retry(site: Site, run_id: str) -> str:
     with _acting(site) as connection:
         run = find_run(connection, run_id)
@@ -132,11 +136,6 @@ def set_paused(site: Site, name: str, *, paused: bool) -> None:
     with _acting(site) as connection:
         schedules.set_paused(connection, name, paused=paused)
         _log(site, "pause" if paused else "resume", schedule=name)
-
-
-def _has_files(run: runs.RunRow) -> bool:
-    pin = Pin.of_run(run)
-    return bool(pin.committed or pin.snapshot)
 
 
 def _log(site: Site, action: str, **fields: str) -> None:

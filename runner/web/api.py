@@ -19,7 +19,7 @@ from runner.web.site import RunFilter, Site, find_run, find_runs, next_address
 
 router = APIRouter(
     prefix="/api",
-    dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the document; the gate has checked it
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the document; RequestFilter has checked it
     responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
     generate_unique_id_function=lambda route: route.name,
 )
@@ -42,9 +42,7 @@ class Decision(Empty):
     by: str | None = Field(None, max_length=LONGEST_NAME, description="Who decided. Default: `api`.")
 
 
-class CostFilter(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class CostFilter(Empty):
     by: Literal["schedule", "workflow", "model", "node", "commit", "day"] = "schedule"
     days: int = Field(30, ge=1, le=cost_report.MOST_DAYS, description="Today and the days before it, in UTC.")
 

@@ -30,6 +30,7 @@ class Card:
     month: cost_report.Total
     failure: RunRow | None
     """The latest run that ended by itself, if it failed, was skipped or lost a delivery."""
+    places = STRIP
 
 
 def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]:

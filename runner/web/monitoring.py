@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from types import SimpleNamespace
 from typing import get_args
 
 import sqlalchemy as sa
@@ -38,29 +38,18 @@ def get_health(site: Site, request: Request) -> Response:
     return JSONResponse(body, 503 if every else 200)
 
 
-@dataclass(frozen=True)
-class _Collected:
-    metrics: list[Metric]
-
-    def collect(self) -> list[Metric]:
-        return self.metrics
-
-
 @router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(site: Site) -> Response:
     """In the Prometheus text format."""
     with site.database.read() as connection:
         parts = (_runs, _schedules, _spend, _daemon)
-        collected = _Collected([metric for part in parts for metric in part(site, connection)])
+        metrics = [metric for part in parts for metric in part(site, connection)]
+    collected = SimpleNamespace(collect=lambda: metrics)
     return Response(generate_latest(collected), media_type="text/plain; version=0.0.4; charset=utf-8")
 
 
-def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
-    return GaugeMetricFamily(f"cronograph_{name}", meaning, labels=labels)
-
-
-def _single(name: str, meaning: str, value: float) -> GaugeMetricFamily:
-    return GaugeMetricFamily(f"cronograph_{name}", meaning, value=value)
+def _gauge(name: str, meaning: str, *labels: str, value: float | None = None) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"cronograph_{name}", meaning, value, labels or None)
 
 
 def _runs(site: Site, connection: sa.Connection) -> Iterator[Metric]:
@@ -110,7 +99,7 @@ def _daemon(site: Site, connection: sa.Connection) -> Iterator[Metric]:
         outbox.add_metric([status], unsent[status][0] if status in unsent else 0)
     yield outbox
     age = (now() - unsent["pending"][1]).total_seconds() if "pending" in unsent else 0
-    yield _single("outbox_oldest_pending_seconds", "How long the oldest pending message has waited.", age)
-    yield _single("workers", "Daemons that are alive.", len(workers.alive(connection)))
-    yield _single("commit_rejected", "1 if the latest commit was rejected.", bool(known and known.rejection))
-    yield _single("scheduler_healthy", "1 if this daemon's scheduler has no fault.", not site.faults())
+    yield _gauge("outbox_oldest_pending_seconds", "How long the oldest pending message has waited.", value=age)
+    yield _gauge("workers", "Daemons that are alive.", value=len(workers.alive(connection)))
+    yield _gauge("commit_rejected", "1 if the latest commit was rejected.", value=bool(known and known.rejection))
+    yield _gauge("scheduler_healthy", "1 if this daemon's scheduler has no fault.", value=not site.faults())

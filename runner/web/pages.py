@@ -1,4 +1,4 @@
-"""The pages. Each reads the ledger in one transaction, and renders once that has ended."""
+"""The pages and the Atom feed. Each reads the ledger in one transaction, and renders once that has ended."""
 
 import functools
 from datetime import datetime
@@ -7,16 +7,20 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request, Response
 
+from runner.content import html
+from runner.core.times import now
 from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
 from runner.records.run import Status
+from runner.render import draw
 from runner.web import actions, briefs, cost_report, run_diagram
-from runner.web.cards import STRIP, cards, month_start
+from runner.web.cards import cards, month_start
 from runner.web.commits import slots_a_day, subject
 from runner.web.problems import NotFound, Problem
-from runner.web.rendering import page
+from runner.web.rendering import page, render
 from runner.web.site import RunFilter, Site, find_before, find_run, find_runs, next_address, require_schedule
 from runner.web.timeline import timeline
 
+_FEED_ENTRIES = 20
 MOST_QUESTIONS = 50
 _BRIEFS_A_PAGE = 20
 # A drawing styles itself, and must do nothing else even when it is opened alone.
@@ -56,7 +60,6 @@ def overview(site: Site, request: Request) -> Response:
         faults=site.faults(),
         subject=functools.partial(subject, site),
         most_questions=MOST_QUESTIONS,
-        places=STRIP,
     )
 
 
@@ -106,7 +109,9 @@ def graph(site: Site, run_id: str) -> Response:
         waiting = [one.node for one in approvals.unanswered(connection, row.id) if row.status == "waiting"]
     if not (pin := run_diagram.files_of(row)):
         raise NotFound(f"The run {row.id} ran a working tree, and kept no copy of it.")
-    svg = run_diagram.draw(site.backend.state, pin, row, steps, waiting)
+    workflow = pin.files(site.backend.state).workflow(row.workflow)
+    nodes, edges = run_diagram.path_taken(workflow, steps, waiting)
+    svg = draw(workflow, "svg", nodes=nodes, edges=dict.fromkeys(edges, "ran"))
     return Response(svg, media_type="image/svg+xml", headers={"content-security-policy": _PICTURE_POLICY})
 
 
@@ -127,8 +132,26 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
         first_page=not before,
         older=next_address(request, listing.Page([brief.run for brief in shown], more=len(found) > len(shown))),
         key=site.access.feed_key(name),
-        places=STRIP,
     )
+
+
+@router.get("/schedules/{name}/feed.atom")
+def feed(site: Site, request: Request, name: str) -> Response:
+    with site.database.read() as connection:
+        require_schedule(site, connection, name)
+    found = briefs.latest(site, name, _FEED_ENTRIES)
+    with site.database.read() as connection:
+        runs = records.assemble(connection, [brief.run for brief in found])
+    text = render(
+        request,
+        "feed.xml",
+        name=name,
+        base=str(request.base_url).rstrip("/"),
+        briefs=[(run, brief.text) for run, brief in zip(runs, found, strict=True)],
+        updated=max((run.finished for run in runs if run.finished), default=now()),
+        to_html=html.to_html,
+    )
+    return Response(text, media_type="application/atom+xml; charset=utf-8")
 
 
 @router.get("/cost")

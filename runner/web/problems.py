@@ -1,5 +1,6 @@
 """A request that cannot be served: JSON for a program, and a page for a person."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
 
@@ -14,8 +15,8 @@ from runner.core import events
 from runner.core.errors import CronographError, Refused
 from runner.runs.approvals import NotWaiting
 from runner.security.secrets import redact
+from runner.web.access import TooManyAttempts
 from runner.web.rendering import page
-from runner.web.sign_in_limit import TooManyAttempts
 
 
 class NotFound(Refused):
@@ -40,11 +41,13 @@ def safe_to_show(message: str, hint: str) -> Problem:
     return Problem(*(shorten(printable(redact(text)), 1000) for text in (message, hint)))
 
 
-def refusal(request: Request, status: int, message: str, hint: str = "") -> Response:
+def refusal(
+    request: Request, status: int, message: str, hint: str = "", headers: Mapping[str, str] | None = None
+) -> Response:
     problem = safe_to_show(message, hint)
     if is_for_programs(request):
-        return JSONResponse(asdict(problem), status)
-    return page(request, "problem.html", status, problem=problem, heading=HTTPStatus(status).phrase)
+        return JSONResponse(asdict(problem), status, headers)
+    return page(request, "problem.html", status, headers, problem=problem, heading=HTTPStatus(status).phrase)
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -52,13 +55,9 @@ def explain(request: Request, error: Exception) -> Response:
         return refusal(request, 400, *_invalid(error))
     if isinstance(error, HTTPException):
         message = "There is nothing at this address" if error.status_code == 404 else error.detail.rstrip(".")
-        response = refusal(request, error.status_code, f"{message}.")
-        response.headers.update(error.headers or {})
-        return response
+        return refusal(request, error.status_code, f"{message}.", headers=error.headers)
     if isinstance(error, TooManyAttempts):
-        response = refusal(request, 429, error.message, error.hint)
-        response.headers["retry-after"] = str(error.seconds)
-        return response
+        return refusal(request, 429, error.message, error.hint, {"retry-after": str(error.seconds)})
     if not isinstance(error, CronographError):  # the server goes on to log it
         return refusal(request, 500, "Cronograph failed to serve this.", "The daemon's log has the details.")
     if (status := status_of(error)) == 503:

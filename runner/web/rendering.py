@@ -1,6 +1,7 @@
 """The templates, and how values read in them."""
 
 import json
+from collections.abc import Mapping
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 from urllib.parse import quote
@@ -21,8 +22,10 @@ from runner.core.times import iso, now, parse_time, spell_duration
 _UNITS = (("day", 86400, 2), ("hour", 3600, 1.5), ("minute", 60, 1.5), ("second", 1, 0))
 
 
-def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    return HTMLResponse(render(request, template, **values), status)
+def page(
+    request: Request, template: str, status: int = 200, headers: Mapping[str, str] | None = None, /, **values: Any
+) -> Response:
+    return HTMLResponse(render(request, template, **values), status, headers)
 
 
 def render(request: Request, template: str, /, **values: Any) -> str:

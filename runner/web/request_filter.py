@@ -9,9 +9,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from runner.web.access import VARIABLE, Access
+from runner.web.access import VARIABLE, Access, TooManyAttempts
 from runner.web.problems import explain, is_for_programs, refusal
-from runner.web.sign_in_limit import TooManyAttempts
 from runner.web.signing_in import address_of, form
 
 MOST_BYTES = 1_000_000
@@ -78,9 +77,7 @@ class RequestFilter:
             if not is_for_programs(request):
                 return form(request, 401, back_to=path if request.method == "GET" else "/")
             hint = f"Send `Authorization: Bearer` and {VARIABLE}, or the file `token` in the state folder."
-            response = refusal(request, 401, "The token is missing or wrong.", hint)
-            response.headers["www-authenticate"] = "Bearer"
-            return response
+            return refusal(request, 401, "The token is missing or wrong.", hint, {"www-authenticate": "Bearer"})
         by_cookie = bool(name) and path != "/sign-in"
         if request.method not in ("GET", "HEAD") and _from_elsewhere(request, by_cookie=by_cookie):
             return refusal(request, 403, "A request from another site cannot act.", "Use the dashboard's own pages.")

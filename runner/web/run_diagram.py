@@ -1,4 +1,4 @@
-"""A run's graph, drawn from its own files, with the path that it took."""
+"""What a run's graph is drawn from: its own files, and the path that it took."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from runner import render
 from runner.language.workflow import Workflow
 from runner.ledger.runs import RunRow
-from runner.ledger.state import State
 from runner.records.steps import Step
 from runner.render import Mark, Wire
 from runner.runs.pin import Pin
@@ -18,12 +17,6 @@ def files_of(run: RunRow) -> Pin | None:
     if pin.committed or pin.snapshot:
         return pin
     return dataclasses.replace(pin, committed=True) if pin.commit and not pin.dirty else None
-
-
-def draw(state: State, pin: Pin, run: RunRow, steps: list[Step], waiting: Iterable[str]) -> str:
-    workflow = pin.files(state).workflow(run.workflow)
-    nodes, edges = path_taken(workflow, steps, waiting)
-    return render.draw(workflow, "svg", nodes=nodes, edges=dict.fromkeys(edges, "ran"))
 
 
 def path_taken(workflow: Workflow, steps: list[Step], waiting: Iterable[str]) -> tuple[dict[str, Mark], set[Wire]]:

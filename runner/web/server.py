@@ -1,4 +1,4 @@
-"""Serves the app from a thread of its own."""
+"""Builds the app, and serves it from a thread of its own."""
 
 import asyncio
 import contextlib
@@ -7,19 +7,50 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
 
 import anyio.to_thread
 import uvicorn
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from runner.core.errors import CronographError
-from runner.web.app import create_app
-from runner.web.backend import Backend
+from runner.ledger.spending import SpendCache
+from runner.web import api, forms, monitoring, pages, signing_in
+from runner.web.access import Access, find_token
+from runner.web.problems import explain
+from runner.web.request_filter import RequestFilter
+from runner.web.site import Backend
 
 # Runs share this process, so clients get only a few of its files, threads and database connections.
 MOST_CONNECTIONS = 200
 _THREADS = 4
 _GRACE_SECONDS = 1
+
+
+def create_app(backend: Backend) -> FastAPI:
+    app = FastAPI(
+        title="Cronograph",
+        version=version("cronograph"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # both load scripts from another host
+        redoc_url=None,
+        redirect_slashes=False,
+        # An address may hold a feed's key, so none goes to a collector that the environment names.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
+    for routes in (api, forms, monitoring, pages, signing_in):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (CronographError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, explain)
+    app.add_middleware(RequestFilter, access=app.state.access)
+    return app
 
 
 @contextlib.contextmanager
@@ -38,8 +69,8 @@ def serving(backend: Backend, host: str, port: int) -> Iterator[str]:
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         config.load()
-        server, url = _Server(config), _url(host, listener.getsockname())
-        thread = threading.Thread(target=lambda: asyncio.run(server.serve([listener])), name="web", daemon=True)
+        server, url = uvicorn.Server(config), _url(host, listener.getsockname())
+        thread = threading.Thread(target=lambda: asyncio.run(_serve(server, listener)), name="web", daemon=True)
         thread.start()
         try:
             yield url
@@ -64,10 +95,9 @@ def _url(host: str, bound: tuple[str, int]) -> str:
     return f"http://[{name}]:{bound[1]}" if ":" in name else f"http://{name}:{bound[1]}"
 
 
-class _Server(uvicorn.Server):
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
-        await super().startup(sockets)
+async def _serve(server: uvicorn.Server, listener: socket.socket) -> None:
+    anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS  # each event loop has its own
+    await server.serve([listener])
 
 
 class _Connection(H11Protocol):

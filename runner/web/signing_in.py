@@ -19,10 +19,8 @@ router = APIRouter(include_in_schema=False)
 
 
 def form(request: Request, status: int, *, back_to: str, name: str = "", error: str = "") -> Response:
-    response = page(request, "sign_in.html", status, back_to=_own(back_to), name=name, error=error)
-    if status == 401:
-        response.headers["www-authenticate"] = "Bearer"
-    return response
+    headers = {"www-authenticate": "Bearer"} if status == 401 else None
+    return page(request, "sign_in.html", status, headers, back_to=_own(back_to), name=name, error=error)
 
 
 def address_of(request: Request) -> str:

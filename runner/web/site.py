@@ -1,6 +1,7 @@
 """What a route is given, and how it finds what its address names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -13,14 +14,27 @@ from runner.core.errors import Refused, suggest
 from runner.ledger import listing, runs
 from runner.ledger.database import Database
 from runner.ledger.spending import SpendCache
+from runner.ledger.state import State
 from runner.records.run import Status
 from runner.runs.admission import Live
 from runner.security.secrets import redact
 from runner.web.access import Access
-from runner.web.backend import Backend
 from runner.web.problems import NotFound
 
 _RUN_ID = re.compile(r"[0-9a-f]{4,32}")
+
+
+@dataclass(frozen=True)
+class Backend:
+    """What the server needs from the daemon that it runs in."""
+
+    state: State
+    live: Callable[[], Live | None]
+    """The files that new runs get, once a commit is applied."""
+    faults: Callable[[], list[str]]
+    """Why the scheduler is unhealthy."""
+    wake: Callable[[], None]
+    """Called after each action, so that a queued run starts at once."""
 
 
 @dataclass(frozen=True)

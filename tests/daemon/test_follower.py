@@ -4,7 +4,6 @@ import subprocess
 import pytest
 
 from runner.daemon import commit_checks
-from runner.daemon.follower import Signing
 from runner.ledger.state import State
 from tests.support.rig import PLAIN
 
@@ -152,7 +151,7 @@ def test_only_a_commit_signed_by_an_allowed_key_is_applied(rig, project, tmp_pat
     project.commit()
     trusted = signed_by("ours")
     (tmp_path / "allowed").write_text(f"test@example.com {(tmp_path / 'ours.pub').read_text()}")
-    rig.start(url=project.root, signing=Signing(True, tmp_path / "allowed"))
+    rig.start(url=project.root, allowed_signers=tmp_path / "allowed")
     merge(rig)
     signed_by("other")
     rig.follower.poll()

@@ -26,7 +26,7 @@ def test_an_old_run_loses_its_outputs_and_keeps_its_answer_and_cost(rig, project
 
 
 def test_a_checkout_stays_while_it_is_live_or_a_run_needs_it(rig, project):
-    def tidy():
+    def remaining():
         for folder in rig.state.checkouts.iterdir():
             os.utime(folder, (0, 0))
         housekeeping.remove_checkouts(rig.state, rig.current.live)
@@ -38,9 +38,9 @@ def test_a_checkout_stays_while_it_is_live_or_a_run_needs_it(rig, project):
     rig.reach("01:00")
     rig.deploy()
     live = rig.deploy()
-    assert tidy() == {needed, live}
+    assert remaining() == {needed, live}
     assert project.cli("approve --json", rig.runs()[0]["id"])["commit"] == needed
-    assert tidy() == {live}
+    assert remaining() == {live}
 
 
 def test_a_heartbeat_that_fails_is_only_logged(rig, project):
@@ -79,4 +79,4 @@ def test_a_scheduler_that_has_died_is_a_trouble(rig, monkeypatch):
     rig.deploy()
     monkeypatch.setattr(Clock, "running", False)
     with pytest.raises(CronographError, match="no slot fires"):
-        rig.dispatcher.beat()
+        rig.dispatcher.keep_time()

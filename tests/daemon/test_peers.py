@@ -45,7 +45,7 @@ def live_for(monkeypatch):
     def pass_time(us, seconds, step=5):
         for _ in range(seconds // step):
             clock.seconds += step
-            us.beat()
+            us.note_alive()
 
     return pass_time
 
@@ -71,7 +71,7 @@ def test_after_losing_touch_the_others_get_a_full_timeout(database, live_for, mo
             broken.setattr(
                 workers, "beat", lambda link, *_: link.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
             )
-            us.beat()
+            us.note_alive()
         us.recover(queue)
     else:
         live_for(us, 600, step=600)

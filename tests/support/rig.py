@@ -11,8 +11,8 @@ from runner.core import times
 from runner.core.events import LOGGER
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.fault_reporter import FaultReporter
-from runner.daemon.follower import Follower, Signing
-from runner.daemon.repair import repair_checkouts
+from runner.daemon.follower import Follower
+from runner.daemon.housekeeping import repair_checkouts
 from runner.daemon.slot_dispatcher import SlotDispatcher
 from runner.daemon.worker import Worker
 from runner.git.upstream import Upstream
@@ -76,15 +76,15 @@ class Rig:
         assert self.current.live and self.current.live.pin.commit == commit, self.follower.problem
         return commit
 
-    def start(self, at=None, *, url=None, ref="HEAD", prefix="", signing=Signing()):  # noqa: B008 - frozen
+    def start(self, at=None, *, url=None, ref="HEAD", prefix="", **signing):
         """As a new process would, with only the state folder to go by."""
         self.stop()
         if at:
             self.set_clock(at)
         self.stopping, self.current = threading.Event(), AppliedCommit(self.state)
         self.reporter = FaultReporter(self.state, self.current.alert_addresses)
-        upstream = Upstream(self.state.mirror if url else self.project.root, prefix, ref, url and str(url))
-        self.follower = Follower(self.state, upstream, signing, self.current, self.stopping)
+        upstream = Upstream(self.state.mirror if url else self.project.root, prefix, ref, url and str(url), **signing)
+        self.follower = Follower(self.state, upstream, self.current, self.stopping)
         self.worker = Worker(self.state, "rig", self.current, self.reporter, self.stopping)
         repair_checkouts(self.state, upstream, 60)
         self.current.refresh()
@@ -101,7 +101,7 @@ class Rig:
         self.moment = times.parse_time(time if "T" in time else f"{self.moment:%Y-%m-%d}T{time}")
 
     def admit(self):
-        self.dispatcher.beat()
+        self.dispatcher.keep_time()
         self.dispatcher.follow()
         self.dispatcher.catch_up()
 

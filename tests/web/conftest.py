@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from runner.ledger import runs
 from runner.ledger.state import State
-from runner.web.backend import Backend
 from runner.web.server import serving
+from runner.web.site import Backend
 from tests.web import history
 
 TOKEN = "a-token-for-the-tests"

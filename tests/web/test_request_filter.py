@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from runner.web import sign_in_limit
+from runner.web import access
 from runner.web.request_filter import MOST_BYTES
 
 PAGES = ["/", "/runs", "/runs/abcd", "/runs/abcd/graph.svg", "/cost", "/schedules/morning-brief", "/nowhere"]
 
 
 def test_without_the_token_only_health_and_signing_in_answer(site, monkeypatch):
-    monkeypatch.setattr(sign_in_limit, "WINDOW_SECONDS", 0)
+    monkeypatch.setattr(access, "WINDOW_SECONDS", 0)
     run = site.waiting()
     documented = site.api.get("/api/openapi.json").json()["paths"]
     routes = [
@@ -109,7 +109,7 @@ def test_too_many_wrong_tokens_close_every_way_in_but_a_session(site, way, monke
     key = re.search(r"key=(\w+)", site.browser.get("/schedules/morning-brief").text)[1]
     with ThreadPoolExecutor(8) as pool:
         answers = pool.map(lambda number: WAYS_IN[way](site.stranger, f"wrong-{number}").status_code, range(16))
-    assert sorted(answers) == [401] * sign_in_limit.MOST_PER_ADDRESS + [429] * 6
+    assert sorted(answers) == [401] * access.MOST_PER_ADDRESS + [429] * 6
 
     def with_the_right_one():
         with httpx.Client(base_url=site.url) as client:
@@ -123,7 +123,7 @@ def test_too_many_wrong_tokens_close_every_way_in_but_a_session(site, way, monke
     assert site.api.get("/healthz").status_code == 200
     assert [site.browser.get(path).status_code for path in ("/", "/api/runs", f"{FEED}?key={key}")] == [200] * 3
     assert site.browser.post("/schedules/morning-brief/pause").status_code == 303
-    monkeypatch.setattr(sign_in_limit, "WINDOW_SECONDS", 0)
+    monkeypatch.setattr(access, "WINDOW_SECONDS", 0)
     assert [response.status_code for response in with_the_right_one()] == [303, 200, 200, 200]
 
 
@@ -132,8 +132,8 @@ def test_addresses_are_counted_apart_up_to_a_limit_for_all(site):
         headers = {"authorization": f"Bearer {token}", "x-forwarded-for": f"192.0.2.{address}"}  # as a local proxy does
         return site.stranger.get("/api/runs", headers=headers).status_code
 
-    for _ in range(sign_in_limit.MOST_PER_ADDRESS):
+    for _ in range(access.MOST_PER_ADDRESS):
         assert [ask(1, site.token), ask(1)] == [200, 401]  # a right one does not start the count again
     assert [ask(1), ask(2, site.token)] == [429, 200]
-    left = sign_in_limit.MOST_IN_ALL - sign_in_limit.MOST_PER_ADDRESS
+    left = access.MOST_IN_ALL - access.MOST_PER_ADDRESS
     assert [ask(address) for address in range(2, left + 4)] == [401] * left + [429] * 2

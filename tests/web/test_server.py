@@ -9,7 +9,7 @@ import pytest
 from runner.core.errors import CronographError
 from runner.ledger.state import State
 from runner.web import request_filter, server
-from runner.web.backend import Backend
+from runner.web.site import Backend
 
 
 def serve(project, port=0):

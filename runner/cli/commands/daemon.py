@@ -1,19 +1,13 @@
-import contextlib
-import functools
 import logging
 import os
 import signal
 import threading
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from runner.core.times import parse_duration
-
-if TYPE_CHECKING:
-    from runner.daemon.main import Daemon
 
 
 def _seconds(text: str) -> int:
@@ -35,47 +29,33 @@ def _web_url(text: str) -> str:
     return text.rstrip("/")
 
 
-@contextlib.contextmanager
-def _pages(daemon: "Daemon", address: tuple[str, int], public_url: str | None) -> Iterator[str]:
-    from runner.web.backend import Backend
-    from runner.web.server import serving
-
-    with serving(Backend(daemon.state, lambda: daemon.current.live, daemon.faults, daemon.wake), *address) as url:
-        yield public_url or url
-
-
-@click.command("daemon")
+@click.command("daemon", context_settings={"show_default": True})
 @click.option("--repo", "url", metavar="URL", help="Follow this remote. It may hold ${NAME}. Default: this repository.")
-@click.option("--ref", metavar="REF", default="HEAD", show_default=True, help="A branch, tag or commit.")
-@click.option("--path", metavar="DIR", default="", help="The folder in the remote that holds workflows/.")
+@click.option("--ref", metavar="REF", default="HEAD", help="A branch, tag or commit.")
 @click.option(
-    "--poll", type=_seconds, metavar="D", default="30s", show_default=True, help="How often to look for a commit."
+    "--path", metavar="DIR", default="", show_default=False, help="The folder in the remote that holds workflows/."
 )
+@click.option("--poll", type=_seconds, metavar="D", default="30s", help="How often to look for a commit.")
 @click.option("--signed", is_flag=True, help="Apply only commits that `git verify-commit` accepts.")
 @click.option(
     "--allowed-signers",
     type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
     help="An SSH allowed-signers file. Implies --signed.",
 )
-@click.option("--concurrency", type=click.IntRange(1, 1000), default=8, show_default=True, help="Runs at once.")
-@click.option(
-    "--drain", type=_seconds, metavar="D", default="60s", show_default=True, help="How long runs get after SIGTERM."
-)
+@click.option("--concurrency", type=click.IntRange(1, 1000), default=8, help="Runs at once.")
+@click.option("--drain", type=_seconds, metavar="D", default="60s", help="How long runs get after SIGTERM.")
 @click.option(
     "--worker-timeout",
     type=_seconds,
     metavar="D",
     default="30s",
-    show_default=True,
     help="On PostgreSQL: silent for this long, its runs move to another daemon.",
 )
 @click.option(
     "--listen", type=_address, metavar="[HOST:]PORT", help="Serve the pages and the API. Default host: 127.0.0.1."
 )
 @click.option("--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for links in alerts.")
-def command(
-    signed: bool, allowed_signers: Path | None, listen: tuple[str, int] | None, public_url: str | None, **flags: Any
-) -> None:
+def command(**flags: Any) -> None:
     """Run the committed schedules. It logs JSON lines to standard error."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
@@ -88,12 +68,9 @@ def command(
     log_as_json()
     code = 0
     try:
-        from runner.daemon.follower import Signing
         from runner.daemon.main import Config, serve
 
-        config = Config(signing=Signing(signed or bool(allowed_signers), allowed_signers), **flags)
-        pages = functools.partial(_pages, address=listen, public_url=public_url) if listen else None
-        serve(open_state(anywhere=bool(config.url)), config, stop, pages)
+        serve(open_state(anywhere=bool(flags["url"])), Config(**flags), stop)
     except CronographError as error:
         events.error("daemon.refused", error=str(error))
         code = error.exit_code

@@ -10,8 +10,7 @@ from runner.security.secrets import redact
 @click.argument("names", metavar="[SCHEDULE]...", nargs=-1, shell_complete=completion.schedules)
 @click.option("--send", is_flag=True, help="Also send a test message to each webhook and notify target.")
 @options.json_option
-@click.pass_context
-def command(ctx: click.Context, names: tuple[str, ...], send: bool, as_json: bool) -> None:
+def command(names: tuple[str, ...], send: bool, as_json: bool) -> None:
     """Check the keys, models, sources, targets and database that schedules need. It spends nothing.
 
     By default it checks the enabled schedules, or every workflow if there are none.
@@ -32,4 +31,4 @@ def command(ctx: click.Context, names: tuple[str, ...], send: bool, as_json: boo
         say_json(results)
     else:
         say(f"\n{plural(errors, 'error')} and {plural(warnings, 'warning')}.")
-    ctx.exit(1 if errors else 0)
+    click.get_current_context().exit(1 if errors else 0)

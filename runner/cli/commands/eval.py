@@ -18,8 +18,7 @@ from runner.lint.open_case_file import open_case_file
 @model_option
 @script_option
 @json_option
-@click.pass_context
-def command(ctx: click.Context, name: str, model: str | None, script: Path | None, as_json: bool) -> None:
+def command(name: str, model: str | None, script: Path | None, as_json: bool) -> None:
     """Run the data set of the workflow NAME on a real model, and grade the answers. The calls are paid for."""
     from runner.ledger.state import State
     from runner.runs.admission import chosen_model
@@ -44,7 +43,7 @@ def command(ctx: click.Context, name: str, model: str | None, script: Path | Non
         say_json(report.as_json())
     else:
         _sum_up(report)
-    ctx.exit(1 if any(report.missed()) else 0)
+    click.get_current_context().exit(1 if any(report.missed()) else 0)
 
 
 def _show(case: Graded) -> None:

@@ -1,5 +1,5 @@
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,15 +20,7 @@ from runner.language.validation import check_value
 @click.option("--thread", metavar="ID", help="The conversation that agents with `history` continue.")
 @script_option
 @json_option
-def command(
-    name: str,
-    text: str | None,
-    pairs: tuple[str, ...],
-    model: str | None,
-    thread: str | None,
-    script: Path | None,
-    as_json: bool,
-) -> None:
+def command(name: str, text: str | None, pairs: tuple[str, ...], thread: str | None, **flags: Any) -> None:
     """Run the workflow NAME from the working tree and print its answer. It delivers nothing.
 
     TEXT is the `text` input; - reads it from standard input.
@@ -50,12 +42,7 @@ def command(
             raise Refused(f"The input {key!r} is given twice.")
         given[key] = _typed(written, schemas.get(key, {}))
     state = State(repo.root)
-    run_here(
-        lambda options: run_workflow(state, repo, name, given, options, thread=thread),
-        script=script,
-        as_json=as_json,
-        model=model,
-    )
+    run_here(lambda options: run_workflow(state, repo, name, given, options, thread=thread), **flags)
 
 
 def _typed(written: str, schema: Schema) -> Value:

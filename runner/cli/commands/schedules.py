@@ -141,10 +141,7 @@ def _set_paused(name: str, *, paused: bool) -> None:
 )
 @options.script_option
 @options.json_option
-@click.pass_context
-def backfill(
-    ctx: click.Context, name: str, start: datetime, end: datetime | None, limit: int, script: Path | None, as_json: bool
-) -> None:
+def backfill(name: str, start: datetime, end: datetime | None, limit: int, script: Path | None, as_json: bool) -> None:
     """Run NAME's past slots that were skipped or have no record: in order, here, from the working tree.
 
     They are delivered, and count against its budgets. It stops at a run that fails or waits.
@@ -175,4 +172,4 @@ def backfill(
             tell(f"Slot {record.due}:")
             sum_up(record)
         tell(f"Ran {len(done)} of the {plural(len(wanted), 'slot')} in that span.")
-    ctx.exit(exit_code(done[-1]) if done else 0)
+    click.get_current_context().exit(exit_code(done[-1]) if done else 0)

@@ -17,8 +17,7 @@ from runner.testing.results import Suite
 @click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=completion.tested)
 @click.option("--junit", "report", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 @json_option
-@click.pass_context
-def command(ctx: click.Context, names: tuple[str, ...], report: Path | None, as_json: bool) -> None:
+def command(names: tuple[str, ...], report: Path | None, as_json: bool) -> None:
     """Run the tests of these workflows, or of all, on scripted replies. It uses no network and no real state."""
     repo = open_repo()
     for name in names:
@@ -37,8 +36,12 @@ def command(ctx: click.Context, names: tuple[str, ...], report: Path | None, as_
     else:
         _sum_up(suites, untested)
     if report:
-        _write(report, junit(suites))
-    ctx.exit(0 if passed else 1)
+        try:
+            report.parent.mkdir(parents=True, exist_ok=True)
+            report.write_text(junit(suites), encoding="utf-8")
+        except OSError as error:
+            raise Refused(f"{report} cannot be written: {error.strerror}.") from None
+    click.get_current_context().exit(0 if passed else 1)
 
 
 def _show(suite: Suite) -> None:
@@ -66,11 +69,3 @@ def _sum_up(suites: list[Suite], untested: list[str]) -> None:
         say(f"warn  no tests: {', '.join(untested)}")
     not_run = f", and {plural(broken, 'file')} could not run" if broken else ""
     say(f"\n{len(cases) - failed} passed, {failed} failed{not_run}.")
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise Refused(f"{path} cannot be written: {error.strerror}.") from None
