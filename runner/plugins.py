@@ -17,36 +17,14 @@ from runner.records.reading import Reading
 from runner.records.steps import Outcome
 from runner.security.secrets import expand
 
-__all__ = [
-    "DURATION",
-    "FLAG",
-    "TEXT",
-    "Message",
-    "ModelNode",
-    "Node",
-    "Operation",
-    "Outcome",
-    "Port",
-    "Problem",
-    "Provider",
-    "Reading",
-    "RunError",
-    "Source",
-    "Target",
-    "Tool",
-    "ToolError",
-    "Undelivered",
-    "as_text",
-    "ask",
-    "choice",
-    "declare",
-    "download",
-    "expand",
-    "integer",
-    "list_of",
-    "make_item",
-    "mapping_of",
-]
+__all__ = [  # noqa: RUF022 - by purpose
+    "declare", "TEXT", "FLAG", "DURATION", "integer", "choice", "list_of", "mapping_of", "expand",
+    "Node", "ModelNode", "Port", "Outcome", "RunError", "as_text", "ask",
+    "Source", "Reading", "download", "make_item",
+    "Tool", "Operation", "ToolError",
+    "Target", "Message", "Undelivered",
+    "Provider", "Problem",
+]  # fmt: skip
 
 
 def ask(node: ModelNode, visit: Any, instructions: str) -> str:

@@ -1,6 +1,7 @@
 """Reading the files that people save, and writing ours so that a crash leaves no half."""
 
-import codecs
+import io
+import json
 import os
 import tempfile
 from pathlib import Path
@@ -8,17 +9,18 @@ from pathlib import Path
 
 def decode(data: bytes) -> str:
     """UTF-8, or what a byte order mark announces, with `\\n` line ends. Raises UnicodeDecodeError."""
-    codec = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    return data.decode(codec).replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
 
 
 def read_prose(path: Path) -> str:
     """A Markdown or text file. Prose that is not Unicode is read as Windows-1252."""
-    data = path.read_bytes()
-    try:
-        return decode(data)
-    except UnicodeDecodeError:
-        return decode(data.decode("cp1252", "replace").encode())
+    import logging
+
+    from bs4 import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for one that it cannot read
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    return io.StringIO(text, newline=None).read()
 
 
 def is_leftover(name: str) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 from runner.core.errors import CronographError
 from runner.core.processes import end_process
 from runner.language.repo import Repo
-from runner.lint.preflight import LintFailed, require_all_clean
+from runner.lint.preflight import LintFailed, require_clean
 
 TEST_SECONDS = 600
 _LONGEST_REPORT = 4000
@@ -32,7 +32,8 @@ def check(repo: Repo, stop: threading.Event) -> None:
         # Applying it would stop every schedule, and it is far likelier to be the wrong branch or folder.
         raise Rejected("It has no cronograph.yaml and no workflows.", "If they are in a folder, name it with --path.")
     try:
-        require_all_clean(repo)  # in this process, as lint runs none of the commit's code and reads no secret
+        # In this process, as lint runs none of the commit's code and reads no secret
+        require_clean(repo, workflows=repo.workflow_paths, schedules=repo.schedule_paths)
     except LintFailed as error:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
     if any(repo.case_files(name, "tests") for name in repo.workflow_paths):

@@ -24,13 +24,13 @@ class Peers:
     def join(self) -> None:
         with self._database.write() as connection:
             workers.remove(connection, self._name)
-            workers.beat(connection, self._name, self._timeout, self.url)
+            workers.note_alive(connection, self._name, self._timeout, self.url)
         self._in_touch_since = self._last_noted = time.monotonic()
 
     def note_alive(self) -> None:
         try:
             with self._database.write(sync=False) as connection:
-                workers.beat(connection, self._name, self._timeout, self.url)
+                workers.note_alive(connection, self._name, self._timeout, self.url)
         except LedgerError:
             self._last_noted = -math.inf
             raise

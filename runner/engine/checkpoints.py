@@ -17,13 +17,13 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
-from runner.engine.services import Journal
+from runner.ledger.journal import StepJournal
 
 _STRICT = JsonPlusSerializer(allowed_msgpack_modules=None)  # plain data only: loading one never builds an object
 
 
 class JournalSaver(BaseCheckpointSaver[int]):
-    def __init__(self, journal: Journal, scope: str) -> None:
+    def __init__(self, journal: StepJournal, scope: str) -> None:
         super().__init__(serde=_STRICT)
         self._journal, self._scope = journal, scope
 

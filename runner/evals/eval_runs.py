@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from runner.content.values import Value
 from runner.engine.context import Run
 from runner.engine.script import Script
+from runner.engine.services import NoPast
 from runner.language.repo import Repo
 from runner.ledger.state import State
 from runner.records.progress import Progress
 from runner.records.run import RunRecord
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
-from runner.runs.trial_run import NoPast, run_trial
+from runner.runs.trial_run import run_trial
 
 
 @dataclass(frozen=True)

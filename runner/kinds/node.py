@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, WORDS, KeyPath, Schema, Type, choice, declare, integer, list_of
 from runner.kinds.limits import RETRIES, Retries
@@ -84,8 +84,7 @@ class Node(Tagged):
     on_error: str = declare(choice("fail", "skip"), "`skip` ends the branch with a warning.", default="fail")
 
     def run(self, visit: Any) -> "Outcome":
-        outcome: Outcome = self.behaviour().run(self, visit)
-        return outcome
+        return cast("Outcome", self.behaviour().run(self, visit))
 
     def out_ports(self) -> tuple[Port, ...]:
         return self.outs

@@ -1,6 +1,6 @@
 """What all the sources that a `fetch` reads share."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from runner.kinds.fields import TEXT, declare, mapping_of
 from runner.kinds.variants import Keyed, one_of
@@ -24,8 +24,7 @@ class Source(Keyed):
     """How many items are worth reading. A run sets it to the fetch's `limit`."""
 
     def read(self, context: Any) -> "Reading":
-        reading: Reading = self.behaviour().read(self, context)
-        return reading
+        return cast("Reading", self.behaviour().read(self, context))
 
 
 class WebSource(Source):

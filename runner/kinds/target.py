@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 from runner.core.errors import CronographError
 from runner.kinds.fields import NAME, TEXT, WORDS, choice, declare, one_or_more
@@ -57,8 +57,7 @@ class Target(Keyed):
 
     def send(self, message: Message) -> str | None:
         """May give a detail for the record. Raises Undelivered, or RunError for a secret that is not set."""
-        detail: str = self.behaviour().send(self, message)
-        return detail
+        return cast(str, self.behaviour().send(self, message))
 
     def check(self) -> None:
         """Raises as `send` would, for what can be seen without sending anything."""

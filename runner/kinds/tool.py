@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, Schema, declare
 from runner.kinds.variants import Tagged
@@ -43,8 +43,7 @@ class Tool(Tagged):
 
     def offer(self, name: str, visit: Any) -> AbstractContextManager[list[Operation]]:
         """Open for one visit to an agent. Raises RunError if the tool cannot be set up at all."""
-        operations: AbstractContextManager[list[Operation]] = self.behaviour().offer(name, self, visit)
-        return operations
+        return cast(AbstractContextManager[list[Operation]], self.behaviour().offer(name, self, visit))
 
     @property
     def outside(self) -> bool:

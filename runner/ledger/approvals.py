@@ -24,6 +24,7 @@ class ApprovalStore(Claimed):
         return Answer(row.decision == "approved", row.note or "", row.edit) if row else None
 
     def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:
+        """Asking again changes neither when it was asked nor when it expires."""
         with self.write() as connection:
             if not connection.execute(approvals.update().where(self._this(key)).values(question=question)).rowcount:
                 times = {"asked": now(), "expires": now() + timedelta(seconds=seconds)}
@@ -32,6 +33,7 @@ class ApprovalStore(Claimed):
                 )
 
     def withdraw(self, scope: str) -> None:
+        """Take back what is still unanswered under a mount that has failed."""
         inside = (approvals.c.run_id == self.run.id, sa.func.substr(approvals.c.key, 1, len(scope)) == scope)
         with self.write() as connection:
             connection.execute(approvals.delete().where(*inside, approvals.c.decision.is_(None)))

@@ -22,12 +22,14 @@ class MemoryStore(Claimed):
         return sa.and_(memory.c.run_id == self.run.id, memory.c.key == key)
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
+        """The entries in the same place, oldest first, without the one that this step stored itself."""
         query = memory.select().where(memory.c.place == _place(like), ~self._own(key))
         with self.database.read() as connection:
             rows = connection.execute(query.order_by(memory.c.id.desc()).limit(like["retention"])).all()
         return [Recalled(row.at, row.run_id, row.text, row.reply) for row in reversed(rows)]
 
     def store(self, entry: Remembrance, key: str) -> None:
+        """Once for each key. Raises RunError."""
         here = memory.c.place == _place(entry)
         kept = sa.select(memory.c.id).where(here).order_by(memory.c.id.desc()).limit(entry["retention"])
         columns = {name: value for name, value in entry.items() if name != "retention"}

@@ -48,6 +48,7 @@ class CallMeter(Claimed):
             self._tried = set(connection.scalars(sa.select(calls.c.key).where(calls.c.run_id == run.id)))
 
     def reply(self, key: str) -> Value:
+        """The reply to a call that was already paid for, or None."""
         if key not in self._tried:
             return None
         with self.database.read() as connection:
@@ -64,6 +65,7 @@ class CallMeter(Claimed):
         limits: Sequence[Limit],
         seconds: float,
     ) -> int | None:
+        """A ticket for the call, or None if it may fit once calls under way are settled. Raises OverBudget."""
         moment = now()
         self._tried.add(key)
         with self.write() as connection:
@@ -118,6 +120,8 @@ class CallMeter(Claimed):
         self.database.insist(record, sync=False)
 
     def release(self, ticket: int, *, maybe_billed: bool) -> None:
+        """The call gave no reply."""
+
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)
             if maybe_billed:

@@ -31,6 +31,7 @@ def _batches(keys: Iterable[str]) -> Iterator[list[str]]:
 
 class SeenSet(Claimed):
     def claim(self, listings: Sequence[Sequence[Offer]], limit: int) -> set[str]:
+        """From each source take the first `limit` items that are wanted and new, and give their handles."""
         with self.write() as connection:
             lock(connection, runs.series_of(self.run))
             series = _Series(connection, self.run)

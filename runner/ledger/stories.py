@@ -30,6 +30,7 @@ class StoryStore(Claimed):
             return past_of(connection, self.run, node)
 
     def record(self, node: str, key: str, sightings: Sequence[Sighting], past: Past) -> bool:
+        """Refuses if another run has recorded its stories since `past` was read."""
         with self.write() as connection:
             lock(connection, f"stories:{self.run.schedule or self.run.workflow}")
             if _mark(connection, self.run) != past.mark:

@@ -34,6 +34,7 @@ class WindowStore(Claimed):
         return {source: _window(row) for source, row in stored.items() if row["start"] <= latest}
 
     def save_windows(self, node: str, read: Mapping[str, Window], unread: Mapping[str, Window]) -> None:
+        """Those that were read move on if this run delivers. The others stay where they are."""
         scope = runs.series_of(self.run)
         # What is dated after a backfill's slot belongs to a later run too.
         latest = iso(self.run.due) if self.run.trigger == "backfill" else "9999"

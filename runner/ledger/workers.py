@@ -17,7 +17,7 @@ def _clock(connection: sa.Connection) -> datetime:
     return moment
 
 
-def beat(connection: sa.Connection, name: str, timeout: int, url: str | None = None) -> None:
+def note_alive(connection: sa.Connection, name: str, timeout: int, url: str | None = None) -> None:
     """A worker that was taken for dead is simply back."""
     moment = _clock(connection)
     columns = {"heartbeat": moment, "timeout": timeout, "process": this_process(), "url": url}

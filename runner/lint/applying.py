@@ -6,12 +6,10 @@ broken reports, so that one mistake gives one finding. If none is, the rules of 
 
 import functools
 import itertools
-from collections.abc import Iterable
 from typing import Any
 
 from runner.kinds.registry import Kinds, Registry
 from runner.language.file import File
-from runner.language.validation import Problem
 from runner.lint.findings import Violation
 
 MOST_PER_RULE = 50
@@ -27,15 +25,12 @@ def rules_named(*names: str) -> Kinds:
     return {name: Registry().kinds("rules")[name] for name in names}
 
 
-def problems_of(rule: Any, *subject: Any) -> Iterable[Problem]:
-    return rule.check(*subject) if isinstance(subject[0], getattr(rule, "APPLIES_TO", object)) else ()
-
-
 def violations(rules: Kinds, *subject: Any) -> list[Violation]:
     return [
-        Violation(name, problem)
+        Violation(name, problem, "warning" if getattr(rule, "STAGE", "") == "warning" else "error")
         for name, rule in rules.items()
-        for problem in itertools.islice(problems_of(rule, *subject), MOST_PER_RULE)
+        if isinstance(subject[0], getattr(rule, "APPLIES_TO", object))
+        for problem in itertools.islice(rule.check(*subject), MOST_PER_RULE)
     ]
 
 

@@ -14,15 +14,7 @@ from runner.language.schedule import Schedule
 from runner.language.settings import Settings
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
-from runner.lint.applying import (
-    field_violations,
-    first_broken,
-    problems_of,
-    rules_named,
-    rules_of,
-    violations,
-    without_cascade,
-)
+from runner.lint import applying
 from runner.lint.copies import Copies
 from runner.lint.findings import Finding, Violation, located, masked_finding
 from runner.lint.mounting import Mounting
@@ -136,7 +128,7 @@ class Linter:
             file, document = None, self.repo.document(path)
             if not (findings := self._form_findings(kind, document)):
                 file = self.repo.load(kind, name, path)
-                findings = located(self.repo, document, field_violations(file))
+                findings = located(self.repo, document, applying.field_violations(file))
             self._forms[path] = (None if findings else file, findings)
         return self._forms[path]
 
@@ -147,29 +139,28 @@ class Linter:
         ]
         if faults and document.data is None:
             return faults
-        for name, rule in rules_of(self.repo.registry, "form").items():
+        for name, rule in applying.rules_of(self.repo.registry, "form").items():
             found = [fault for fault in faults if fault.rule == name]
-            if found := found + located(self.repo, document, violations({name: rule}, kind, document, self)):
+            if found := found + located(self.repo, document, applying.violations({name: rule}, kind, document, self)):
                 return found
         return []
 
     def _wiring(self, workflow: Workflow) -> list[Violation]:
         if workflow.name not in self._wirings:
-            rules = rules_of(self.repo.registry, "wiring")
-            self._wirings[workflow.name] = self._copies.too_many(workflow) or first_broken(rules, workflow, self)
+            rules = applying.rules_of(self.repo.registry, "wiring")
+            too_many = self._copies.too_many(workflow)
+            self._wirings[workflow.name] = too_many or applying.first_broken(rules, workflow, self)
         return self._wirings[workflow.name]
 
     def _violations(self, file: File) -> list[Violation]:
         if not isinstance(file, Workflow):
-            return violations(rules_named("unknown-node"), file, self) or self._content(file)
+            return applying.violations(applying.rules_named("unknown-node"), file, self) or self._content(file)
         if too_many := self._copies.too_many(file):
             return too_many
         own = self._wiring(file) or self._content(file)
         told = {(violation.rule, violation.problem.at) for violation in own}
         copied = [one for one in self._copies.check(file, mounts_of(file)) if (one.rule, one.problem.at) not in told]
-        return without_cascade(own + copied, self.repo.registry)
+        return applying.without_cascade(own + copied, self.repo.registry)
 
     def _content(self, file: File) -> list[Violation]:
-        rules = rules_of(self.repo.registry, "warning").items()
-        found = [Violation(name, one, "warning") for name, rule in rules for one in problems_of(rule, file, self)]
-        return violations(rules_of(self.repo.registry, "content"), file, self) + found
+        return applying.violations(applying.rules_of(self.repo.registry, "content", "warning"), file, self)

@@ -28,7 +28,3 @@ def require_clean(repo: Repo, *, workflows: Iterable[str] = (), schedules: Itera
     findings = linter.check(linter.with_mounts(needed), schedules)
     if errors := [finding for finding in findings if finding.severity == "error"]:
         raise LintFailed(repo, errors)
-
-
-def require_all_clean(repo: Repo) -> None:
-    require_clean(repo, workflows=repo.workflow_paths, schedules=repo.schedule_paths)

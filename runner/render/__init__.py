@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import Literal
 
 from runner.language.workflow import Workflow
-from runner.render.diagram import Mark, Wire, diagram_of, wire
+from runner.render.diagram import Mark, Wire, diagram_of
 from runner.render.mermaid import as_mermaid
 from runner.render.svg import as_svg
-
-__all__ = ["Mark", "Wire", "draw", "wire"]
 
 
 def draw(

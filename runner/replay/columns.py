@@ -3,8 +3,9 @@
 import difflib
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
 
 from runner.content.text import printable
 
@@ -18,22 +19,14 @@ def aligned(old: Sequence[str], new: Sequence[str], width: int) -> Iterator[tupl
                 yield parts[0], mark, parts[1]
 
 
-def cells(text: str) -> int:
-    """How wide it prints."""
-    if text.isascii():
-        return len(text)
-    spacing = (one for one in text if unicodedata.category(one) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(one) in "WF" else 1 for one in spacing)
-
-
 def _wrapped(text: str, width: int) -> list[str]:
     """At spaces, and anywhere in a word that no row can hold."""
     rows, used = [""], 0
     for word in re.findall(r" +|[^ ]+", printable(text)):
-        for piece in [word] if cells(word) <= width else word:
-            if used + cells(piece) > width and not piece.isspace():
+        for piece in [word] if cell_len(word) <= width else word:
+            if used + cell_len(piece) > width and not piece.isspace():
                 rows.append("")
                 used = 0
             rows[-1] += piece
-            used += cells(piece)
+            used += cell_len(piece)
     return [row.rstrip() for row in rows]

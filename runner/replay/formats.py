@@ -1,9 +1,11 @@
 """A comparison for a terminal, and for a pull request."""
 
+from rich.cells import cell_len
+
 from runner.content.markdown import fenced
 from runner.content.text import printable
 from runner.content.values import shorten
-from runner.replay.columns import aligned, cells
+from runner.replay.columns import aligned
 from runner.replay.comparison import Comparison, lines_of
 
 _COMMENT_COLUMN = 50
@@ -15,7 +17,7 @@ def as_columns(comparison: Comparison, width: int) -> str:
     column, old = max(20, (width - 3) // 2), comparison.old
 
     def row(left: str, mark: str, right: str) -> str:
-        return f"{left}{' ' * (column - cells(left))} {mark} {right}".rstrip()
+        return f"{left}{' ' * (column - cell_len(left))} {mark} {right}".rstrip()
 
     heads = [("Old", "New"), *((f"{name:<8}{was}", f"{name:<8}{now}") for name, was, now in comparison.facts())]
     lines = [

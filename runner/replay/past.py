@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from runner.engine.services import NoPast
 from runner.ledger import memory, runs, stories, tables
 from runner.ledger.database import Database
 from runner.records.identity import Offer
 from runner.records.steps import Recalled, Remembrance
 from runner.records.stories import Past
-from runner.runs.trial_run import NoPast
 
 
 class PastOfRun(NoPast):

@@ -7,8 +7,7 @@ import textwrap
 from pathlib import Path
 
 from runner.scaffold.origin import Origin
-from runner.scaffold.template import template
-from runner.scaffold.writing import Changes, write_new
+from runner.scaffold.writing import Changes, template, write_new
 
 HOOK_ID = "cronograph-lint"
 

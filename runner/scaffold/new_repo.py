@@ -12,8 +12,7 @@ from runner.language.repo import Repo
 from runner.lint.rules.timezone import is_zone
 from runner.scaffold.checks import add_hook, add_job
 from runner.scaffold.origin import Origin
-from runner.scaffold.template import template
-from runner.scaffold.writing import Changes, holds, schema_files, write_new
+from runner.scaffold.writing import Changes, holds, schema_files, template, write_new
 
 BRIEF = "brief"
 IGNORED = (".cronograph/", ".env")

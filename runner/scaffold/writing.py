@@ -1,6 +1,7 @@
 """Adds files to a repo, and keeps account. Nothing that is there is replaced."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from runner.language.repo import Repo
 from runner.language.schemas import FILES, schema_text
 
 Outcome = Literal["wrote", "added to", "kept"]
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass
@@ -57,3 +59,8 @@ def schema_files(root: Path) -> dict[Path, bytes]:
     """What the comment on the first line of each YAML file points an editor to."""
     registry = Repo(root).registry
     return {root / "schemas" / f"{kind}.json": schema_text(kind, registry).encode() for kind in FILES}
+
+
+def template(name: str, /, **values: str) -> str:
+    """A blank is `<<name>>`, since Jinja, GitHub and the shell all claim `{` or `$`."""
+    return re.sub(r"<<(\w+)>>", lambda blank: values[blank[1]], (TEMPLATES / name).read_text(encoding="utf-8"))

@@ -9,8 +9,9 @@ from typing import Any
 from runner.core.errors import RunError
 from runner.engine.context import Run
 from runner.engine.script import Script
-from runner.engine.services import Memory
+from runner.engine.services import NoPast
 from runner.language.tests import Trial
+from runner.ledger.memory import MemoryStore
 from runner.records.steps import Recalled, Remembrance
 from runner.testing.matching import Difference
 from runner.testing.sources import SourceStandIns
@@ -30,8 +31,8 @@ class _RecordingScript(Script):
 
 
 @dataclass(frozen=True)
-class _Unwritable:
-    real: Memory
+class _Unwritable(NoPast):
+    real: MemoryStore | NoPast
     reason: str
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:

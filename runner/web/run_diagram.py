@@ -3,11 +3,10 @@
 import dataclasses
 from collections.abc import Iterable
 
-from runner import render
 from runner.language.workflow import Workflow
 from runner.ledger.runs import RunRow
 from runner.records.steps import Step
-from runner.render import Mark, Wire
+from runner.render.diagram import Mark, Wire, wire
 from runner.runs.pin import Pin
 
 
@@ -25,7 +24,7 @@ def path_taken(workflow: Workflow, steps: list[Step], waiting: Iterable[str]) ->
     nodes |= {step.node: "failed" for step in own if step.failed or step.branch_error}
     nodes |= {node.partition("/")[0]: "waiting" for node in waiting}  # inside a mount, the mount waits
     edges = {
-        render.wire(edge)
+        wire(edge)
         for step in own
         for edge in workflow.graph.leaving.get(step.node, ())
         if edge.source_port == step.port and (not step.tasks or any(edge.target == name for name, _ in step.tasks))

@@ -28,7 +28,7 @@ def database(project, postgres_url):
     database = State(project.root).database
     with database.write() as connection:
         for name in ("alive", "silent"):
-            workers.beat(connection, name, 30)
+            workers.note_alive(connection, name, 30)
         silent = tables.workers.update().where(tables.workers.c.name == "silent")
         connection.execute(silent.values(heartbeat=now() - timedelta(hours=1)))
         connection.execute(

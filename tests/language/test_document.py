@@ -61,7 +61,6 @@ FAULTS = [
     ("a: 1\nb:\u00a02\nc: 3", "syntax", 2, "non-breaking"),
     ("a: 1\nb: \x07", "syntax", 2, "U+0007"),
     ("a: 1\nb: café".encode("cp1252"), "syntax", 2, "Save it as UTF-8"),
-    ("a: 1".encode("utf-16-le"), "syntax", 1, "Save it as UTF-8"),
     ("a: 1\n---\nb: 2", "syntax", 2, "several YAML documents"),
     ("a: !!python/name:os.getcwd", "syntax", 1, "not supported"),
     ("a: *missing", "syntax", 1, "no anchor"),

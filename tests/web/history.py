@@ -83,7 +83,7 @@ def apply(project, state):
     columns = {name: value for name, value in pin.columns().items() if name != "dirty"}
     with state.database.write() as connection:
         deployment.put(connection, **columns, applied=now() - timedelta(days=3))
-        workers.beat(connection, "ops-1", 3600)
+        workers.note_alive(connection, "ops-1", 3600)
     return Live(Repo(project.root), pin, None)
 
 

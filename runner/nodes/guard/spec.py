@@ -30,10 +30,6 @@ class Guard(Node):
         TEXT, "What leaves by `blocked`.", "template", default="This was blocked because it holds personal data."
     )
 
-    @property
-    def actions(self) -> dict[str, str]:
-        return dict.fromkeys(self.patterns, "redact") | self.rules
-
     def blocked_entities(self) -> dict[str, str | None]:
         return {entity: self.patterns.get(entity) for entity, action in self.rules.items() if action == "block"}
 
