@@ -27,7 +27,9 @@ def item_heading(item: Item) -> str:
 
 
 def item_body(item: Item) -> str:
-    """A worker's result is Markdown already. A source's text is not, so it is escaped."""
+    """A worker's result is Markdown already. A summary or a source's text is not, so it is escaped."""
+    if "checked" in item and "summary" in item:
+        return escape(str(item["summary"]))
     if "result" in item:
         return as_text(item["result"]).strip()
     return "\n".join(escape(line) for line in str(item["text"] or "").splitlines())

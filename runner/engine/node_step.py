@@ -1,27 +1,22 @@
 """One step of a node: its retries, its time limit, what a failure means, and writing the step down."""
 
 import functools
-import itertools
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from runner.content.items import is_item, is_items, item_handle
-from runner.core.backoff import backoff
+from runner.core.deadline import Deadline
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError
 from runner.engine.context import Arrival, Scope, Visit
 from runner.engine.outside_text import output_quotes
+from runner.engine.retries import ends_the_run, with_retries
 from runner.kinds.node import FEEDBACK, Node
 from runner.language.edges import Edge
 from runner.records.steps import Outcome, Step
 from runner.security.personal_data import lacks_text
-
-_FIRST_RETRY_SECONDS = 0.5
-_LONGEST_RETRY_SECONDS = 60
-# Skipping these would hide that the run as a whole cannot go on.
-_NEVER_SKIPPED = ("budget", "cancelled", "policy", "script")
 
 
 def run_node(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]) -> list[Step]:
@@ -102,22 +97,21 @@ def _outcome(node: Node, visit: Visit) -> Outcome:
 
 
 def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Visit, Outcome, RunError | None]:
-    for attempt in itertools.count():
-        deadline = scope.deadline.within(node.timeout, "The node")
-        visit = new_visit(deadline=deadline)
-        try:
-            deadline.check()
-            return visit, _outcome(node, visit), None
-        except RunError as raised:
-            error = raised
-        if not error.transient or attempt >= node.retries.count or not scope.deadline.remaining:
-            break
-        first = _FIRST_RETRY_SECONDS if node.retries.delay is None else node.retries.delay
-        wait = max(backoff(attempt + 1, first, _LONGEST_RETRY_SECONDS), min(error.retry_after, _LONGEST_RETRY_SECONDS))
-        scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
+    visits: list[Visit] = []
+
+    def attempt(deadline: Deadline) -> Outcome:
+        visits.append(new_visit(deadline=deadline))
+        deadline.check()
+        return _outcome(node, visits[-1])
+
+    try:
+        outcome = with_retries(node, scope, attempt)
+        return visits[-1], outcome, None
+    except RunError as raised:
+        visit, error = visits[-1], raised
     error.node = error.node or visit.path
     ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])
-    if node.on_error == "skip" and error.kind not in _NEVER_SKIPPED and scope.deadline.remaining:
+    if node.on_error == "skip" and not ends_the_run(error, scope):
         visit.warn(f"Skipped: {error}")
         lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []
         return visit, replace(ended, branch_error=(error.kind, str(error)), dropped=list(map(item_handle, lost))), None

@@ -103,6 +103,10 @@ class Node(Tagged):
     def model_calls(self) -> Iterator[ModelCalls]:
         return iter(())
 
+    def most_items_called_for(self) -> int:
+        """Zero, unless its `model_calls` are made for each item that comes in."""
+        return 0
+
     def most_laps(self) -> tuple[int, str] | None:
         """For a node that bounds a loop: the bound, and the word for one lap."""
         return None

@@ -73,6 +73,8 @@ class Ceilings:
         graph = workflow.graph
         costs = {name: self._visit(workflow, name) for name in workflow.nodes}
         for name, node in workflow.nodes.items():
+            if most := node.most_items_called_for():
+                costs[name] *= int(min(most, _most_items(workflow, graph.feeds(name)[0], inputs)))
             if node.most_tasks():
                 workers = [edge.target for edge in graph.leaving[name]]
                 costs[name] += _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)

@@ -91,4 +91,5 @@ def without_echo(reply: str) -> str:
 
 def _item(item: dict[str, Value]) -> str:
     title = f"[{item['title']}]({item['url']})" if item["url"] else str(item["title"])
-    return f"{title}\n{as_text(item.get('result', item['text']) or '')}".strip()
+    body = item["summary"] if "checked" in item and "summary" in item else item.get("result", item["text"])
+    return f"{title}\n{as_text(body or '')}".strip()
