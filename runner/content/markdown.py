@@ -7,6 +7,8 @@ from urllib.parse import quote
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)")
 _BLOCK_START = re.compile(r"^(?:[#>]|[+=-](?=[\s=-]|$))|(?<= )#(?=#*$)")  # a heading drops a closing #
 _LIST_NUMBER = re.compile(r"^([0-9]{1,9})([.)])(?=\s|$)")
+_ADDRESS = re.compile(r"(?=://)|(?<=mailto)(?=:)|(?<=\bwww)(?=\.)", re.IGNORECASE)
+_TABLE_RULE = re.compile(r"^(?=[-:|][-:| ]*$)")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 _UNDERLINED = re.compile(r"(?![0-9]+[.)] |[-+*] |[>|<#`~\s])(.+)\n {0,3}(?:(=+)|-+)[ \t]*")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?=\s|$)")
@@ -19,6 +21,16 @@ def escape(text: str) -> str:
     """One line that renders as exactly this text."""
     line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\\2", _BLOCK_START.sub(r"\\\g<0>", line))
+
+
+def literal(text: str) -> str:
+    """As `escape`, and no address in it becomes a link, nor does the line above it become a table's head."""
+    return _TABLE_RULE.sub(r"\\", _ADDRESS.sub(r"\\", escape(text)))
+
+
+def is_said(warning: str, text: str) -> bool:
+    """Whether a line of this Markdown ends with the warning, as one in a brief's foot does."""
+    return f" {literal(warning.removeprefix('Skipped: '))}\n" in f"{text}\n"
 
 
 def link(title: str, url: str | None) -> str:

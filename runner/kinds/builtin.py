@@ -26,6 +26,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "map": "runner.nodes.map.spec:Map",
         "planner": "runner.nodes.planner.spec:Planner",
         "join": "runner.nodes.join.spec:Join",
+        "brief": "runner.nodes.brief.spec:Brief",
         "workflow": "runner.nodes.workflow.spec:Mount",
         "python": "runner.nodes.python.spec:Python",
         "output": "runner.nodes.output.spec:Output",

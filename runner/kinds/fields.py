@@ -25,6 +25,8 @@ class Type:
 
     schema: Schema
     convert: Callable[[Any], Any] = lambda value: value
+    ordered: bool = False
+    """For a mapping: whether the order of its keys has a meaning."""
 
 
 @dataclass(frozen=True)
@@ -185,10 +187,10 @@ def one_or_more(element: Type) -> Type:
     return Type(schema, lambda value: many.convert(value if isinstance(value, list) else [value]))
 
 
-def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0) -> Type:
+def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0, *, ordered: bool = False) -> Type:
     schema: Schema = {"type": "object", "additionalProperties": element.schema}
     schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
-    return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()})
+    return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()}, ordered)
 
 
 def record(declared: type[Declared], short_for: str | None = None) -> Type:

@@ -1,7 +1,7 @@
 """What all node kinds share, and all that lint, `plan`, `graph` and the engine may ask of one."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
@@ -73,6 +73,8 @@ class Node(Tagged):
     gives_any_type: ClassVar[bool] = False
     passes_text_on: ClassVar[bool] = True
     """Whether fetched text in its input may stand unchanged in its output. If not, its behaviour says when it does."""
+    titles_message: ClassVar[bool] = False
+    """Whether the heading that opens its value is the default title of a message that holds that value."""
     asks_once: ClassVar[bool] = False
     """Whether it calls its model only on the first lap of a loop that returns to it."""
 
@@ -93,6 +95,10 @@ class Node(Tagged):
         """Whether it waits for every edge into `in` that can still deliver."""
         return any(port.many and not port.loop for port in self.ins)
 
+    def follows_edge_order(self) -> bool:
+        """Whether the order of the edges into `in` has a meaning."""
+        return self.gathers()
+
     def relays(self) -> bool:
         """For a node that gathers: whether it passes a lone arrival on unchanged."""
         return False
@@ -106,6 +112,10 @@ class Node(Tagged):
     def most_items_called_for(self) -> int:
         """Zero, unless its `model_calls` are made for each item that comes in."""
         return 0
+
+    def local_models(self) -> tuple[str, ...]:
+        """The small, free models that it downloads and runs, as runner/inference/catalog.py names them."""
+        return ()
 
     def most_laps(self) -> tuple[int, str] | None:
         """For a node that bounds a loop: the bound, and the word for one lap."""
@@ -141,6 +151,10 @@ class Node(Tagged):
 
     def faults(self) -> Faults:
         """What is wrong with the fields in a way that a schema cannot say: key path, message and hint."""
+        return iter(())
+
+    def feeder_faults(self, name: str, feeders: Sequence[str], nodes: Collection[str]) -> Faults:
+        """Likewise, given its own name, the nodes that are wired into it and all of the workflow's."""
         return iter(())
 
 

@@ -46,19 +46,19 @@ def _same_document(old: Source, new: Source) -> bool:
     return same(old.document.data, new.document.data)
 
 
-def same(old: Any, new: Any, key: str = "") -> bool:
-    return json.dumps(_meaning(old, key), sort_keys=True) == json.dumps(_meaning(new, key), sort_keys=True)
+def same(old: Any, new: Any, *, ordered: bool = False) -> bool:
+    return json.dumps(_meaning(old, ordered), sort_keys=True) == json.dumps(_meaning(new, ordered), sort_keys=True)
 
 
-def _meaning(value: Any, key: str) -> Any:
+def _meaning(value: Any, ordered: bool = False) -> Any:
     if isinstance(value, Declared):
-        fields = {name: getattr(value, field.attribute) for name, field in value.fields().items()}
-        return [type(value).__name__, _meaning(fields, "")]
+        fields = value.fields().items()
+        return [type(value).__name__, {key: _meaning(getattr(value, f.attribute), f.type.ordered) for key, f in fields}]
     if isinstance(value, dict):
-        entries = {str(name): _meaning(inner, str(name)) for name, inner in value.items()}
-        return list(entries.items()) if key == "cases" else entries  # the first true case wins
+        entries = {str(name): _meaning(inner) for name, inner in value.items()}
+        return list(entries.items()) if ordered else entries
     if isinstance(value, list | tuple):
-        return [_meaning(inner, "") for inner in value]
+        return [_meaning(inner) for inner in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -67,7 +67,7 @@ def _fields(
 ) -> Iterator[Difference]:
     for key, field in new.fields().items():
         was, now = getattr(old, field.attribute), getattr(new, field.attribute)
-        if (key == "edges" and not prefix) or same(was, now, key):
+        if (key == "edges" and not prefix) or same(was, now, ordered=field.type.ordered):
             continue
         before, after = old_data.get(key, field.default), new_data.get(key, field.default)
         if not prefix and key in _ENTRIES:
@@ -144,7 +144,7 @@ def _orders(workflow: Workflow) -> dict[str, list[str]]:
     """Where order has meaning: which output is the answer, a join's sections, and a supervisor's first worker."""
     orders = {"outputs": [name for name, node in workflow.nodes.items() if node.is_output]}
     for edge in workflow.edges:
-        if (target := workflow.nodes.get(edge.target)) and target.gathers():
+        if (target := workflow.nodes.get(edge.target)) and target.follows_edge_order():
             orders.setdefault(f"{edge.target}.in", []).append(str(edge).partition(" ")[0])
         if (source := workflow.nodes.get(edge.source)) and source.most_tasks() and not source.splits_value:
             orders.setdefault(f"{edge.source}.out", []).append(edge.target)

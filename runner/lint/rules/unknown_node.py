@@ -1,4 +1,4 @@
-"""An edge, a `fallback`, an override or a target names a node that is not there."""
+"""An edge, a `fallback`, a section, an override or a target names a node that is not there, or a brief lacks a section."""
 
 from runner.core.errors import suggest
 from runner.language.file import File
@@ -28,6 +28,12 @@ def _in_workflow(workflow: Workflow, context: Context) -> Problems:
     for name, edge in first_uses.items():
         if name not in workflow.nodes:
             yield at_edge(edge, f"There is no node {name!r}.", suggest(name, workflow.nodes, "nodes"))
+    feeders: dict[str, dict[str, None]] = {}
+    for edge in workflow.edges:
+        feeders.setdefault(edge.target, {})[edge.source] = None
+    for name, node in workflow.nodes.items() if first_uses.keys() <= workflow.nodes.keys() else ():
+        for at, message, hint in node.feeder_faults(name, list(feeders.get(name, ())), workflow.nodes):
+            yield Problem(("nodes", name, *at), message, hint, on_key=True)
     for at, fallback in workflow.marked["worker"]:
         workers = [edge.target for edge in workflow.edges if edge.source == at[1]]
         misspelt = any(worker not in workflow.nodes for worker in workers)

@@ -12,7 +12,9 @@ class Switch(Node):
     named_ports = "one per case"
     example = "{type: switch, cases: {high: value.score >= 7}}"
 
-    cases: dict[str, str] = declare(mapping_of(_EXPRESSION, NAME, at_least=1), "Name to expression.", "expression")
+    cases: dict[str, str] = declare(
+        mapping_of(_EXPRESSION, NAME, at_least=1, ordered=True), "Name to expression.", "expression"
+    )
 
     def out_ports(self) -> tuple[Port, ...]:
         return (*(Port(name, "same") for name in self.cases), *self.outs)
