@@ -34,6 +34,6 @@ jobs:
         uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: ~/.cache/cronograph/models
-          key: models-${{ hashFiles('runner/providers/local/catalog.py', 'runner/providers/local/convert.py', 'runner/engine/embedded/*.jinja') }}
+          key: models-${{ hashFiles('runner/inference/catalog.py', 'runner/providers/local/catalog.py', 'runner/providers/local/convert.py') }}
       - name: Lint the code and the graphs, and run the tests
         run: .ci/run

@@ -4,8 +4,13 @@ import shutil
 from collections.abc import Iterator, Sequence
 
 from runner.content.values import plural
+from runner.core.deadline import Deadline
 from runner.core.errors import CronographError
 from runner.doctor.connections import Result, check_model, check_sources, check_target
+from runner.inference import encoder
+from runner.inference.cache import cached_path
+from runner.inference.catalog import MODELS
+from runner.inference.hub import HubModel
 from runner.language.file import File
 from runner.language.mounts import family
 from runner.language.prices import Model
@@ -45,6 +50,8 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
             yield check_model(model, repo.root)
         else:
             yield Result("error", "model", str(model), "The policy forbids it.")
+    for name in sorted({name for member in members for node in member.nodes.values() for name in node.local_models()}):
+        yield _local_model(MODELS[name])
     for name, inputs in {repr(use): use for use in uses}.values():
         for place, member in enumerate(family(repo, repo.workflow(name))):
             yield from check_sources(state, repo, member, {} if place else inputs)
@@ -69,6 +76,17 @@ def _ledger(state: State) -> Iterator[Result]:
         yield Result("warning", "database", "disk", f"Only {free / 1e6:,.0f} MB are free in {state.home}.")
     if known and known.rejection:
         yield Result("warning", "git", known.tried_commit, f"The daemon rejected it. {known.rejection.splitlines()[0]}")
+
+
+def _local_model(model: HubModel) -> Result:
+    if not cached_path(model).exists():
+        message = f"Its first run downloads {model.download_size / 1e6:.0f} MB. A run that cannot is degraded."
+        return Result("warning", "model", model.title, message)
+    try:
+        encoder.load(model, lambda *_: None, Deadline())
+    except CronographError as error:
+        return Result("error", "model", model.title, str(error))
+    return Result("ok", "model", model.title, "It is on this machine.")
 
 
 def _git(repo: Repo) -> Result:

@@ -1,12 +1,14 @@
 """What the engine is handed to do a run. Tests, evals and replays hand it stand-ins for some of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
 from runner.core.deadline import Deadline
+from runner.inference import encoder
+from runner.inference.hub import HubModel, OnProgress
 from runner.kinds.source import Source
 from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
@@ -68,3 +70,4 @@ class Services:
     memory: MemoryStore | NoPast
     sources: Sources
     progress: Progress
+    load_model: Callable[[HubModel, OnProgress, Deadline], encoder.Encoder] = encoder.load

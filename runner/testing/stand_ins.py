@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from runner.core.deadline import Deadline
 from runner.core.errors import RunError
 from runner.engine.context import Run
 from runner.engine.script import Script
 from runner.engine.services import NoPast
+from runner.inference import encoder
+from runner.inference.hub import HubModel, OnProgress
 from runner.language.tests import Trial
 from runner.ledger.memory import MemoryStore
 from runner.records.steps import Recalled, Remembrance
@@ -49,15 +52,26 @@ class StandIns:
         self.script = _RecordingScript(trial)
         self.answers = {node: list(answers) for node, answers in trial.approvals.items()}
         self._sources, self._tools, self._memory = SourceStandIns(trial.sources), ToolStandIns(trial), trial.memory
+        self._absent_models: list[str] = []
 
     def stand_in(self, run: Run) -> Run:
         services = replace(run.services, sources=partial(self._sources.read, run.services.sources))
+        services = replace(services, load_model=self._load_model)
         if self._memory:
             services = replace(services, memory=_Unwritable(services.memory, self._memory.error))
         return replace(run, services=services, script=self.script, tools=self._tools.offer)
 
+    def _load_model(self, model: HubModel, progress: OnProgress, deadline: Deadline) -> encoder.Encoder:
+        """A real run would do without it, but then a case would pass or fail by what the machine has."""
+        try:
+            return encoder.load(model, progress, deadline)
+        except RunError as error:
+            self._absent_models.append(f"The case needs a model that this machine lacks. {error}")
+            raise
+
     def missing(self) -> list[Difference]:
-        return [Difference((), message) for message in dict.fromkeys(self._sources.missing + self._tools.missing)]
+        messages = self._sources.missing + self._tools.missing + self._absent_models
+        return [Difference((), message) for message in dict.fromkeys(messages)]
 
     def unused(self) -> Iterator[Difference]:
         kept: dict[str, dict[str, Any]] = {

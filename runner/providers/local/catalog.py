@@ -1,39 +1,8 @@
 """The models that can be had by name, pinned to the byte."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-# Takes a label, the bytes done, and the bytes in all if that is known.
-OnProgress = Callable[[str, int, int | None], None]
+from runner.inference.hub import HubFile, HubModel
 
 OTHER_MODEL_HINT = "To use a hosted model instead, set CRONOGRAPH_MODEL, for example to anthropic:claude-haiku-4-5."
-
-
-@dataclass(frozen=True)
-class HubFile:
-    name: str
-    size: int
-    sha256: str
-
-
-@dataclass(frozen=True)
-class HubModel:
-    repo: str
-    revision: str
-    files: tuple[HubFile, ...]
-
-    @property
-    def title(self) -> str:
-        return self.repo.rpartition("/")[2]
-
-    @property
-    def download_size(self) -> int:
-        return sum(file.size for file in self.files)
-
-    @property
-    def converted_size(self) -> int:
-        """An upper bound: Q8_0 keeps 34 bytes for each 64 of bfloat16, and the vocabulary is stored with it."""
-        return sum(file.size * 54 // 100 if file.name.endswith(".safetensors") else file.size for file in self.files)
 
 
 _SMOLLM2_TOKENIZER = (

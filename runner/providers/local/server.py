@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runner.core.errors import RunError
-from runner.providers.local.cores import usable_cores
+from runner.inference.cores import usable_cores
 
 _MAX_CONTEXT_TOKENS = 8192
 

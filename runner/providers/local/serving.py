@@ -6,7 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from runner.core.errors import RunError, install_hint
-from runner.providers.local.catalog import MODELS, OTHER_MODEL_HINT, HubModel, OnProgress
+from runner.inference.hub import HubModel, OnProgress
+from runner.providers.local.catalog import MODELS, OTHER_MODEL_HINT
 from runner.providers.local.server import Endpoint, Server, start, stop
 
 _FILE_HINT = "Use local, local:tiny, or local:FILE.gguf with a path that is absolute or relative to the repo's root."
@@ -33,14 +34,14 @@ def serve(name: str, root: Path, progress: OnProgress) -> Endpoint:
 
 
 def check_files(name: str, root: Path) -> tuple[bool, str]:
-    from runner.providers.local.cache import cached_path
+    from runner.inference.cache import cached_path
 
     if find_spec("xllamacpp") is None:
         raise RunError("model", "The embedded model is not installed.", install_hint("local"))
     if isinstance(model := _find(name, root), Path):
         if not model.is_file():
             raise RunError("model", "There is no such file.")
-    elif not cached_path(model).exists():
+    elif not cached_path(model, ".gguf").exists():
         return False, f"Its first run downloads {model.download_size / 1e9:.1f} GB."
     return True, "It is on this machine."
 

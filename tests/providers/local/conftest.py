@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from gguf.vocab import bytes_to_unicode
 
+from runner.inference.hub import HubFile, HubModel
 from runner.providers.local import serving as embedded
-from runner.providers.local.catalog import HubFile, HubModel
 from runner.providers.local.convert import convert
 from runner.providers.local.server import stop
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from runner.core.errors import RunError
+from runner.inference.hub import HubFile
 from runner.providers.local.cache import obtain
-from runner.providers.local.catalog import HubFile
 
 MIB = 1 << 20
 TIDY = ["Toy-0123456789ab.gguf"]

@@ -11,8 +11,8 @@ from pathlib import Path
 import httpx2
 
 from runner.core.errors import RunError
+from runner.inference.hub import HubFile, HubModel, OnProgress
 from runner.net.http import certificates
-from runner.providers.local.catalog import OTHER_MODEL_HINT, HubFile, HubModel, OnProgress
 
 _CONNECT_SECONDS = 5
 _SILENCE_SECONDS = 30
@@ -31,6 +31,7 @@ def download(model: HubModel, folder: Path, progress: OnProgress) -> None:
         with _client(model) as client:
             for file in model.files:
                 url = f"{hub}/{model.repo}/resolve/{model.revision}/{file.name}"
+                (folder / file.name).parent.mkdir(exist_ok=True)
                 if not _complete(client, url, file, folder / file.name, report):
                     raise _failure(model, f"{file.name} does not match its published checksum")
                 finished += file.size
@@ -107,5 +108,5 @@ def _failure(model: HubModel, reason: str) -> RunError:
     return RunError(
         "model",
         f"Cannot download the embedded model {model.title}: {reason}.",
-        f"It needs the network once; run this again and the download carries on. {OTHER_MODEL_HINT}",
+        "It needs the network once; run this again and the download carries on.",
     )

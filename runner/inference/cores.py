@@ -1,4 +1,4 @@
-"""How many threads llama.cpp should run. They work in lockstep, so one too many slows all of them."""
+"""How many threads a model should run. They work in lockstep, so one too many slows all of them."""
 
 import os
 import sys

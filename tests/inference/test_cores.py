@@ -1,6 +1,6 @@
 import pytest
 
-from runner.providers.local.cores import linux_cores
+from runner.inference.cores import linux_cores
 
 HYPERTHREADS = {
     f"sys/devices/system/cpu/cpu{n}/topology/thread_siblings_list": f"{n % 4},{n % 4 + 4}" for n in range(8)
