@@ -27,6 +27,8 @@ class Type:
     convert: Callable[[Any], Any] = lambda value: value
     ordered: bool = False
     """For a mapping: whether the order of its keys has a meaning."""
+    element: "Type | None" = None
+    """For a mapping: the type of its values."""
 
 
 @dataclass(frozen=True)
@@ -190,7 +192,7 @@ def one_or_more(element: Type) -> Type:
 def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0, *, ordered: bool = False) -> Type:
     schema: Schema = {"type": "object", "additionalProperties": element.schema}
     schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
-    return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()}, ordered)
+    return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()}, ordered, element)
 
 
 def record(declared: type[Declared], short_for: str | None = None) -> Type:

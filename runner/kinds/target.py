@@ -46,7 +46,7 @@ class Target(Keyed):
 
     name: str | None = declare(WORDS, "What records call it. Default: its kind and position.", default=None)
     title: str | None = declare(
-        TEXT, "A subject line. Default: the schedule's name and the date.", "template", default=None
+        TEXT, "A subject line. Default: a brief's title, or the schedule's name and the date.", "template", default=None
     )
     output: str | None = declare(NAME, "The output node to send, if it was reached. Default: the answer.", default=None)
     when: tuple[str, ...] = declare(

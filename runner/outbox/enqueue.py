@@ -4,8 +4,9 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
+from runner.content.html import parse, words
 from runner.content.items import digest
-from runner.content.markdown import escape
+from runner.content.markdown import escape, is_said
 from runner.content.values import as_text
 from runner.core import events
 from runner.core.errors import CronographError
@@ -37,7 +38,10 @@ def enqueue_answer(
         variables = {"value": answer, "inputs": record.inputs, "nodes": nodes, "run": facts}
         entry: dict[str, Any] = {"run_id": run.id, "schedule": run.schedule, "target": name, "address": address}
         try:
-            title = render_text(target.title, variables) if target.title else f"{run.schedule}, {facts['date']}"
+            if target.title:
+                title = render_text(target.title, variables)
+            else:
+                title = _own_title(answer, record, workflow) or f"{run.schedule}, {facts['date']}"
             text, payload = _with_warnings(answer, record), _payload(record, target, answer)
             entry["message"] = {"title": title, "text": text, "payload": payload}
             entry["address"] = target.address(address, variables, state.out)
@@ -75,9 +79,20 @@ def _answer_for(record: RunRecord, workflow: Workflow, target: Target) -> str | 
     return as_text(record.outputs[name]) if name in record.outputs and node and node.delivers() else None
 
 
+def _own_title(answer: str, record: RunRecord, workflow: Workflow) -> str:
+    """The heading of a brief that is sent as it was laid out."""
+    titled = (record.outputs.get(name) for name, node in workflow.nodes.items() if node.titles_message)
+    if not answer.startswith("# ") or answer not in titled:
+        return ""
+    return words(parse(answer.partition("\n")[0])[1].children or [])
+
+
 def _with_warnings(answer: str, record: RunRecord) -> str:
-    warnings = "\n".join(f"- {escape(f'{w.node}: {w.message}' if w.node else w.message)}" for w in record.warnings)
-    return answer.rstrip() + (f"\n\n---\n\n**Warnings**\n\n{warnings}" if warnings else "")
+    """Less those that the answer tells already."""
+    unsaid = [warning for warning in record.warnings if not is_said(warning.message, answer)]
+    warnings = "\n".join(f"- {escape(f'{w.node}: {w.message}' if w.node else w.message)}" for w in unsaid)
+    rule = "" if len(unsaid) < len(record.warnings) else "---\n\n"  # a brief's foot has one
+    return answer.rstrip() + (f"\n\n{rule}**Warnings**\n\n{warnings}" if warnings else "")
 
 
 def _payload(record: RunRecord, target: Target, answer: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from runner.kinds.fields import Declared
+from runner.kinds.fields import ANY, Declared, Type
 from runner.language.paths import references
 from runner.language.workflow import Workflow
 from runner.plan.diffs import edit_of, text_difference, visible
@@ -46,17 +46,18 @@ def _same_document(old: Source, new: Source) -> bool:
     return same(old.document.data, new.document.data)
 
 
-def same(old: Any, new: Any, *, ordered: bool = False) -> bool:
-    return json.dumps(_meaning(old, ordered), sort_keys=True) == json.dumps(_meaning(new, ordered), sort_keys=True)
+def same(old: Any, new: Any, declared_as: Type = ANY) -> bool:
+    before, after = (json.dumps(_meaning(value, declared_as), sort_keys=True) for value in (old, new))
+    return before == after
 
 
-def _meaning(value: Any, ordered: bool = False) -> Any:
+def _meaning(value: Any, declared_as: Type = ANY) -> Any:
     if isinstance(value, Declared):
-        fields = value.fields().items()
-        return [type(value).__name__, {key: _meaning(getattr(value, f.attribute), f.type.ordered) for key, f in fields}]
+        fields = {key: _meaning(getattr(value, field.attribute), field.type) for key, field in value.fields().items()}
+        return [type(value).__name__, fields]
     if isinstance(value, dict):
-        entries = {str(name): _meaning(inner) for name, inner in value.items()}
-        return list(entries.items()) if ordered else entries
+        entries = {str(name): _meaning(inner, declared_as.element or ANY) for name, inner in value.items()}
+        return list(entries.items()) if declared_as.ordered else entries
     if isinstance(value, list | tuple):
         return [_meaning(inner) for inner in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
@@ -67,7 +68,7 @@ def _fields(
 ) -> Iterator[Difference]:
     for key, field in new.fields().items():
         was, now = getattr(old, field.attribute), getattr(new, field.attribute)
-        if (key == "edges" and not prefix) or same(was, now, ordered=field.type.ordered):
+        if (key == "edges" and not prefix) or same(was, now, field.type):
             continue
         before, after = old_data.get(key, field.default), new_data.get(key, field.default)
         if not prefix and key in _ENTRIES:

@@ -73,8 +73,8 @@ def test_slack_gets_mrkdwn(outbox, site):
     assert sent(site)[0]["attachments"][0]["blocks"][0]["text"] == {
         "type": "mrkdwn",
         "text": "*Brief*\n\n*News*\n\n1. <https://example.com/a?b=1&amp;c=(2)|A &amp; B> is *very _new_*\n"
-        "   • `x &lt; y` and ~old~\n2. <https://example.com/@ann>\n\n> Said\n\n```\nif a:\n    b()\n```\n\n"
-        "*Name · Cost*\na · 1",
+        "   • `x &lt; y` and ~old~\n2. <https://example.com/@ann>\n\n> Said\n\n```\nif a:\n    b()\n\n"
+        "Name  Cost\n----  ----\na     1\n```",
     }
 
 
@@ -83,8 +83,8 @@ def test_discord_gets_its_markdown(outbox, site, options):
     outbox.send(DISCORD + options, BRIEF)
     content = (
         "# Brief\n\n## News\n\n1. [A & B](<https://example.com/a?b=1&c=%282%29>) is **very *new***\n"
-        "   - `x < y` and ~~old~~\n2. <https://example.com/@ann>\n\n> Said\n\n```\nif a:\n    b()\n```\n\n"
-        "**Name · Cost**\na · 1"
+        "   - `x < y` and ~~old~~\n2. <https://example.com/@ann>\n\n> Said\n\n```\nif a:\n    b()\n\n"
+        "Name  Cost\n----  ----\na     1\n```"
     )
     assert sent(site) == [{"content": content, "tts": False, "wait": True}]
 
@@ -97,7 +97,7 @@ def test_telegram_gets_its_html(outbox, site):
             '<b>Brief</b>\n\n<b>News</b>\n\n1. <a href="https://example.com/a?b=1&amp;c=(2)">A &amp; B</a> is '
             "<b>very <i>new</i></b>\n   • <code>x &lt; y</code> and <s>old</s>\n"
             '2. <a href="https://example.com/@ann">https://example.com/@\u200bann</a>\n\n│ Said\n\n'
-            "<pre>if a:\n    b()</pre>\n\n<b>Name · Cost</b>\na · 1",
+            "<pre>if a:\n    b()\n\nName  Cost\n----  ----\na     1</pre>",
         )
     ]
 

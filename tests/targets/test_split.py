@@ -131,3 +131,39 @@ def test_nothing_is_lost_and_no_part_is_too_long_or_broken(written_as, read):
         assert parts(document.text, limit, written_as) == found, seed
         split_ones += len(found) > 1
     assert split_ones > 30
+
+
+def test_parts_end_between_stories_and_never_with_a_heading():
+    for seed in range(40):
+        dice = random.Random(seed)
+        stories = [f"- **s{n}**  \n  {'word ' * dice.randint(1, 30)}end  \n  *by{n}*" for n in range(12)]
+        text = "\n\n".join(["# Day", *(f"## H{n}\n\n{one}" if n % 3 == 0 else one for n, one in enumerate(stories))])
+        found = parts(text, dice.randint(220, 600))
+        assert len(found) > 1
+        assert all(re.fullmatch(r"(?s)(#|- \*\*s).*\*by\d+\*", part) for part in found), seed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## H\n\n- aa bb cc dd ee ff", ["## H\n\n- aa bb cc", "dd ee ff"]),
+        ("## H\n\n- aa bb cc dd", ["## H", "- aa bb cc dd"]),
+        ("aaaa bbbb\n\n---\n\n- c", ["aaaa bbbb", "———\n\n- c"]),
+    ],
+)
+def test_a_heading_stands_alone_only_to_keep_a_story_whole(text, expected):
+    assert parts(text, 16) == expected
+
+
+def test_a_table_in_columns_has_its_head_in_every_part():
+    pieces = outline(parse("|name|n|\n|-|-:|\n|東京|1|\n|b|22|\n|c|3|"), table_width=8)
+    assert split(pieces, markup.DISCORD, lambda part: len(part) <= 44) == [
+        "```\nname   n\n----  --\n東京   1\nb     22\n```",
+        "```\nname   n\n----  --\nc      3\n```",
+    ]
+
+
+def test_a_wide_table_names_its_columns_in_every_row():
+    assert parts("|name|n|note|\n|-|-|-|\n|a|1||\n|b|2|x|", 100) == [
+        "- name: **a** · n: 1\n- name: **b** · n: 2 · note: x"
+    ]

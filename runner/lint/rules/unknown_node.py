@@ -1,4 +1,4 @@
-"""An edge, a `fallback`, a section, an override or a target names a node that is not there, or a brief lacks a section."""
+"""An edge, `fallback`, section, override or target names a node that is not there, or a brief lacks a section."""
 
 from runner.core.errors import suggest
 from runner.language.file import File

@@ -16,12 +16,14 @@ def is_event(item: Item) -> bool:
 
 def agenda(events: Sequence[Item], slot: datetime) -> str:
     """All-day events lead their day."""
-    lines = []
-    for event in sorted(events, key=lambda event: (_span(event, slot)[0].timestamp(), not event["all_day"])):
-        when = (_days if event["all_day"] else _hours)(*_span(event, slot), slot.date())
-        place = literal(cell(event.get("location")))
-        lines.append(f"- **{when}** {linked(cell(event['title']), event['url'])}" + (f" · {place}" if place else ""))
-    return "\n".join(lines)
+    in_order = sorted(events, key=lambda event: (_span(event, slot)[0].timestamp(), not event["all_day"]))
+    return "\n".join(f"- {entry(event, slot)}" for event in in_order)
+
+
+def entry(event: Item, slot: datetime) -> str:
+    when = (_days if event["all_day"] else _hours)(*_span(event, slot), slot.date())
+    parts = linked(cell(event["title"]), event["url"]), literal(cell(event.get("location")))
+    return f"**{when}** {' · '.join(filter(None, parts))}".rstrip()
 
 
 def _parsed(value: Value) -> datetime | None:

@@ -7,7 +7,7 @@ from textwrap import indent
 from runner.content.items import Item, is_item
 from runner.content.markdown import demote_headings, literal
 from runner.content.values import Value
-from runner.nodes.brief.events import agenda, is_event
+from runner.nodes.brief.events import agenda, entry, is_event
 from runner.nodes.brief.stories import byline, headline, lead
 from runner.nodes.brief.tables import cell, table
 
@@ -52,8 +52,9 @@ def _group_of(element: Value) -> Hashable:
 
 
 def _story(item: Item, slot: datetime, below: int) -> str:
+    first = entry(item, slot) if is_event(item) else headline(item)
     if "result" in item:
-        lines, between = [headline(item), lay_out(item["result"], slot, below + 1), byline(item, slot)], "\n\n"
+        lines, between = [first, lay_out(item["result"], slot, below + 1), byline(item, slot)], "\n\n"
     else:
-        lines, between = [headline(item), lead(item), byline(item, slot)], _BREAK
+        lines, between = [first, lead(item), byline(item, slot)], _BREAK
     return "- " + indent(between.join(filter(None, lines)), "  ").lstrip()

@@ -27,10 +27,8 @@ def headline(item: Item) -> str:
 
 
 def lead(item: Item) -> str:
-    if item.get("checked"):
-        text = cell(item.get("summary"))
-    else:
-        text = _opening(cell(item.get("summary")) or _prose(item))
+    summary = cell(item.get("summary"))
+    text = summary if item.get("checked") else _opening(summary or _prose(item))
     if text.rstrip(".") in ("", cell(item["title"]).rstrip(".")):
         return ""
     return literal(f"“{text}”" if item.get("checked") == "quoted" else text)

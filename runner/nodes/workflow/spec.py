@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from runner.kinds.fields import ANY, WORDS, declare, mapping_of
+from runner.kinds.fields import ANY, WORDS, Type, declare, mapping_of
 from runner.kinds.node import Faults, Node, Shape
+
+_ANY_FIELD = Type({}, ordered=True)  # it may be a switch's cases or a brief's sections
 
 
 class Mount(Node):
@@ -19,7 +21,7 @@ class Mount(Node):
         mapping_of(ANY), "Its inputs. Default: the value as `text`.", "template", default=None
     )
     overrides: dict[str, dict[str, Any]] = declare(
-        mapping_of(mapping_of(ANY)), "Node to fields. Each replaces a whole field in a copy.", default={}
+        mapping_of(mapping_of(_ANY_FIELD)), "Node to fields. Each replaces a whole field in a copy.", default={}
     )
 
     def shape(self) -> Shape:

@@ -1,6 +1,5 @@
 """Mail. Apprise reads the URL and connects. The message is ours, since Apprise takes no Message-ID or text part."""
 
-import html
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
@@ -12,11 +11,11 @@ from apprise.plugins.email import NotifyEmail
 from apprise.plugins.email.smtp import AppriseSMTPController
 from markdown_it.token import Token
 
-from runner.content.html import render
 from runner.content.items import digest
 from runner.core.times import now
+from runner.targets.notify.mail_page import page
 from runner.targets.notify.markup import MAIL_TEXT, write
-from runner.targets.notify.outline import opens_with, outline
+from runner.targets.notify.outline import outline
 from runner.targets.notify.services import Step, send_whole
 
 _THROUGH_AN_API = {
@@ -27,28 +26,6 @@ _THROUGH_AN_API = {
     )
 }
 _POLICY = policy.SMTP.clone(cte_type="7bit", max_line_length=76)
-_STYLE = """
-h1 { font-size: 26px; line-height: 1.25; margin: 0 0 16px }
-h2 { font-size: 20px; margin: 28px 0 8px }
-h3, h4, h5, h6 { font-size: 17px; margin: 24px 0 6px }
-p, ul, ol, pre, table, blockquote { margin: 0 0 14px }
-ul, ol { padding-left: 26px }
-li { margin: 4px 0 }
-a { color: #0b5cad }
-code { font: 14px ui-monospace, Menlo, Consolas, monospace; background: #8882; padding: 1px 4px; border-radius: 4px }
-pre { background: #8882; padding: 12px; border-radius: 6px; white-space: pre-wrap }
-pre code { background: none; padding: 0 }
-blockquote { border-left: 3px solid #bbb; padding-left: 14px }
-table { border-collapse: collapse }
-th, td { border-bottom: 1px solid #bbb; padding: 6px 16px 6px 0 }
-th:not([align]) { text-align: left }
-hr { border: 0; border-top: 1px solid #bbb; margin: 24px 0 }
-@media (prefers-color-scheme: dark) { a { color: #7db7f5 } }
-"""
-_COLUMN = (
-    "max-width: 640px; margin: 0 auto; padding: 24px 16px; overflow-wrap: anywhere; "
-    "font: 16px/1.55 -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
-)
 
 
 def is_mail(plugin: Any) -> bool:
@@ -59,7 +36,7 @@ def steps(plugin: Any, title: str, tokens: list[Token], key: str) -> list[list[S
     """For each recipient, one message."""
     subject = title.replace("=?", "= ?")  # an encoded word could unpack to a line break
     form = plugin.resolve_format()
-    text = write(outline(tokens), MAIL_TEXT) or title
+    text = write(outline(tokens, table_width=MAIL_TEXT.table_width), MAIL_TEXT) or title
     rich = page(title, tokens) if form == NotifyFormat.HTML else None
     if type(plugin).__name__ in _THROUGH_AN_API or plugin.pgp_mode != "no":  # then Apprise builds the message
         return [[partial(send_whole, plugin, subject, rich or text, form)]]
@@ -76,18 +53,6 @@ def steps(plugin: Any, title: str, tokens: list[Token], key: str) -> list[list[S
 
     everyone = [*(address for _, address in plugin.targets), *sorted(plugin.cc), *sorted(plugin.bcc)]
     return [[partial(send, recipient)] for recipient in dict.fromkeys(everyone)]
-
-
-def page(title: str, tokens: list[Token]) -> str:
-    headed = opens_with(tokens, title) or (bool(tokens) and tokens[0].tag == "h1")
-    heading = "" if headed or not title else f"<h1>{html.escape(title)}</h1>\n"
-    return (
-        '<!doctype html>\n<html>\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta name="color-scheme" content="light dark">\n<style>{_STYLE}</style>\n</head>\n'
-        f'<body style="margin: 0">\n<div dir="auto" style="{_COLUMN}">\n'
-        f"{heading}{render(tokens)}</div>\n</body>\n</html>\n"
-    )
 
 
 def _headed(plugin: Any, recipient: str, subject: str, key: str) -> EmailMessage:

@@ -10,6 +10,7 @@ from runner.content import markdown
 from runner.targets.notify.outline import Piece
 
 _GAP = "\u200b"  # has no width
+_PHONE_COLUMNS = 40
 _EVERYONE = r"(?i:everyone|here|channel|all|room)\b"
 _MENTION = rf"@(?={_EVERYONE})|(?<![A-Za-z0-9])@|@(?![A-Za-z0-9-]+\.[A-Za-z])"  # every @ but that of a mail address
 _IN_TEXT = re.compile(rf"{_MENTION}|<(?=[!#/A-Za-z])|\](?=\()")
@@ -37,6 +38,8 @@ class Markup:
     newline: str = "\n"
     joins_lines: bool = False
     """Whether a line runs on into the next, outside lists, unless a blank one parts them."""
+    table_width: int = 0
+    """The widest table that is set in columns. Zero where no font has a fixed width."""
 
 
 def write(pieces: Sequence[Piece], markup: Markup) -> str:
@@ -192,7 +195,7 @@ def _anchor(label: str, url: str) -> str:
     return f'<a href="{html.escape(_address(url))}">{_entities(label)}</a>'
 
 
-MAIL_TEXT = Markup(escape=str, link=_spelled_out, code=str, code_block=str, bullet="-")
+MAIL_TEXT = Markup(escape=str, link=_spelled_out, code=str, code_block=str, bullet="-", table_width=72)
 TEXT = Markup(
     escape=defuse,
     link=lambda label, url: _address(url) if label == url else f"{defuse(label)} ({_address(url)})",
@@ -208,6 +211,7 @@ MARKDOWN = Markup(
     styles={"strong": ("**", "**"), "em": ("*", "*"), "s": ("~~", "~~")},
     heading=lambda level: "#" * min(level, 3) + " ",
     bullet="-",
+    table_width=_PHONE_COLUMNS,
 )
 DISCORD = replace(MARKDOWN, link=_discord_link)
 SLACK = Markup(
@@ -216,6 +220,7 @@ SLACK = Markup(
     code=lambda code: _unfenced(_entities(code)) if "`" in code else f"`{_entities(code)}`",
     code_block=lambda code: f"```\n{_unfenced(_entities(code))}\n```",
     styles={"strong": ("*", "*"), "em": ("_", "_"), "s": ("~", "~")},
+    table_width=_PHONE_COLUMNS,
 )
 MATTERMOST = _markdown_escaped_by(_mattermost_text)
 ZULIP = _markdown_escaped_by(_numbered_entities)
@@ -236,6 +241,7 @@ TEAMS = replace(
     heading=None,
     quote="│ ",
     joins_lines=True,
+    table_width=0,
 )
 HTML = Markup(
     escape=_entities,
@@ -245,6 +251,7 @@ HTML = Markup(
     styles={"strong": ("<b>", "</b>"), "em": ("<i>", "</i>"), "s": ("<s>", "</s>")},
     quote="│ ",  # Telegram's rules allow no link inside a blockquote
     newline="<br>\n",
+    table_width=_PHONE_COLUMNS,
 )
 TELEGRAM = replace(
     HTML,

@@ -9,14 +9,17 @@ from itertools import takewhile
 from markdown_it.token import Token
 
 from runner.content.html import words
+from runner.targets.notify.tables import Table
 
 _WORD = re.compile(r"[^\s。！？]{1,5000}[。！？]*\s*|[\s。！？]+")  # bounded, or a huge word is slow to split
 _DEEPEST_INDENT = 4
+_RULE = "———"
 
 
 class Seam(IntEnum):
     """How good a place is for a cut."""
 
+    UNDER_TABLE_HEAD = -1
     LETTER = 0
     STYLED_WORD = 1
     WORD = 2
@@ -38,6 +41,8 @@ class Line:
     quoted: bool = False
     heading: int = 0
     code: bool = False
+    table_head: str = ""
+    """For a row in columns: what to repeat above it, if it opens a part."""
 
 
 @dataclass(frozen=True)
@@ -54,17 +59,20 @@ class Piece:
     opens_line: bool = False
 
 
-def outline(tokens: list[Token], title: str = "") -> list[Piece]:
+def outline(tokens: list[Token], title: str = "", table_width: int = 0) -> list[Piece]:
     """`title` comes first as a heading, unless the text opens with the same words."""
     if title and not opens_with(tokens, title):
         text = Token("inline", "", 0, children=[Token("text", "", 0, content=title)])
         tokens = [Token("heading_open", "h1", 1), text, Token("heading_close", "h1", -1), *tokens]
     pieces: list[Piece] = []
     for line, seam, content in _blocks(tokens):
-        if pieces and pieces[-1].line.heading:
+        if pieces and (pieces[-1].line.heading or pieces[-1].text == _RULE):
             seam = min(seam, Seam.UNDER_HEADING)
+        if isinstance(content, Table):
+            pieces += _table(content, line, seam, table_width)
+            continue
         for found in _code(content, line) if isinstance(content, str) else _prose(content, line):
-            pieces += [replace(found[0], seam=seam, opens_line=True), *found[1:]]
+            pieces += _opening_a_line(found, seam)
             seam = Seam.LINE
     return pieces
 
@@ -85,12 +93,12 @@ def cut_up(piece: Piece, texts: list[str], seam: Seam) -> list[Piece]:
     ]
 
 
-def _blocks(tokens: list[Token]) -> Iterator[tuple[Line, Seam, list[Token] | str]]:
-    """Each paragraph, heading and table row with its inline tokens, and each code block with its text."""
+def _blocks(tokens: list[Token]) -> Iterator[tuple[Line, Seam, list[Token] | str | Table]]:
+    """Each paragraph and heading with its inline tokens, each code block with its text, and each table."""
     items: list[str] = []
     marker, quotes, spaced = "", 0, False
     for index, token in enumerate(tokens):
-        content: list[Token] | str | None = None
+        content: list[Token] | str | Table | None = None
         spaced |= token.level == 0
         if token.type == "list_item_open":
             marker = f"{token.info}." if token.info else "-"
@@ -107,28 +115,34 @@ def _blocks(tokens: list[Token]) -> Iterator[tuple[Line, Seam, list[Token] | str
         elif token.type in ("fence", "code_block"):
             content, spaced = token.content, True
         elif token.type == "hr":
-            content = [Token("text", "", 0, content="———")]
-        elif token.type == "tr_open":
-            content = _row(tokens, index)
+            content = [Token("text", "", 0, content=_RULE)]
+        elif token.type == "table_open":
+            content, spaced = Table.at(tokens, index), True
         if content is None:
             continue
         outer = items[:-1] if marker else items
         indent = "".join(" " * (len(item) + 1) for item in outer[:_DEEPEST_INDENT])
         heading = int(token.tag[1]) if token.type == "heading_open" else 0
-        seam = Seam.LINE if token.tag == "tr" and not spaced else Seam.INNER_PARAGRAPH if outer else Seam.PARAGRAPH
+        seam = Seam.INNER_PARAGRAPH if outer else Seam.PARAGRAPH
         yield Line(spaced, indent, marker, quotes > 0, heading), seam, content
         marker, spaced = "", False
 
 
-def _row(tokens: list[Token], start: int) -> list[Token]:
-    """No chat service draws tables."""
-    row: list[Token] = []
-    for token in takewhile(lambda token: token.type != "tr_close", (tokens[at] for at in range(start, len(tokens)))):
-        if token.type == "inline":
-            row += [Token("text", "", 0, content=" · "), *(token.children or [])]
-    if tokens[start + 1].tag == "th":
-        return [Token("strong_open", "strong", 1), *row[1:], Token("strong_close", "strong", -1)]
-    return row[1:]
+def _opening_a_line(pieces: list[Piece], seam: Seam) -> list[Piece]:
+    return [replace(pieces[0], seam=seam, opens_line=True), *pieces[1:]]
+
+
+def _table(table: Table, first: Line, seam: Seam, width: int) -> Iterator[Piece]:
+    if columns := table.in_columns(width):
+        head, *rows = columns
+        yield Piece(head, Line(spaced=True, code=True), seam, opens_line=True)
+        for index, row in enumerate(rows):
+            above = Seam.INNER_PARAGRAPH if index else Seam.UNDER_TABLE_HEAD
+            yield Piece(row, Line(code=True, table_head=head), above, opens_line=True)
+        return
+    for index, tokens in enumerate(table.labelled()):
+        for found in _prose(tokens, replace(first, spaced=not index, marker="-")):
+            yield from _opening_a_line(found, Seam.INNER_PARAGRAPH if index else seam)
 
 
 def _code(content: str, first: Line) -> Iterator[list[Piece]]:

@@ -118,7 +118,7 @@ def _parts(
     plugin: Any, title: str, tokens: list[Token], written_as: markup.Markup, fits: Callable[[str], bool]
 ) -> list[str]:
     first_only = plugin.overflow_mode == OverflowMode.TRUNCATE
-    return split(outline(tokens, title), written_as, fits, first_only=first_only) or ["(empty)"]
+    return split(outline(tokens, title, written_as.table_width), written_as, fits, first_only=first_only) or ["(empty)"]
 
 
 def _for_each(plugin: Any, attribute: str, parts: list[str], form: NotifyFormat) -> list[list[Step]]:

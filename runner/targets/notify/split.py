@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from runner.kinds.target import Undelivered
 from runner.targets.notify.markup import Markup, write
-from runner.targets.notify.outline import Piece, Seam, cut_up, in_words
+from runner.targets.notify.outline import Line, Piece, Seam, cut_up, in_words
 
 MAX_PARTS = 100
+_LAST_RESORT = min(Seam) - 1
 
 
 def length(text: str) -> int:
@@ -23,6 +24,17 @@ def split(pieces: list[Piece], markup: Markup, fits: Callable[[str], bool], *, f
     def holds(count: int) -> bool:
         return fits(write(rest[:count], markup))
 
+    def merit(cut: int) -> int:
+        """A heading is parted from what it heads only if that saves a story from being cut."""
+        if rest[cut].seam != Seam.UNDER_HEADING:
+            return rest[cut].seam
+        end = next((at for at in range(cut + 1, len(rest)) if rest[at].seam == Seam.PARAGRAPH), len(rest))
+        saves_a_story = rest[cut].line.marker and fits(write(rest[cut:end], markup))
+        return Seam.PARAGRAPH if saves_a_story and not whole_before(cut) else _LAST_RESORT
+
+    def whole_before(cut: int) -> bool:
+        return any(piece.seam == Seam.PARAGRAPH for piece in rest[1:cut])
+
     while rest and not (first_only and parts):
         if len(parts) == MAX_PARTS:
             raise Undelivered(
@@ -34,11 +46,14 @@ def split(pieces: list[Piece], markup: Markup, fits: Callable[[str], bool], *, f
             rest[:1] = _smaller(rest[0], lambda piece: fits(write([piece], markup)))
         count = _most(holds, len(rest))
         if count < len(rest):
-            best_first = sorted(range(1, count + 1), key=lambda cut: (rest[cut].seam, cut), reverse=True)
+            best_first = sorted(range(1, count + 1), key=lambda cut: (merit(cut), cut), reverse=True)
             count = next(filter(holds, best_first))
         if any(piece.text.strip() for piece in rest[:count]):
             parts.append(write(rest[:count], markup))
         del rest[:count]
+        if rest and rest[0].opens_line and (head := rest[0].line.table_head):
+            headed = [Piece(head, Line(code=True), opens_line=True), replace(rest[0], seam=Seam.UNDER_TABLE_HEAD)]
+            rest[:1] = headed if fits(write(headed, markup)) else rest[:1]
     return parts
 
 
