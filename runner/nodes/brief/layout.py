@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from datetime import datetime
 from textwrap import indent
 
-from runner.content.items import Item, is_item
+from runner.content.items import Item, is_item, make_item
 from runner.content.markdown import demote_headings, literal
 from runner.content.values import Value
 from runner.nodes.brief.events import agenda, entry, is_event
@@ -12,6 +12,7 @@ from runner.nodes.brief.stories import byline, headline, lead
 from runner.nodes.brief.tables import cell, table
 
 _BREAK = "  \n"
+_SHOWN_IN_A_STORY = {"title", "url", "source", "text", "summary"}
 
 
 def lay_out(value: Value, slot: datetime, below: int = 2) -> str:
@@ -21,7 +22,7 @@ def lay_out(value: Value, slot: datetime, below: int = 2) -> str:
     if isinstance(value, dict) and not is_item(value):
         return "\n".join(f"- {literal(f'{key}: {cell(inner)}')}" for key, inner in value.items() if cell(inner))
     groups: dict[Hashable, list[Value]] = {}
-    for element in value if isinstance(value, list) else [value]:
+    for element in map(_as_story, value) if isinstance(value, list) else [value]:
         if is_item(element) or cell(element):
             groups.setdefault(_group_of(element), []).append(element)
     blocks = []
@@ -39,6 +40,12 @@ def lay_out(value: Value, slot: datetime, below: int = 2) -> str:
             caption = [f"{'#' * (below + 1)} {literal(cell(elements[0]['source']))}"] if len(groups) > 1 else []
             blocks += [*caption, table([item["row"] for item in elements])]
     return "\n\n".join(blocks)
+
+
+def _as_story(element: Value) -> Value:
+    """A mapping with a title, a link and nothing that a story would leave out."""
+    fits = isinstance(element, dict) and {"title", "url"} <= element.keys() <= _SHOWN_IN_A_STORY
+    return make_item(id="", title="", source="") | element if fits else element
 
 
 def _group_of(element: Value) -> Hashable:

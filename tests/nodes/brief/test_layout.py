@@ -92,6 +92,7 @@ def test_events_are_in_order_of_time():
         ({"open": 3, "note": "*", "none": None}, "- open: 3\n- note: \\*"),
         (["# a", 0], "- \\# a\n- 0"),
         (0, "0"),
+        ([{"title": "A", "url": "https://a.example"}], "- **[A](https://a.example)**"),
         ("# Top\n\n**Bold**", "### Top\n\n**Bold**"),
         ([item(result="# Why\n\n- a")], "- **Ferry**\n\n  #### Why\n\n  - a\n\n  *Town*"),
         *((nothing, "") for nothing in (None, " \n", [], {}, [None, "", {}])),
