@@ -91,6 +91,7 @@ def check_sources(state: State, repo: Repo, workflow: Workflow, given: Mapping[s
             [entry.source for entry in entries if entry.source],
             folder=workflow.folder,
             since=None,
+            slot=now().astimezone(repo.settings.zone),
             deadline=Deadline().within(_SOURCE_SECONDS, "The check"),
             surroundings=Surroundings(repo.root, state.cache, history, repo.settings.policy.hosts, lambda *_: []),
         )

@@ -55,7 +55,14 @@ class NoPast:
 
 class Sources(Protocol):
     def __call__(
-        self, node: str, sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline
+        self,
+        node: str,
+        sources: Sequence[Source],
+        *,
+        folder: Path,
+        since: datetime | None,
+        deadline: Deadline,
+        slot: datetime,
     ) -> list[Reading]: ...
 
 

@@ -13,7 +13,7 @@ from runner.language.evals import Reference, sql_tools
 from runner.language.repo import Repo
 from runner.language.workflow import Workflow
 from runner.records.run import RunRecord
-from runner.tools.sql.rows import Rows
+from runner.sql.rows import Rows
 from runner.tools.sql.run import fetch_rows
 
 _MOST_COLUMNS_REORDERED = 6

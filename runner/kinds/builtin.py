@@ -15,6 +15,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "input": "runner.nodes.input.spec:Input",
         "fetch": "runner.nodes.fetch.spec:Fetch",
         "rank": "runner.nodes.rank.spec:Rank",
+        "summarise": "runner.nodes.summarise.spec:Summarise",
         "agent": "runner.nodes.agent.spec:Agent",
         "router": "runner.nodes.router.spec:Router",
         "switch": "runner.nodes.switch.spec:Switch",
@@ -39,6 +40,8 @@ BUILTIN: dict[str, dict[str, str]] = {
         "git": "runner.sources.git.spec:Git",
         "files": "runner.sources.files.spec:Files",
         "runs": "runner.sources.runs.spec:Runs",
+        "sql": "runner.sources.sql.spec:Sql",
+        "calendar": "runner.sources.calendar.spec:Calendar",
     },
     "tools": {
         "knowledge": "runner.tools.knowledge.spec:Knowledge",

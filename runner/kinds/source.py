@@ -18,6 +18,8 @@ class Source(Keyed):
     """Whether its items link to pages of their own, and are known by id, link, title and date together."""
     is_repeatable: ClassVar[bool] = False
     """Whether, with a path for its address, it gives the same on every machine. A test then needs no stand-in."""
+    counted_as: ClassVar[str] = ""
+    """`row` or `event` where the items are one whole answer, so that a `limit` that cuts it short is a warning."""
 
     name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
     wanted: int = 1

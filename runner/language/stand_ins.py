@@ -1,6 +1,7 @@
 """What a test puts in the place of a source, a tool, a person or the memory store."""
 
 from collections.abc import Collection
+from datetime import date, datetime, time
 from typing import Any
 
 from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, record
@@ -14,7 +15,12 @@ _ITEM_FIELDS = {
     "published": {"type": ["string", "null"], "description": "A date or a time, in UTC unless it says otherwise."},
     "text": TEXT.schema,
 }
-_ITEMS = list_of(Type({"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}))
+ITEM = {"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}
+EVENT = {**ITEM, "properties": _ITEM_FIELDS | dict.fromkeys(("start", "end", "location"), TEXT.schema)}
+# Which of these an entry must be depends on its source, which only the workflow knows.
+_ITEMS = list_of(
+    Type({"type": "object", "description": "An item with a `title`, an event with a `title` and a `start`, or a row."})
+)
 
 
 class Outage(Declared):
@@ -46,6 +52,13 @@ DECISION = record(Decision, short_for="decision")
 def tool_of(operation: str, tools: Collection[str]) -> str | None:
     """An operation is called by its tool's name, or is `NAME_verb`."""
     return max((name for name in tools if f"{operation}_".startswith(f"{name}_")), key=len, default=None)
+
+
+def event_time(written: str, day: date) -> date:
+    """A time on that day such as `09:15`, a date, or a date and a time. Raises ValueError."""
+    if ":" in written[:3]:
+        return datetime.combine(day, time.fromisoformat(written.zfill(5)))
+    return datetime.fromisoformat(written) if ":" in written else date.fromisoformat(written)
 
 
 def names_of(source: Source) -> list[str]:

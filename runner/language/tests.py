@@ -1,5 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any, Self
 
 from runner.core.errors import suggest
@@ -19,6 +21,7 @@ from runner.kinds.fields import (
     record,
 )
 from runner.kinds.node import Node
+from runner.kinds.source import Source
 from runner.language.cases import repeated_names, wrong_inputs
 from runner.language.document import Document
 from runner.language.file import File
@@ -27,15 +30,18 @@ from runner.language.replies import REPLIES, Reply
 from runner.language.repo import Repo
 from runner.language.stand_ins import (
     DECISION,
+    EVENT,
+    ITEM,
     SOURCE_STAND_IN,
     TOOL_RESULT,
     Decision,
     Outage,
     ToolResult,
+    event_time,
     names_of,
     tool_of,
 )
-from runner.language.validation import Problem
+from runner.language.validation import Problem, check_value
 from runner.language.workflow import Workflow
 
 _DATE = Type({"type": "string", "pattern": r"^[2-8]\d{3}-\d\d-\d\d$", "title": "a date such as 2027-01-04"})
@@ -134,22 +140,44 @@ class Tests(File):
                 if key not in sources and _no_such_node(repo, workflow, key, "fetch"):
                     hint = suggest(key, sources | set(_of_kind(workflow, "fetch")), "fetch nodes and sources")
                     yield Problem((*at, "sources", key), f"There is no fetch node or source {key!r}.", hint, True)
+            for key, entries in trial.sources.items():
+                nouns = {source.counted_as for source in _stood_in_for(key, trial, members)}
+                for place, entry in enumerate(() if isinstance(entries, Outage) or "row" in nouns else entries):
+                    yield from _wrong_entry(entry, "event" in nouns, (*at, "sources", key, place))
             for key in trial.tools:
                 if tool_of(key, tools) is None:
                     yield Problem((*at, "tools", key), f"No tool offers {key!r}.", suggest(key, tools, "tools"), True)
 
 
 def _wrong_times(trial: Trial, at: KeyPath) -> Iterator[Problem]:
-    times: list[tuple[KeyPath, Any, Any]] = [(("date",), trial.date, date.fromisoformat)]
-    for key, items in trial.sources.items():
-        for place, item in enumerate(() if isinstance(items, Outage) else items):
-            times.append((("sources", key, place, "published"), item.get("published"), parse_time))
-    for where, text, parse in times:
-        try:
-            if text is not None:
-                parse(text)
-        except (ValueError, OverflowError):
-            yield Problem((*at, *where), f"{text!r} is not a date such as 2027-01-04.")
+    return _unparsed(trial.date, date.fromisoformat, (*at, "date"))
+
+
+def _wrong_entry(entry: dict[str, Any], is_event: bool, at: KeyPath) -> Iterator[Problem]:
+    if problems := check_value(EVENT if is_event else ITEM, entry, "This event" if is_event else "This item"):
+        yield from (replace(problem, at=(*at, *problem.at)) for problem in problems)
+        return
+    yield from _unparsed(entry.get("published"), parse_time, (*at, "published"))
+    for key in ("start", "end") if is_event else ():
+        yield from _unparsed(entry.get(key), partial(event_time, day=date.min), (*at, key), "a time such as 09:15, or ")
+
+
+def _unparsed(text: str | None, parse: Callable[[str], object], at: KeyPath, also: str = "") -> Iterator[Problem]:
+    try:
+        if text is not None:
+            parse(text)
+    except (ValueError, OverflowError):
+        yield Problem(at, f"{text!r} is not {also}a date such as 2027-01-04.")
+
+
+def _stood_in_for(key: str, trial: Trial, members: list[Workflow]) -> Iterator[Source]:
+    """A node's stand-in goes to the first of its sources that has none of its own."""
+    for name, node in (pair for member in members for pair in member.nodes.items()):
+        sources = getattr(node, "sources", ()) if node.reads_sources else ()
+        if not isinstance(sources, str):
+            yield from (source for source in sources if key in names_of(source))
+            if name == key.rpartition("/")[2]:
+                yield from [source for source in sources if not set(names_of(source)) & trial.sources.keys()][:1]
 
 
 def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:

@@ -11,9 +11,11 @@ SENSITIVE_NAME = (
     r"(?i)auth(?!or\b|ors)|cookie|credential|pass(word|wd)?$|secret|token$|(^|api|access|[_-])key$|^sig(nature)?$"
 )
 KNOWN_TOKEN = re.compile(
-    r"(?=[sgxAthda-])(?:"  # the first letters of all that follow: most of a file is passed over at once
+    r"(?=[sgxAthdac-])(?:"  # the first letters of all that follow: most of a file is passed over at once
     r"\b(sk-[A-Za-z0-9_-]{24,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|xox[abprs]-[\w-]{20,}|AKIA[0-9A-Z]{16}\b"
     r"|AIza[\w-]{35}|tvly-[\w-]{20,})|hooks\.slack\.com/(services|workflows|triggers)/\w+/\w+/\w+"
+    r"|calendar/ical/[^/\s]+/private-\w{16,}|calendar/[\w@.-]+/\w{20,}/(reach)?calendar\.ics"
+    r"|caldav\.icloud\.com/published/\d/[\w-]{20,}"
     r"|discord(app)?\.com/api/webhooks/\d+/[\w-]+|api\.telegram\.org/bot\d+:[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)"
 )
 PLAIN_NOTIFY = r"(?i)(mailto|json|xml|form|http|ntfy|mqtt|matrix|r?syslog|dbus|gnome|macosx|window)s?://"

@@ -1,12 +1,13 @@
 """What a source may use while it reads."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
+from runner.core.times import now
 from runner.records.run import RunRecord
 from runner.sources.runs.spec import RunFilter
 
@@ -45,6 +46,8 @@ class Context:
     surroundings: Surroundings
     private_hosts: Sequence[str] | None = None
     """Where a reply named the addresses: globs of the only hosts that need not be public."""
+    slot: datetime = field(default_factory=now)
+    """The run's time, in the run's zone."""
 
 
 class Unreadable(RunError):

@@ -12,6 +12,7 @@ from runner.content.items import newest_first
 from runner.core.deadline import Deadline
 from runner.core.errors import CronographError, RunError
 from runner.core.threads import in_background
+from runner.core.times import now
 from runner.kinds.source import Source
 from runner.records.reading import Reading
 from runner.sources import cache
@@ -22,11 +23,17 @@ _MARGIN_SECONDS = 0.25
 
 
 def read_sources(
-    sources: Sequence[Source], *, folder: Path, since: datetime | None, deadline: Deadline, surroundings: Surroundings
+    sources: Sequence[Source],
+    *,
+    folder: Path,
+    since: datetime | None,
+    deadline: Deadline,
+    surroundings: Surroundings,
+    slot: datetime | None = None,
 ) -> list[Reading]:
     """One reading for each source, in order, by the deadline. Only a cancellation raises."""
     cache.trim(surroundings.cache)
-    context = Context(folder, since, slightly_before(deadline), surroundings)
+    context = Context(folder, since, slightly_before(deadline), surroundings, slot=slot or now())
     return read_together([partial(source.read, context) for source in sources], context.deadline)
 
 

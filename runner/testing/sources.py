@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import date, datetime, time
 from typing import Any
 
+from runner.calendars.event import Event
 from runner.content.items import Item, make_item, newest_first
 from runner.core.times import parse_time
 from runner.engine.services import Sources
 from runner.kinds.source import Source
-from runner.language.stand_ins import Outage, names_of
+from runner.language.stand_ins import Outage, event_time, names_of
 from runner.records.reading import Reading
+from runner.sources.calendar.items import by_start, event_item
 from runner.sources.page.spec import Link
+from runner.sources.sql.items import row_items
 
 StandIn = Sequence[dict[str, Any]] | Outage
 # Any other kind needs a stand-in wherever it points. Commits change with every merge, and OPML lists URLs.
@@ -29,9 +33,9 @@ class SourceStandIns:
             if isinstance(source, Link):
                 readings.append(Reading())  # the item keeps the text that the case gave it
             elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
-                readings.append(self._reading(key, self._given[key], source))
+                readings.append(self._reading(key, self._given[key], source, options["slot"]))
             elif shared is not None:
-                readings.append(self._reading(node, shared, source))
+                readings.append(self._reading(node, shared, source, options["slot"]))
                 shared = shared if isinstance(shared, Outage) else ()  # a node's items arrive once
             elif _is_in_the_repo(source):
                 readings += real(node, [source], **options)
@@ -43,16 +47,39 @@ class SourceStandIns:
                 readings.append(Reading(error="it has no stand-in"))
         return readings
 
-    def _reading(self, key: str, stand_in: StandIn, source: Source) -> Reading:
+    def _reading(self, key: str, stand_in: StandIn, source: Source, slot: datetime) -> Reading:
         self.unused.pop(key, None)
         if isinstance(stand_in, Outage):
             return Reading(error=stand_in.error)
+        if source.counted_as == "row":
+            return Reading(row_items(stand_in, source.name or key))
+        if not all("title" in fields for fields in stand_in):
+            self.missing.append(f"Each item of the stand-in {key!r} needs a `title`.")
+            return Reading(error="its stand-in is not a list of items")
+        if source.counted_as == "event":
+            return Reading(sorted((_event(fields, source.name or key, slot) for fields in stand_in), key=by_start))
         return Reading(newest_first(_item(fields, source.name or key) for fields in stand_in))
 
 
 def _is_in_the_repo(source: Source) -> bool:
     address = getattr(source, source.key)
     return source.is_repeatable and not (isinstance(address, str) and _ELSEWHERE.search(address))
+
+
+def _event(fields: dict[str, Any], source: str, slot: datetime) -> Item:
+    """With no `start` it takes the whole of the case's day."""
+    start = event_time(fields["start"], slot.date()) if "start" in fields else slot.date()
+    day = start.date() if isinstance(start, datetime) else start
+    end = event_time(fields["end"], day) if "end" in fields else start
+    if isinstance(start, datetime):
+        moments = (one if isinstance(one, datetime) else datetime.combine(one, time()) for one in (start, end))
+        times = [one.replace(tzinfo=one.tzinfo or slot.tzinfo).astimezone(slot.tzinfo).isoformat() for one in moments]
+    else:
+        times = [str(start), str(date.fromordinal(max(end.toordinal(), start.toordinal() + 1)))]
+    details = (fields.get(name) or "" for name in ("location", "text", "url", "id"))
+    event = Event(fields["title"], times[0], times[1], not isinstance(start, datetime), *details)
+    item = event_item(event, fields.get("source", source))
+    return item | {key: value for key, value in fields.items() if key not in item}
 
 
 def _item(fields: dict[str, Any], source: str) -> Item:

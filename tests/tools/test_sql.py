@@ -9,7 +9,7 @@ import pytest
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
 from runner.kinds.tool import ToolError
-from runner.tools.sql.rows import Rows
+from runner.sql.rows import Rows
 from runner.tools.sql.run import fetch_rows
 from runner.tools.sql.spec import Sql
 from tests.support.postgres import PASSWORD, execute, free_port

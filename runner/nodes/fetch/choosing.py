@@ -11,6 +11,7 @@ from runner.nodes.fetch.offers import own_urls
 from runner.records.reading import Reading
 from runner.sources.feed.spec import Feed
 from runner.sources.page.spec import Link
+from runner.sources.sql.items import values_of
 
 # Scripts that put no spaces between words have no word boundaries to match at.
 _WORD_CHARACTER = rf"[^\W{UNSPACED_SCRIPTS}]"
@@ -20,7 +21,7 @@ def select(items: list[Item], include: Sequence[str], exclude: Sequence[str]) ->
     wanted, unwanted = _any_word(include), _any_word(exclude)
     if not wanted and not unwanted:
         return items
-    texts = [(item, folded(f"{item['title']}\n{item['text']}")) for item in items]
+    texts = [(item, folded(values_of(item) or f"{item['title']}\n{item['text']}")) for item in items]
     return [
         item for item, text in texts if (not wanted or wanted.search(text)) and not (unwanted and unwanted.search(text))
     ]

@@ -13,7 +13,9 @@ from runner.language.validation import check_declared
 from runner.nodes.fetch.spec import Fetch
 from runner.records.reading import Reading
 from runner.security.secrets import REFERENCE
+from runner.sources.calendar.spec import Calendar
 from runner.sources.feed.spec import Feed
+from runner.sources.sql.spec import Sql
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,12 @@ class FetchPlan:
 def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: Registry) -> FetchPlan:
     """From the node as its file spells it."""
     templated = [key for key, field in Fetch.fields().items() if "template" in field.roles]
-    data = {key: render(value, variables) for key, value in written.items() if key in templated}
+    data = {key: render(value, variables) for key, value in written.items() if key in templated and key != "sources"}
     # What the file spells may hold `${NAME}`. What an input supplies is data, and is never read for references.
     spelled = written["sources"] if isinstance(written["sources"], list) else None
+    data["sources"] = (
+        [_rendered(one, variables) for one in spelled] if spelled else render(written["sources"], variables)
+    )
     pairs = [
         (one, _own_fields(spelled[place], entry) if spelled else {})
         for place, entry in enumerate(data["sources"] if isinstance(data["sources"], list) else [])
@@ -63,6 +68,13 @@ def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: 
     return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude, node.full_text)
 
 
+def _rendered(source: Any, variables: Mapping[str, Any]) -> Any:
+    """A query is never a template, so no input can become SQL."""
+    if not isinstance(source, dict) or Sql.key not in source:
+        return render(source, variables)
+    return {key: value if key in (Sql.key, "query") else render(value, variables) for key, value in source.items()}
+
+
 def _spread(entry: Any, kinds: Kinds) -> list[Any]:
     """`feed: "{{ inputs.feeds }}"` with a list is one source for each element."""
     key = next((key for key in kinds if isinstance(entry, dict) and isinstance(entry.get(key), list)), None)
@@ -78,6 +90,8 @@ def _own_fields(written: Any, entry: Any) -> dict[str, Any]:
 
 def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str, Any], limit: int) -> Entry:
     source = SOURCE.convert(data)
+    if isinstance(source, Sql) and "query" not in spelled:
+        return Entry(source.name or "a sql source", None, "it came from an input: write a query in the workflow")
     label = source.name or _label(source.key, data[source.key])
     address = spelled.get(source.key, data[source.key]) if isinstance(source, WebSource) else ""
     if REFERENCE.match(str(data[source.key])) and not REFERENCE.search(str(spelled.get(source.key, ""))):
@@ -106,7 +120,8 @@ def _label(key: str, address: object) -> str:
         url = urlsplit(address)
     except ValueError:
         return f"a {key} source"
-    return url.netloc.rpartition("@")[2] + url.path.rstrip("/") if url.netloc else address
+    path = "" if key == Calendar.key else url.path.rstrip("/")  # which is all that keeps a calendar private
+    return url.netloc.rpartition("@")[2] + path if url.netloc else address
 
 
 def each_source(entries: Sequence[Entry], readings: Sequence[Reading]) -> Iterator[tuple[Entry, Reading]]:

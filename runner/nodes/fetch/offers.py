@@ -10,6 +10,7 @@ from runner.content.text import folded
 from runner.nodes.fetch.filling import Entry
 from runner.records.identity import Offer, Traits
 from runner.security.secrets import redact
+from runner.sources.calendar.spec import Calendar
 from runner.sources.page.spec import Page
 
 
@@ -70,7 +71,7 @@ def keys_of(items: list[Item], entry: Entry) -> list[list[str]]:
     shared_ids = _shared([item["id"] for item in items], items)
 
     def keys(own_url: str | None, item: Item) -> list[str]:
-        if not item["url"] or isinstance(entry.source, Page):  # whose id changes with its text
+        if not item["url"] or isinstance(entry.source, Page | Calendar):  # the id changes, and the link does not
             title = item["title"] if item["id"] in shared_ids else ""
             return ["\n".join([entry.address, item["source"], item["id"], title])]
         urls = _spellings(item["url"]) if entry.source and entry.source.lists_stories else [canonical_url(item["url"])]

@@ -13,6 +13,8 @@ from runner.nodes.fetch.recency import Recency
 from runner.nodes.fetch.spec import Fetch
 from runner.records.reading import Reading
 from runner.records.steps import Fetched, Outcome
+from runner.sources.calendar.items import by_start
+from runner.sources.calendar.spec import Calendar
 from runner.sources.page.spec import Link
 
 MAX_ARTICLES = 500
@@ -23,7 +25,13 @@ def run(node: Fetch, visit: Visit) -> Outcome:
     plan = fill_in(visit.scope.workflow.data["nodes"][visit.name], visit.variables("", ""), visit.run.repo.registry)
     recency = Recency(plan, visit)
     deadline = visit.deadline if node.timeout else visit.deadline.within(_DEFAULT_SECONDS, "The fetch")
-    ask = partial(visit.run.services.sources, visit.path, folder=visit.scope.workflow.folder, since=recency.earliest)
+    ask = partial(
+        visit.run.services.sources,
+        visit.path,
+        folder=visit.scope.workflow.folder,
+        since=recency.earliest,
+        slot=visit.run.slot,
+    )
     # One source that never ends must not leave the articles no time.
     first = deadline.within(deadline.remaining * 2 / 3, "The fetch") if plan.full_text else deadline
     readings = ask([entry.source for entry in plan.sources if entry.source], deadline=first)
@@ -74,6 +82,7 @@ def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, recency: Recen
         kept.append(
             [] if reading.error else select(recency.recent(entry, items, traits[-1]), plan.include, plan.exclude)
         )
+    wanted = kept
     tell_apart(read)  # only now, since the numbers that it adds depend on which sources could be read
     if plan.new_only:
         withhold = partial(visit.run.withholder.clean, guards=visit.guards)
@@ -83,11 +92,32 @@ def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, recency: Recen
         claimed = visit.run.services.seen.claim(offers, plan.limit)
         kept = [[item for item in items if item_handle(item) in claimed] for items in kept]
     recency.save()
-    for (entry, _), items in zip(read, kept, strict=True):
+    for (entry, _), items, offered in zip(read, kept, wanted, strict=True):
+        if cut := _cut_short(entry, items, offered, plan):
+            visit.warn(f"{entry.label}: {cut}")
         if plan.since and (dates := [date for item in items[: plan.limit] if (date := unread_dates[id(item)])]):
             count = plural(len(dates), "item")
             visit.warn(f"{entry.label}: `since` kept {count} with a date that cannot be read, such as {dates[0]!r}")
-    return newest_first((item for items in kept for item in items[: plan.limit]), latest)
+    merged = newest_first((item for items in kept for item in items[: plan.limit]), latest)
+    return _events_in_order(merged, read)
+
+
+def _cut_short(entry: Entry, kept: list[Item], offered: list[Item], plan: FetchPlan) -> str:
+    noun = entry.source.counted_as if entry.source else ""
+    if not noun or len(kept) < plan.limit or kept[plan.limit - 1] is offered[-1]:
+        return ""
+    if plan.new_only:
+        return (
+            f"`limit` kept the first {plural(plan.limit, f'new {noun}')}, and there may be more. Raise it on the fetch."
+        )
+    return f"`limit` kept the first {plan.limit:,} of {plural(len(kept), noun)}. Raise it on the fetch."
+
+
+def _events_in_order(items: list[Item], read: Sequence[tuple[Entry, Reading]]) -> list[Item]:
+    """Several calendars make one day. Other items keep their places."""
+    events = {id(item) for entry, reading in read if isinstance(entry.source, Calendar) for item in reading.items}
+    ordered = iter(sorted((item for item in items if id(item) in events), key=by_start))
+    return [next(ordered) if id(item) in events else item for item in items]
 
 
 def _with_articles(

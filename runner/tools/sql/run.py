@@ -2,23 +2,22 @@
 
 import contextlib
 import json
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from runner.content.values import Value, plural
 from runner.core.deadline import Deadline
-from runner.core.errors import RunError, install_hint, suggest
+from runner.core.errors import RunError, suggest
 from runner.core.files import is_inside
 from runner.engine.context import Visit
 from runner.kinds.tool import Misuse, Operation, ToolError
 from runner.security.secrets import expand, redact, redact_error
+from runner.sql.rows import Database, Rows
+from runner.sql.sqlite import Sqlite
+from runner.sql.urls import open_url
 from runner.tools.operations import PAGE, parameters, starting, text_parameter
-from runner.tools.sql.rows import Database, Rows
 from runner.tools.sql.spec import Sql
-from runner.tools.sql.sqlite import Sqlite
 
-_URL = re.compile(r"(postgres|postgresql|sqlite)(?:\+\w+)?://(.*)", re.DOTALL | re.IGNORECASE)
 _LONGEST_CELL = 2000
 
 
@@ -80,16 +79,9 @@ def _open(tool: Sql, folder: Path, root: Path, allowed_hosts: Sequence[str] | No
         if not is_inside(folder / tool.database, root):
             raise ToolError(f"{tool.database} is outside the repo.")
         return Sqlite(folder / tool.database, deadline, in_repo=True)
-    address = expand(tool.database)
-    if not (url := _URL.fullmatch(address)):
+    if not (database := open_url(expand(tool.database), folder, allowed_hosts, deadline)):
         raise ToolError("`database` is not a postgresql:// or sqlite:/// URL.")
-    if url[1].lower() == "sqlite":
-        return Sqlite(folder / url[2].removeprefix("/"), deadline, in_repo=False)
-    try:
-        from runner.tools.sql.postgres import Postgres
-    except ImportError as error:
-        raise RunError("tool", "PostgreSQL needs the `postgres` extra.", install_hint("postgres")) from error
-    return Postgres(f"postgresql://{url[2]}", allowed_hosts)
+    return database
 
 
 def _as_text(found: Rows) -> str:

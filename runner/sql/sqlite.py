@@ -1,6 +1,7 @@
 """A SQLite file, or a script loaded into memory. Each query has a connection of its own."""
 
 import contextlib
+import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,8 @@ from pathlib import Path
 from runner.core.deadline import Deadline
 from runner.core.files import read_prose
 from runner.kinds.tool import Misuse, ToolError
-from runner.tools.sql.rows import MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
+from runner.sql.parameters import Params
+from runner.sql.rows import MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
 
 MAX_SCRIPT_BYTES = 50_000_000
 _STEPS_BETWEEN_CHECKS = 10_000
@@ -32,8 +34,10 @@ class Sqlite:
         at_rest = in_repo and not any(Path(f"{path.resolve()}{end}").exists() for end in ("-wal", "-journal"))
         self._uri = f"{path.resolve().as_uri()}?mode=ro{'&immutable=1' if at_rest else ''}"
 
-    def query(self, sql: str, max_rows: int, deadline: Deadline) -> Rows:
-        return deadline.call(lambda: self._query(sql, max_rows, deadline))
+    def query(self, sql: str, max_rows: int, deadline: Deadline, params: Params | None = None) -> Rows:
+        # SQLite has no lists, and `json_each` reads this form.
+        bound = {name: json.dumps(one) if isinstance(one, list) else one for name, one in (params or {}).items()}
+        return deadline.call(lambda: self._query(sql, max_rows, deadline, bound))
 
     def tables(self, deadline: Deadline) -> list[str]:
         return [name for name, _ in self.query(_TABLES, 100_000, deadline).rows]
@@ -41,7 +45,7 @@ class Sqlite:
     def definitions(self, tables: Sequence[str], deadline: Deadline) -> list[str]:
         return [f"{sql};" for name, sql in self.query(_TABLES, 100_000, deadline).rows if name in tables]
 
-    def _query(self, sql: str, max_rows: int, deadline: Deadline) -> Rows:
+    def _query(self, sql: str, max_rows: int, deadline: Deadline, params: Params) -> Rows:
         try:
             with _connect(self._uri if self._image is None else ":memory:", deadline) as connection:
                 if self._image:
@@ -49,11 +53,11 @@ class Sqlite:
                 connection.execute("PRAGMA query_only = ON")
                 connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
                 connection.set_authorizer(_authorize)
-                cursor = connection.execute(sql)
+                cursor = connection.execute(sql, params)
                 if cursor.description is None:
                     raise Misuse(READ_ONLY)
                 return collect([column[0] for column in cursor.description], cursor, max_rows)
-        except (sqlite3.Error, ValueError) as error:
+        except (sqlite3.Error, ValueError, OverflowError) as error:
             deadline.check()
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _OF_THE_FILE:

@@ -31,7 +31,7 @@ _RUNNER = """
 """
 
 
-def at_risk(connection: Connection, sql: str) -> bool:
+def at_risk(connection: Connection, sql: str, values: list[Any]) -> bool:
     """Whether the role could move a sequence, and the query reaches a function that the server does not vouch for."""
     if connection.info.server_version >= 160000 or connection.execute(_WITHIN_REACH).fetchone() != (True,):
         return False
@@ -39,15 +39,15 @@ def at_risk(connection: Connection, sql: str) -> bool:
         connection.execute(_FORCE_PARALLEL)
         # The planner weighs every function in the query, views included, before it drops the query as dead code.
         asked = f"EXPLAIN SELECT 1 WHERE false AND EXISTS ({sql})"
-        return not connection.execute(asked.encode()).fetchall()[0][0].startswith("Gather")
+        return not connection.execute(asked.encode(), values).fetchall()[0][0].startswith("Gather")
 
 
-def declare_guarded(connection: Connection, sql: str) -> None:
+def declare_guarded(connection: Connection, sql: str, values: list[Any]) -> None:
     """Starts a new transaction, and leaves the cursor `answer` before rows that are already worked out."""
     limit = connection.execute("SHOW statement_timeout").fetchall()[0][0]
     connection.rollback()
     connection.read_only = False
-    connection.execute("SELECT set_config('statement_timeout', %s, true)", [limit])
+    connection.execute("SELECT set_config('statement_timeout', $1, true)", [limit])
     try:
         connection.execute(_RUNNER)
     except psycopg.errors.InsufficientPrivilege:
@@ -57,7 +57,7 @@ def declare_guarded(connection: Connection, sql: str) -> None:
         ) from None
     connection.execute("SET TRANSACTION READ ONLY")
     stored = f"DECLARE answer SCROLL CURSOR FOR WITH stored AS MATERIALIZED ({sql}) SELECT * FROM stored"
-    connection.execute(stored.encode())
+    connection.execute(stored.encode(), values)
     connection.execute(_FORCE_PARALLEL)
     connection.execute("SELECT pg_temp.run_cursor('answer')")
     connection.execute("MOVE ABSOLUTE 0 IN answer")

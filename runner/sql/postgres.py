@@ -16,8 +16,9 @@ from runner.core.errors import RunError
 from runner.kinds.tool import Misuse, ToolError
 from runner.net.hosts import host_allowed
 from runner.security.secrets import redact_error
-from runner.tools.sql.rows import MAX_CHARACTERS, MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
-from runner.tools.sql.sequences import Connection, at_risk, declare_guarded
+from runner.sql.parameters import Params, respell
+from runner.sql.rows import MAX_CHARACTERS, MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
+from runner.sql.sequences import Connection, at_risk, declare_guarded
 
 _CONNECT_SECONDS = 10
 _LONGEST_ERROR = 2000
@@ -65,13 +66,14 @@ class Postgres:
         if not all(host_allowed(host, allowed_hosts) for host in _hosts(given)):
             raise RunError("policy", "policy.hosts does not allow the database's host.")
 
-    def query(self, sql: str, max_rows: int, deadline: Deadline) -> Rows:
+    def query(self, sql: str, max_rows: int, deadline: Deadline, params: Params | None = None) -> Rows:
         opened: list[Connection] = []
+        sql, values = (sql, []) if params is None else _numbered(sql, params)
 
         def work() -> Rows:
             with contextlib.closing(self._connect()) as connection:
                 opened.append(connection)
-                return _query(connection, sql, max_rows, deadline)
+                return _query(connection, sql, values, max_rows, deadline)
 
         try:
             return deadline.call(work)
@@ -95,7 +97,7 @@ class Postgres:
     def _connect(self) -> Connection:
         settings: dict[str, Any] = self._settings | {"client_encoding": "UTF8"}
         try:
-            return psycopg.connect(**settings)
+            return psycopg.connect(**settings, cursor_factory=psycopg.RawCursor)  # in which % is only text
         except (psycopg.Error, ValueError) as error:
             if refusal := next((said for words, said in _REFUSALS.items() if words in str(error)), None):
                 raise RunError("tool", refusal) from None
@@ -110,7 +112,18 @@ def _hosts(given: dict[str, Any]) -> list[str]:
     return [host if host and not host.startswith("/") else "localhost" for host in hosts] + unknown
 
 
-def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) -> Rows:
+def _numbered(sql: str, params: Params) -> tuple[str, list[Any]]:
+    """Each use has a number of its own, so that the server can take it for the type that its place needs."""
+    values = []
+
+    def mark(name: str) -> str:
+        values.append(params[name])
+        return f"${len(values)}"
+
+    return respell(sql, params, mark), values
+
+
+def _query(connection: Connection, sql: str, values: list[Any], max_rows: int, deadline: Deadline) -> Rows:
     deadline.check()
     if "\0" in sql:  # libpq would run the text before it
         raise Misuse("The query holds a NUL character.")
@@ -119,13 +132,13 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
         connection.adapters.register_loader(name, TextLoader)
     limit = math.ceil(min(deadline.remaining, _LONGEST_STATEMENT_SECONDS) * 1000) + 100
     try:
-        connection.execute("SELECT set_config('statement_timeout', %s, true)", [str(limit)])
+        connection.execute("SELECT set_config('statement_timeout', $1, true)", [str(limit)])
         # The server declares a cursor only for one statement, and only for a SELECT or VALUES.
-        with connection.cursor("asked") as cursor:
-            columns = [column.name for column in cursor.execute(sql.encode()).description or ()]
-        limited = _declare_limited(connection, sql, len(columns), max_rows + 1, deadline)
-        if at_risk(connection, limited):
-            declare_guarded(connection, limited)
+        with psycopg.RawServerCursor(connection, "asked") as cursor:
+            columns = [column.name for column in cursor.execute(sql.encode(), values).description or ()]
+        limited = _declare_limited(connection, sql, values, len(columns), max_rows + 1, deadline)
+        if at_risk(connection, limited, values):
+            declare_guarded(connection, limited, values)
         rows: Any = connection.cursor().stream("FETCH ALL FROM answer")
         with contextlib.closing(rows):  # it holds the connection's lock until then
             found = collect(columns, _within_limits(rows, max_rows), max_rows)
@@ -145,7 +158,9 @@ def _query(connection: Connection, sql: str, max_rows: int, deadline: Deadline) 
         raise Misuse(f"{said}. {hint}".strip()) from None
 
 
-def _declare_limited(connection: Connection, sql: str, width: int, count: int, deadline: Deadline) -> str:
+def _declare_limited(
+    connection: Connection, sql: str, values: list[Any], width: int, count: int, deadline: Deadline
+) -> str:
     """Declares `answer` for a query that the server has taken as one statement, and gives what it declared.
 
     Only the server knows which semicolon ends a statement, since one may be in a string or a comment.
@@ -157,7 +172,7 @@ def _declare_limited(connection: Connection, sql: str, width: int, count: int, d
         try:
             with connection.transaction():
                 # Asking for binary makes the server take one statement only.
-                connection.execute(f"DECLARE answer NO SCROLL CURSOR FOR {limited}".encode(), binary=True)
+                connection.execute(f"DECLARE answer NO SCROLL CURSOR FOR {limited}".encode(), values, binary=True)
         except psycopg.errors.SyntaxError:
             if not (sql := sql.rpartition(";")[0]):
                 raise

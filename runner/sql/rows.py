@@ -1,4 +1,4 @@
-"""What both databases give."""
+"""What every database gives."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from runner.content.values import Value
 from runner.core.deadline import Deadline
+from runner.sql.parameters import Params
 
 MAX_CHARACTERS = 10_000_000
 MAX_VALUE_BYTES = 1_000_000
@@ -27,7 +28,7 @@ class Database(Protocol):
 
     dialect: str
 
-    def query(self, sql: str, max_rows: int, deadline: Deadline) -> Rows: ...
+    def query(self, sql: str, max_rows: int, deadline: Deadline, params: Params | None = None) -> Rows: ...
 
     def tables(self, deadline: Deadline) -> list[str]: ...
 
@@ -57,7 +58,7 @@ def _plain(value: object) -> Value:
         case Decimal() if value.is_finite() and math.isfinite(value):
             # An average has more digits than a float, and is still best compared as a number.
             return float(value)
-        case bytes():
+        case bytes() | bytearray() | memoryview():
             return f"\\x{value.hex()}"
         case list() | tuple():
             return list(map(_plain, value))

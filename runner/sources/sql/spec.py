@@ -1,0 +1,38 @@
+from runner.kinds.fields import Type, declare, mapping_of
+from runner.kinds.source import Source
+
+_ADDRESS = Type(
+    {"type": "string", "pattern": r"^(?![\s\S]*\{[{%])\s*\S", "title": "a URL or a path, with no template in it"}
+)
+# PostgreSQL writes a nested array as '{{1,2},{3,4}}'.
+_QUERY = Type(
+    {
+        "type": "string",
+        "pattern": r"""^(?![\s\S]*(\{\{(?![0-9"])|\{%-?\s*(if|for|set)\s))\s*\S""",
+        "title": "SQL, which is never a template: write :name in it, and give the value under `params`",
+    }
+)
+_SCALARS = ["string", "number", "boolean", "null"]
+
+
+class Sql(Source):
+    """The rows of one read-only query, in its order. Each item's `row` maps the columns to their values."""
+
+    key = "sql"
+    is_repeatable = True
+    counted_as = "row"
+    example = "{sql: '${METRICS_URL}', query: 'select * from daily where day = :day', params: {day: '{{ run.date }}'}}"
+
+    sql: str = declare(
+        _ADDRESS,
+        "A database's URL, or a SQLite file or `.sql` script in the repo. Write a secret as `${NAME}`.",
+        "url",
+        "file",
+    )
+    query: str = declare(_QUERY, "One SELECT, in which `:name` stands for a parameter. It is never a template.")
+    params: dict[str, object] = declare(
+        mapping_of(Type({"type": [*_SCALARS, "array"], "items": {"type": _SCALARS}})),
+        "The value of each `:name`. One that is exactly one `{{ }}` keeps its type.",
+        "template",
+        default={},
+    )

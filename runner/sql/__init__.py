@@ -1,0 +1,1 @@
+"""Read-only queries, for the `sql` tool and the `sql` source."""
