@@ -61,7 +61,8 @@ def _group_of(element: Value) -> Hashable:
 def _story(item: Item, slot: datetime, below: int) -> str:
     first = entry(item, slot) if is_event(item) else headline(item)
     if "result" in item:
-        lines, between = [first, lay_out(item["result"], slot, below + 1), byline(item, slot)], "\n\n"
+        summary = lead(item) if item.get("checked") else ""
+        lines, between = [first, summary, lay_out(item["result"], slot, below + 1), byline(item, slot)], "\n\n"
     else:
         lines, between = [first, lead(item), byline(item, slot)], _BREAK
     return "- " + indent(between.join(filter(None, lines)), "  ").lstrip()
