@@ -1,3 +1,4 @@
+import lxml.html
 import pytest
 
 from tests.support.mail import serve_mail
@@ -123,3 +124,12 @@ def test_a_server_that_is_down_is_tried_again(outbox):
     with refusing_url() as url:
         failure = outbox.fail(f"{url.replace('http', 'mailto')}?from=a@example.com")
     assert failure == ("Sending to E-Mail failed: the host could not be reached.", False, 0)
+
+
+def test_stories_and_tables_need_no_style_sheet(outbox, smtp):
+    outbox.send(smtp.url(), "| a | n |\n|---|--:|\n| x | 10 |\n\n- **Ferry**  \n  It *sails*  \n  *Town*")
+    (mail,) = smtp.mails
+    page = lxml.html.fromstring(mail.body("html"))
+    assert page.xpath("//div[contains(@style, 'overflow-x')]//td[@style]/@align") == ["left", "right"]
+    assert page.xpath("//ul[contains(@style, 'list-style: none')]//em[@style]/text()") == ["Town"]
+    assert mail.body("plain") == "a   n\n-  --\nx  10\n\n- Ferry\n  It sails\n  Town\n"

@@ -94,3 +94,11 @@ def test_a_format_1_ledger_keeps_its_briefs(site, project):
     del site.state.database
     briefs = [run["id"] for run in frozen.records(frozen.FORMATS / "1") if run["schedule"] == "brief" and run["answer"]]
     assert shown(site, "brief") == briefs != []
+
+
+def test_the_feed_names_a_failed_source_once(site, project):
+    project.write("workflows/a.xml", "<html>")
+    nodes = {"news": node("fetch", sources=[{"feed": "a.xml"}]), "all": node("brief", sections={"q": "Q", "news": "N"})}
+    publish(site, project, flow("q -> all -> out, news -> all", **nodes))
+    project.cli("schedules trigger s")
+    assert site.api.get("/schedules/s/feed.atom").text.count("Could not read a.xml") == 1

@@ -15,7 +15,7 @@ from runner.targets.notify.outline import opens_with
 
 _RULES = """
 h1 { font-size: 26px; line-height: 1.25; margin: 0 0 16px }
-h2 { font-size: 20px; line-height: 1.3; margin: 28px 0 12px; padding-bottom: 6px; border-bottom: 2px solid #999 }
+h2 { font-size: 20px; line-height: 1.3; margin: 28px 0 10px }
 h3, h4, h5, h6 { font-size: 17px; margin: 24px 0 6px }
 p, ul, ol, pre, blockquote { margin: 0 0 14px }
 ul, ol { padding-left: 26px }
@@ -59,10 +59,12 @@ def _styled(tokens: list[Token]) -> Iterator[Token]:
     for at, token in enumerate(tokens):
         if token.type == "table_open":  # a wide one scrolls, and does not widen the text
             yield Token("html_block", "", 0, content='<div style="overflow-x: auto; margin: 0 0 14px">\n')
-            token.attrs["style"] = "border-collapse: collapse; min-width: 60%; font-size: 15px"
+            token.attrs["style"] = "border-collapse: collapse; width: 100%; font-size: 15px"
         elif token.type in ("th_open", "td_open"):
             token.attrs.setdefault("align", "left")
             token.attrs["style"] = _CELL.format(0 if tokens[at - 1].type == "tr_open" else 16)
+        elif token.type == "bullet_list_open" and at and tokens[at - 1].type == "hr":  # a brief's foot
+            token.attrs["style"] = "font-size: 14px; padding-left: 18px"
         elif token.type == "bullet_list_open" and not token.level:
             _style_stories(tokens, at)
         yield token

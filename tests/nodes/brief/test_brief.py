@@ -98,3 +98,21 @@ edges: [q -> all, news -> all, all -> out]
     assert "all.in" not in town.cli("plan --base HEAD")
     town.edit("workflows/w.yaml", "q: Q, news: N", "news: N, q: Q")
     assert "{news: N, q: Q}" in town.cli("plan --base HEAD")
+
+
+def test_a_plan_sees_the_order_of_overridden_sections(town):
+    town.workflow(flow("news -> all -> out, q -> all", news=fetch("a.xml"), all=brief(q="Q", news="N")), "inner")
+    mount = "{type: workflow, uses: inner, overrides: {all: {sections: {q: Q, news: N}}}}"
+    town.write(
+        "workflows/w.yaml", f"nodes: {{q: {{type: input}}, m: {mount}, out: {{type: output}}}}\nedges: [q -> m -> out]"
+    )
+    town.commit()
+    town.edit("workflows/w.yaml", "q: Q, news: N", "news: N, q: Q")
+    assert "{news: N, q: Q}" in town.cli("plan --base HEAD")
+
+
+def test_a_failure_inside_a_mount_is_named(town):
+    town.write("workflows/b.xml", "<html>")
+    town.workflow(flow("news -> out", news=fetch("a.xml", "b.xml")), "inner")
+    town.workflow(flow("q -> m -> all -> out", m=node("workflow", uses="inner"), all=brief(m="News")))
+    assert town.run()["answer"].endswith(f"{FERRY}\n\n---\n\n- Could not read b.xml (it is a web page, not a feed).")
