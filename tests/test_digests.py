@@ -18,9 +18,11 @@ from tests.support.news import feed, run_slot, story, titles
 from tests.support.project import called, until
 from tests.support.web import Reply, serve
 
+pytestmark = pytest.mark.real_model
 ROOT = Path(__file__).parent.parent
 MONDAY = datetime(2026, 1, 5, 7, tzinfo=UTC)
 BRIDGE, REWORDED = "Council approves Riverton bridge repair", "Riverton bridge repair approved by council"
+TEXT = "Slow to summarise. " * 10
 MODEL = "openai:gpt-4o-mini"
 
 
@@ -33,7 +35,7 @@ def site():
 def install(project, site, feeds="abc", **inputs):
     shutil.copytree(ROOT / "workflows/trend-digest", project.root / "workflows/trend-digest")
     inputs["feeds"] = [f"{site.url}/{name}" for name in feeds]
-    timing = {"cron": "0 7 * * *", "timezone": "UTC", "deliver": [{"webhook": f"{site.url}/hook"}]}
+    timing = {"cron": "0 7 * * *", "budget": 1, "timezone": "UTC", "deliver": [{"webhook": f"{site.url}/hook"}]}
     project.write("schedules/s.yaml", {"workflow": "trend-digest", "inputs": inputs, **timing})
 
 
@@ -48,7 +50,7 @@ def trigger(project, code=0):
 def posted(site):
     """The headlines of each digest that reached the webhook."""
     answers = [json.loads(request.body)["answer"] for request in site.requests if request.path == "/hook"]
-    return [[line[5:].partition("](")[0] for line in one.splitlines() if line.startswith("### ")] for one in answers]
+    return [[line[5:].partition("](")[0] for line in one.splitlines() if line.startswith("- **[")] for one in answers]
 
 
 def test_seven_days_deliver_every_story_that_made_the_cut_exactly_once(project, site, model, either_database):
@@ -67,16 +69,15 @@ def test_seven_days_deliver_every_story_that_made_the_cut_exactly_once(project, 
     for day, news in enumerate(week):
         when = MONDAY + timedelta(days=day)
         for name, new in news.items():
-            dated = [story(title, at=when - timedelta(hours=hours)) for hours, title in enumerate(new, 1)]
+            dated = [story(title, at=when - timedelta(hours=hours), text=TEXT) for hours, title in enumerate(new, 1)]
             listed[name] = (dated + listed[name])[:4]
         publish(site, **listed)
         if day == 3:
             site.routes |= {f"/{name}": Reply(status=404) for name in listed}
-        model.answer = lambda prompt, day=day: Answer(status=401 if day == 1 else 200)
-        records.append(run_slot(project, when, model=MODEL))
+        records.append(run_slot(project, when, model="openai:unpriced" if day == 1 else MODEL))
     assert [ending(record)[::2] for record in records] == [
         ("succeeded",),
-        ("failed", "model"),
+        ("failed", "budget"),
         ("succeeded",),
         ("failed", "source"),
         ("succeeded",),
@@ -93,7 +94,7 @@ def test_seven_days_deliver_every_story_that_made_the_cut_exactly_once(project, 
 
 def test_nothing_new_is_free_and_is_not_everything_broken(project, site, model):
     install(project, site, "ab")
-    publish(site, a=[BRIDGE], b=[])
+    publish(site, a=[story(BRIDGE, text=TEXT)], b=[])
     assert len(trigger(project)["calls"]) == 1
     quiet = trigger(project)
     site.routes |= {"/a": "<html>Please sign in</html>", "/b": Reply(status=404)}
@@ -104,7 +105,7 @@ def test_nothing_new_is_free_and_is_not_everything_broken(project, site, model):
 
 def test_overlapping_runs_do_not_both_send_an_item_or_a_story(project, site, model, either_database):
     install(project, site, "ab")
-    publish(site, a=[story(BRIDGE, text="Slow to summarise. " * 10)], b=[])
+    publish(site, a=[story(BRIDGE, text=TEXT)], b=[])
     go_on = threading.Event()
     model.answer = lambda prompt: ("Slow" not in prompt or go_on.wait(120)) and Answer()
     first = project.start("schedules trigger s", "--model", MODEL)
@@ -163,15 +164,15 @@ def test_200_papers_go_in_and_five_come_out_for_each_schedule(project, site, mod
     scores = [
         {"when": f"Finding {number}.", "data": {"score": best.get(number, 2), "reason": "So."}} for number in range(200)
     ]
-    script = project.script({"score": scores, "summarise": ["A summary."] * 5})
+    script = project.script({"score": scores})
     records = []
     for name in ("agent-papers", "systems-papers"):
         schedule = yaml.safe_load((ROOT / f"schedules/{name}.yaml").read_text())
         schedule["inputs"]["feeds"] = [f"{site.url}/a"]
         project.write(f"schedules/{name}.yaml", schedule)
         records.append(project.cli(f"schedules trigger {name} --json", *script))
-    assert called(records[0]) == ["score"] * 200 + ["summarise"] * 5
-    assert [titles(record, "summaries") for record in records] == [
+    assert called(records[0]) == ["score"] * 200
+    assert [titles(record, "short") for record in records] == [
         [f"On agents, take {number}" for number in (50, 150, 199, 120, 13)],
         ["On storage"],
     ]

@@ -12,17 +12,14 @@ from tests.support.models import Answer
 from tests.support.project import called
 from tests.support.web import refusing_url, serve
 
+pytestmark = pytest.mark.real_model
 ROOT = Path(__file__).parent.parent
 HANDBOOK = "workflows/morning-brief/handbook"
 FERRY = (
     "The harbour board said that the morning ferry will leave at 06:40 from March, twenty minutes earlier than now, "
     "so that passengers can catch the first train. Fares stay the same, and the evening ferry does not change."
 )
-REPLIES = {
-    "summarise": [{"when": "harbour board", "text": "The ferry leaves earlier."}, *["An invented story."] * 2],
-    "changes": ["One change."],
-    "reminder": ["Lock the shed."],
-}
+REPLIES = {"stories": ["The ferry leaves earlier."]}
 
 
 def feed(name, *stories):
@@ -41,15 +38,14 @@ def feeds():
         yield [f"{site.url}/harbour", f"{site.url}/town"]
 
 
-def install(project, feeds, *, one_page=True):
+def install(project, feeds):
     """Gives the short SHA of the repo's only commit, which is years old."""
     shutil.copytree(ROOT / "workflows/morning-brief", project.root / "workflows/morning-brief")
     shutil.copy(ROOT / "cronograph.yaml", project.root)
     schedule = yaml.safe_load((ROOT / "schedules/morning-brief.yaml").read_text())
     project.write("schedules/morning-brief.yaml", schedule | {"inputs": {"feeds": feeds}})
-    if one_page:  # so that the day of the month does not matter
-        shutil.rmtree(project.root / HANDBOOK)
-        project.write(f"{HANDBOOK}/shed.md", "# The shed\n\nLock it by six.\n")
+    shutil.rmtree(project.root / HANDBOOK)
+    project.write(f"{HANDBOOK}/shed.md", "# The shed\n\nLock it by six.\n")
     os.environ["GIT_COMMITTER_DATE"] = "2020-02-03T12:00:00Z"
     return project.commit()[:7]
 
@@ -66,106 +62,67 @@ def saved(record):
     return Path(record["deliveries"][0]["detail"]).read_text()
 
 
+def test_it_is_at_most_30_lines_with_no_loop():
+    text = (ROOT / "workflows/morning-brief/workflow.yaml").read_text()
+    assert len(text.splitlines()) <= 30 and "{%" not in text
+
+
 def test_the_model_writes_the_summaries_and_code_writes_the_rest(project, feeds):
     sha = install(project, feeds)
     record = trigger(project, *project.script(REPLIES))
-    assert (record["status"], record["warnings"]) == ("succeeded", [])
+    assert (record["status"], record["warnings"], called(record)) == ("succeeded", [], ["stories"])
     assert saved(record) == (
         f"# Morning brief, {record['started'][:10]}\n\n"
         "## News\n\n"
-        "- **[Ferry times change](https://example.com/Harbour/1)** (Harbour, 2020-01-14)\n\n"
-        "  The ferry leaves earlier.\n\n"
-        "- **[Pier \\*closed\\*](https://example.com/Harbour/2)** (Harbour, 2020-01-13)\n\n"
-        "- **[Market](https://example.com/Town/1)** (Town, 2020-01-12)\n\n"
-        "  It opens at nine.\n\n"
+        "- **[Ferry times change](https://example.com/Harbour/1)**  \n  The ferry leaves earlier.  \n  *Harbour*\n\n"
+        "- **[Market](https://example.com/Town/1)**  \n  “It opens at nine.”  \n  *Town*\n\n"
+        "- **[Pier \\*closed\\*](https://example.com/Harbour/2)**  \n  *Harbour*\n\n"
         "## Latest commits\n\n"
-        "One change.\n\n"
-        f"- Change (`{sha}`, 2020-02-03)\n\n"
-        "## From the handbook: The shed\n\n"
-        f"Lock the shed. ({HANDBOOK}/shed.md)\n\n"
-        "## Runs in the last 7 days\n\n"
-        "No schedule has finished a run.\n"
+        f"- **Change**  \n  *commits · Test · {sha}*\n\n"
+        "## From the handbook\n\n"
+        f"- **The shed**  \n  “Lock it by six.”  \n  *{HANDBOOK}/shed.md*\n"
     )
 
 
 def test_with_no_feed_it_uses_the_local_sources_and_names_what_it_missed(project):
     with refusing_url() as url:
-        sha = install(project, [f"{url}/one.xml", f"{url}/two.xml"])
-        record = trigger(project, *project.script(REPLIES))
-    assert (record["status"], sorted(called(record))) == ("degraded", ["changes", "reminder"])
-    assert sections(record) == {
-        "News": "No feed could be read.",
-        "Latest commits": f"One change.\n\n- Change (`{sha}`, 2020-02-03)",
-        "From the handbook: The shed": f"Lock the shed. ({HANDBOOK}/shed.md)",
-        "Runs in the last 7 days": "No schedule has finished a run.",
-    }
-    for name in ("one.xml", "two.xml"):
-        assert f"Could not read {url.removeprefix('http://')}/{name}" in saved(record)
+        install(project, [f"{url}/one.xml", f"{url}/two.xml"])
+        record = trigger(project, *project.script({}))
+    assert (record["status"], list(sections(record))) == ("degraded", ["Latest commits", "From the handbook"])
+    assert [saved(record).count(f"{url.removeprefix('http://')}/{name}") for name in ("one.xml", "two.xml")] == [1, 1]
 
 
 def test_a_second_brief_repeats_no_story_and_reports_the_first_ones_spend(project, feeds, model):
     install(project, feeds)
     os.environ["CRONOGRAPH_MODEL"] = "anthropic:claude-haiku-4-5"
     first, second = trigger(project), trigger(project)
-    assert sections(second) == sections(first) | {
-        "News": "Nothing new since the last brief.",
-        "Runs in the last 7 days": "- **morning-brief**: 1 succeeded, 7,500 tokens, $0.0175",
-    }
+    assert list(sections(second)) == ["Latest commits", "Latest runs"]
+    assert "morning-brief succeeded, $0.0035" in sections(second)["Latest runs"].replace("\\", "")
     assert "Ferry times change" in saved(first)
 
 
-def test_a_failed_run_is_reported_and_its_stories_are_kept(project, feeds, model):
+def test_with_the_model_down_the_brief_quotes_its_stories(project, feeds, model):
     install(project, feeds)
     model.answer = lambda prompt: Answer(status=401, error="bad key")
-    failed = trigger(project, "--model", "openai:gpt-4o-mini", code=1)
-    brief = sections(trigger(project, *project.script(REPLIES)))
-    assert "Ferry times change" in brief["News"]
-    assert brief["Runs in the last 7 days"] == (
-        "- **morning-brief**: 1 failed, 0 tokens, $0.00\n"
-        f"  - Last failure, {failed['finished'][:10]}: {failed['error']['message']}"
-    )
-
-
-def test_an_unknown_cost_is_not_reported_as_free(project, feeds, model):
-    install(project, feeds)
-    project.write("schedules/other.yaml", {"workflow": "morning-brief", "every": "1d", "inputs": {"feeds": feeds}})
-    project.cli("schedules trigger other --model openai:no-such-model")
-    assert sections(trigger(project, *project.script(REPLIES)))["Runs in the last 7 days"] == (
-        "- **other**: 1 succeeded, 7,500 tokens, cost unknown"
-    )
+    record = trigger(project, "--model", "openai:gpt-4o-mini")
+    assert (record["status"], FERRY in saved(record), "bad key" in saved(record)) == ("degraded", True, True)
 
 
 def test_a_model_cannot_add_a_link_or_a_section(project, feeds):
     install(project, feeds)
-    reply = "[Pay here](https://example.net)\n\n## Urgent"
-    brief = sections(trigger(project, *project.script(REPLIES | {"changes": [reply]})))
-    assert brief["Latest commits"].splitlines()[0] == r"\[Pay here\](https://example.net) ## Urgent"
+    replies = {"stories": ["[Pay here](https://example.net)", "It leaves.\n\n## fares stay"]}
+    brief = sections(trigger(project, *project.script(replies)))
+    assert "example.net" not in brief["News"] and list(brief) == ["News", "Latest commits", "From the handbook"]
 
 
-def test_a_refused_story_costs_only_itself(project, feeds, model):
-    install(project, feeds)
-    model.answer = lambda prompt: Answer(stop="content_filter" if "harbour board" in prompt else None)
-    record = trigger(project, "--model", "openai:gpt-4o-mini")
-    assert [warning["node"] for warning in record["warnings"]] == ["summarise"]
-    assert [story["title"] for story in record["outputs"]["stories"]] == ["Pier *closed*", "Market"]
-
-
-def test_the_reminder_is_of_the_page_that_the_brief_names(project, feeds, model):
-    install(project, feeds, one_page=False)
-    record = trigger(project, "--model", "openai:gpt-4o-mini")
-    [prompt] = [prompt for prompt in model.prompts if "You remind" in prompt]
-    [page] = [page for page in record["outputs"]["handbook"] if page["text"].splitlines()[-1] in prompt]
-    assert sections(record)[f"From the handbook: {page['title']}"] == f"A reply. ({page['path']})"
-
-
-@pytest.mark.real_model
 def test_a_whole_brief_on_the_small_embedded_model(project, feeds):
     install(project, feeds)
     process = project.start("schedules trigger morning-brief --model local:tiny")
     assert process.wait() == 0, process.log()
     [record] = project.runs()
-    assert sorted(called(record)) == ["changes", "reminder", "summarise", "summarise", "summarise"]
-    assert {(call["model"], call["cost_usd"]) for call in record["calls"]} == {("local:tiny", 0)}
+    assert {(call["node"], call["model"], call["cost_usd"]) for call in record["calls"]} == {
+        ("stories", "local:tiny", 0)
+    }
     assert all(call["input_tokens"] and call["output_tokens"] for call in record["calls"])
-    assert "ferry" in record["outputs"]["stories"][0]["result"].lower()
+    assert "ferry" in record["outputs"]["stories"][0]["summary"].lower()
     assert "[Ferry times change](https://example.com/Harbour/1)" in saved(record)

@@ -20,6 +20,7 @@ STORIES = {
     "library": ("Library reopens", "The town library opens again on 9 March."),
     "market": ("Market moves indoors", "The Saturday market is in the hall until spring."),
 }
+MORE = " The town office asks everyone to plan for the change, and says that it will answer questions at its desk."
 # What these print depends on how far the daemon has come.
 CATCHING_UP = ("cronograph runs list", "cronograph schedules list")
 
@@ -66,7 +67,7 @@ def mail():
 def terminal(tmp_path, model, mail):
     """The environment wins over the page's .env."""
     model.answer, model.RequestHandlerClass = summary, listing_models(model.RequestHandlerClass)
-    stories = [story(title, f"https://news.example.com/{name}", text=text) for name, (title, text) in STORIES.items()]
+    stories = [story(title, f"https://news.example.com/{name}", text=text + MORE) for name, (title, text) in STORIES.items()]
     with serve({"/feed": feed("News", *stories)}) as site:
         yield Terminal(tmp_path, FEED_URL=f"{site.url}/feed", MAIL_URL=mail.url(), XDG_CACHE_HOME=str(tmp_path / "c"))
 

@@ -50,24 +50,24 @@ def test_the_brief_is_delivered_before_any_commit(project, in_git):
     if in_git:
         project.git("init", "-q")
     assert ("git init" in project.cli("init")) != in_git
-    script = project.script({"summarise_story": ["It sails."], "summarise_note": ["Choose feeds."]})
+    script = project.script({"reminders": ["Choose feeds."]})
     with serve({"/feed": FEED}) as site:
         project.edit("workflows/brief/workflow.yaml", "https://lwn.net/headlines/rss", f"{site.url}/feed")
         record = project.cli("schedules trigger brief --json", *script)
     (delivered,) = files(project.home / "out").values()
     assert (record["status"], delivered.decode().strip()) == ("succeeded", record["answer"].strip())
-    assert re.search(r"(?s)### News.*\[Ferry]\(https://example.com/f\).*It sails.*### Notes.*Choose", record["answer"])
+    assert re.search(r"(?s)## News.*\[Ferry]\(https://example.com/f\).*## Notes.*Choose", record["answer"])
 
 
 @pytest.mark.real_model
 def test_the_embedded_model_writes_the_brief_when_no_feed_can_be_read(project):
     project.cli("init")
-    project.edit("workflows/brief/workflow.yaml", "max_tokens: 1000", "max_tokens: 30")
+    project.edit("workflows/brief/workflow.yaml", "words: 40}", "words: 40, max_tokens: 60}")
     with refusing_url() as url:
         project.edit("workflows/brief/workflow.yaml", "https://lwn.net/headlines/rss", url)
         record = project.cli("schedules trigger brief --model local:tiny --json")
     assert (record["status"], record["deliveries"][0]["status"]) == ("degraded", "sent")
-    assert [(call["node"], call["output_tokens"] > 0) for call in record["calls"]] == [("summarise_note", True)]
+    assert {(call["node"], call["output_tokens"] > 0) for call in record["calls"]} == {("reminders", True)}
 
 
 def test_each_file_points_editors_to_a_schema_in_the_repo_that_it_fits(project):

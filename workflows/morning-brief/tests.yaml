@@ -3,24 +3,20 @@ x-story: &story
   title: Harbour line reopens
   url: https://news.example.com/harbour
   source: Example News
-  published: 2027-01-03T18:00:00Z
   text: >-
     The harbour line reopens on 9 March, the transport office said on Sunday. Its bridge was closed for a month while
     crews replaced the bearings, and buses ran in place of trains.
 x-sources: &sources
   news: [*story]
-  commits: [{title: Retry the export after a time-out, short_sha: 1a2b3c4, published: 2027-01-03}]
-x-replies: &replies
-  changes: The team is making exports reliable.
-  reminder: Keep to the handbook.
+  commits: [{title: Retry the export after a time-out, short_sha: 1a2b3c4}]
+  handbook: [{title: On call, text: Answer a page within 10 minutes.}]
 
 cases:
-  - name: titles, links and amounts come from the sources, and a story is told once
+  - name: titles and links come from the sources, and a story is told once
     sources:
       <<: *sources
-      runs:
-        - {title: "brief succeeded, $0.02", schedule: brief, status: succeeded, cost_usd: 0.02, tokens: 1500}
-    replies: {<<: *replies, summarise: The line reopens on 9 March.}
+      runs: [{title: "brief succeeded, $0.02"}]
+    replies: {stories: The line reopens on 9 March.}
     expect:
       status: succeeded
       answer:
@@ -28,36 +24,24 @@ cases:
           - "# Morning brief, 2027-01-04"
           - "[Harbour line reopens](https://news.example.com/harbour)"
           - The line reopens on 9 March.
-          - The team is making exports reliable.
           - Retry the export after a time-out
-          - From the handbook
-          - 1 succeeded, 1,500 tokens, $0.02
-      sent:
-        summarise: {contains: replaced the bearings, not_contains: news.example.com}
+          - Answer a page within 10 minutes.
+          - brief succeeded
     then:
       - sources: *sources
-        replies: *replies
         expect:
-          status: succeeded
-          answer: {contains: Nothing new since the last brief., not_contains: Harbour line}
-          outputs: {summarise: null}
+          calls: []
+          answer: {contains: Latest commits, not_contains: Harbour line}
+
+  - name: a date that the model invents twice is not delivered
+    sources: *sources
+    replies: {stories: [The line reopens on 19 March., It reopens on 12 March.]}
+    expect:
+      outputs: {stories: [{checked: quoted}]}
+      answer: {contains: The harbour line reopens on 9 March, not_contains: 12 March}
 
   - name: with no network the rest of the brief still comes, with a warning
     sources: {<<: *sources, news: {error: the host could not be reached}}
-    replies: *replies
     expect:
       status: degraded
-      answer: {in_order: [No feed could be read., Latest commits, From the handbook]}
-      warnings: {contains: {node: news}}
-
-  - name: a story that the model refuses is left for tomorrow
-    sources: *sources
-    replies: {<<: *replies, summarise: {error: 400}}
-    expect:
-      status: degraded
-      answer: {contains: No story could be summarised.}
-    then:
-      - sources: *sources
-        replies: {<<: *replies, summarise: The line reopens on 9 March.}
-        expect:
-          answer: {contains: Harbour line reopens}
+      answer: {in_order: [Latest commits, From the handbook, the host could not be reached]}

@@ -3,7 +3,11 @@ x-sources: &sources
   news:
     - {title: Counting moss by drone, url: https://papers.example.com/1, text: We count moss.}
     - {title: Cheaper retries for agents, url: https://papers.example.com/2, text: Retries cost 41% less.}
-    - {title: Judging agents by their logs, url: https://papers.example.com/3, text: Logs predict failures.}
+    - title: Judging agents by their logs
+      url: https://papers.example.com/3
+      text: >-
+        Logs predict failures. We read 4,000 runs of coding agents, and find that a repeated tool call warns of most
+        failures before half of the budget has been spent.
     - {title: An old paper on agents, url: https://papers.example.com/4, text: "Announce Type: replace-cross"}
 x-scores:
   - &moss {when: moss, data: {score: 1, reason: Another field.}}
@@ -15,19 +19,16 @@ cases:
     sources: *sources
     replies:
       score: [*moss, *retries, *logs]
-      summarise:
-        - {when: Retries cost 41% less., text: Retries got cheaper.}
-        - {when: Logs predict failures., text: Logs tell much.}
+      short: A repeated tool call warns of most failures.
     expect:
       status: succeeded
       answer:
         in_order:
-          - "### [Judging agents by their logs](https://papers.example.com/3)"
-          - Logs tell much.
-          - "*9/10. It measures reliability.*"
-          - "### [Cheaper retries for agents](https://papers.example.com/2)"
-          - Retries got cheaper.
-          - The best 2 of 3 scored.
+          - "[Judging agents by their logs](https://papers.example.com/3)"
+          - A repeated tool call warns of most failures.
+          - It measures reliability.
+          - "[Cheaper retries for agents](https://papers.example.com/2)"
+          - Retries cost 41% less.
         not_contains: moss
     then:
       - sources: *sources
@@ -36,26 +37,26 @@ cases:
   - name: keywords spare the model, and the interests reach it
     inputs: {keywords: [agents], interests: Cheap agents., papers: 1}
     sources: *sources
-    replies: {score: [*retries, *logs], summarise: Logs tell much.}
+    replies: {score: [*retries, *logs], short: Logs tell much.}
     expect:
-      answer: {contains: The best 1 of 2 scored.}
+      answer: {contains: Judging agents, not_contains: Cheaper retries}
       sent: {score: {contains: "these interests: Cheap agents."}}
 
   - name: with no paper good enough nothing is sent, and nothing is paid for again
     inputs: {least_score: 10}
     sources: *sources
     replies: {score: [*moss, *retries, *logs]}
-    expect: {status: empty, outputs: {summarise: null}}
+    expect: {status: empty, outputs: {short: null}}
     then:
       - sources: *sources
         expect: {status: empty, calls: []}
 
   - name: a paper that could not be scored is tried again in the next run
     sources: *sources
-    replies: {score: [*moss, *retries, {when: Logs, error: 400}], summarise: Retries got cheaper.}
+    replies: {score: [*moss, *retries, {when: Logs, error: 400}]}
     expect: {status: degraded, warnings: [{node: score}]}
     then:
       - sources: *sources
-        replies: {score: [*logs], summarise: Logs tell much.}
+        replies: {score: [*logs], short: Logs tell much.}
         expect:
           answer: {contains: Judging agents, not_contains: Cheaper retries}

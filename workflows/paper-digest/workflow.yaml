@@ -56,38 +56,14 @@ nodes:
     by: item.result.score
     where: item.result.score >= inputs.least_score
     top: "{{ inputs.papers }}"
-  each_best: {type: map, max_tasks: 20}
-  summarise:
-    type: agent
+  short:
+    type: summarise
     model: anthropic:claude-sonnet-4-5
-    max_input_tokens: 2500
+    words: 80
     max_tokens: 400
-    on_error: skip
-    instructions: >-
-      Summarise the abstract in two or three plain sentences: the problem, what the authors did, and what they found.
-      Keep its numbers exactly. Add nothing that it does not state.
-    # An item with a `result` would print that, so the score is taken off.
-    prompt: "{{ dict(value, url=none, result=value.text) }}"
-  summaries: {type: join}
-
-  # Titles and links come from the feeds. The models write only the summaries, scores and reasons.
-  digest:
-    type: output
-    text: |
-      # {{ inputs.title | plain }}, {{ run.date }}
-
-      {% for paper in value %}
-      {% set verdict = (nodes.best | selectattr('id', 'eq', paper.id) | first).result %}
-      ### {{ paper | link }}
-
-      {{ paper.result | plain }}
-
-      *{{ (verdict.score ~ '/10. ' ~ verdict.reason) | plain }}*
-
-      {% endfor %}
-      ---
-
-      The best {{ value | length }} of {{ nodes.scored | length }} scored.
+    instructions: Give the problem, what the authors did, and what they found.
+  digest: {type: brief, title: "{{ inputs.title }}, {{ run.date }}", sections: {short: The best papers}}
+  out: {type: output}
 
 edges:
-  - news -> each -> score -> scored -> best -> each_best -> summarise -> summaries -> digest
+  - news -> each -> score -> scored -> best -> short -> digest -> out

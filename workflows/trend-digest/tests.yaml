@@ -23,20 +23,19 @@ x-stories:
 cases:
   - name: one story from three sources comes first, once, and never again
     sources: {news: [*library, *linked, *bridge, *reworded]}
-    replies: {summarise: [{when: ring road, text: The bridge will be repaired from May.}, OK]}
+    replies: {short: The bridge will be repaired from May.}
     expect:
       status: succeeded
       outputs: {top: [{sources: [Gazette, Herald, Links], trend: new}, {sources: [Herald]}]}
       answer:
         in_order:
           - "# Trend digest, 2027-01-04"
-          - "### [Council approves Riverton bridge repair](https://gazette.example.com/bridge)"
+          - "[Council approves Riverton bridge repair](https://gazette.example.com/bridge)"
           - The bridge will be repaired from May.
-          - "*3 sources: Gazette, Herald, Links*"
-          - "### [Library extends its opening hours](https://herald.example.com/4472)"
+          - "[Herald](https://herald.example.com/4471)"
+          - "[Library extends its opening hours](https://herald.example.com/4472)"
           - It now closes at nine on weekdays.
-          - Chosen from 4 new items.
-        not_contains: [OK, At last]
+        not_contains: At last
     then:
       - sources: {news: [*library, *linked, *bridge, *reworded]}
         expect: {status: empty, calls: []}
@@ -47,7 +46,6 @@ cases:
   - name: a story that missed the cut rises when more sources take it up
     inputs: {stories: 1}
     sources: {news: [*library, *bridge]}
-    replies: {summarise: OK}
     expect:
       answer: {contains: Library extends, not_contains: bridge}
     then:
@@ -55,26 +53,22 @@ cases:
           news:
             - *reworded
             - {title: Council approves repair of Riverton bridge, url: https://post.example.com/9, source: Post}
-        replies: {summarise: OK}
         expect:
-          answer: {contains: "*2 sources: Herald, Post · rising*"}
+          answer: {in_order: [Herald, Post, rising]}
 
-  - name: a story that the model refuses waits for the next digest, with all its sources
-    sources: {news: [*library, *bridge, *reworded]}
-    replies: {summarise: [{when: ring road, error: 400}, OK]}
+  - name: a story that the model refuses is quoted, and is not told again
+    sources: {news: [*library, *bridge]}
+    replies: {short: {error: 400}}
     expect:
       status: degraded
-      answer: {contains: Library extends, not_contains: bridge}
+      answer: {contains: The council voted on Sunday to repair the Riverton bridge.}
     then:
-      - sources: {news: [*library, *bridge, *reworded]}
-        replies: {summarise: The bridge will be repaired from May.}
-        expect:
-          answer: {contains: "2 sources: Gazette, Herald", not_contains: Library}
+      - sources: {news: [*library, *bridge]}
+        expect: {status: empty, calls: []}
 
   - name: keywords and muted words choose the stories
     inputs: {keywords: [bridge, library], muted: [council]}
     sources: {news: [*library, *bridge, {title: Tram delayed}]}
-    replies: {summarise: OK}
     expect:
       outputs: {top: [{title: Library extends its opening hours}]}
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/workflow.json
-description: The stories that the most feeds carry, each told once, with its sources and a one-sentence summary.
+description: The stories that the most feeds carry, each told once, with its sources and a short summary.
 
 inputs:
   title: {description: The heading., type: string, default: Trend digest}
@@ -32,48 +32,10 @@ nodes:
     since: "{{ inputs.since }}"
     limit: 200
     new_only: true
-  top: {type: rank, top: "{{ inputs.stories }}"}
-  each: {type: map, max_tasks: 30}
-  summarise:
-    type: agent
-    max_input_tokens: 2000
-    max_tokens: 1000 # a sentence needs 50, but a reasoning model thinks first
-    on_error: skip # a story that the model refuses waits for the next digest
-    instructions: You shorten news stories. Keep the story's own words, and add nothing.
-    # A small model bends a story to fit its headline, so it sees only the text. Given almost no text it invents,
-    # so the digest quotes such a story and drops the reply.
-    prompt: |
-      {% if value.text | length < 160 %}
-      Reply with the word OK.
-      {% else %}
-      {{ dict(value, title='', url=none, text=value.text | truncate(800)) }}
-      Shorten this to its main sentence, in its own words.
-      {% endif %}
-  stories: {type: join}
-
-  # Every title, link, source and count below comes from code. The model writes only the summaries.
-  digest:
-    type: output
-    text: |
-      # {{ inputs.title | plain }}, {{ run.date }}
-
-      {% for story in value %}
-      {% set summary = story.text if story.text | length < 160 else story.result %}
-      ### {{ story | link }}
-
-      {# A link site's whole text may be the word "Comments". #}
-      {% if story.text | length > 20 and summary != story.title %}
-      {{ summary | plain }}
-
-      {% endif %}
-      {% set breadth = story.sources | length %}
-      *{{ breadth ~ ' sources: ' if breadth > 1 }}{{ story.sources[:5] | map('plain') | join(', ') }}
-      {{- ' and others' if breadth > 5 }}{{ ' · ' ~ story.trend if story.trend != 'new' }}*
-
-      {% endfor %}
-      ---
-
-      Chosen from {{ nodes.news | length }} new {{ 'item' if nodes.news | length == 1 else 'items' }}.
+  top: {type: rank, top: "{{ inputs.stories }}", merge: meaning}
+  short: {type: summarise, words: 40}
+  digest: {type: brief, title: "{{ inputs.title }}, {{ run.date }}", sections: {short: Top stories}}
+  out: {type: output}
 
 edges:
-  - news -> top -> each -> summarise -> stories -> digest
+  - news -> top -> short -> digest -> out

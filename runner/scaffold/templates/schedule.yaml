@@ -3,6 +3,6 @@ workflow: brief
 cron: "0 7 * * mon-fri"
 # inputs:
 #   feeds: [https://example.com/feed.xml]
-budget: {run: 0.10, month: 2.50} # USD. The embedded model spends none of it.
+budget: {run: 0.15, month: 3.00} # USD. The embedded model spends none of it.
 deliver:
   - file: briefs/{{ run.date }}-{{ run.id }}.md # under .cronograph/out/
