@@ -24,4 +24,6 @@ def check(file: Tests | Eval, workflow: Workflow | None, context: Context) -> li
 
 def _rule(at: KeyPath) -> str:
     key = next(step for step in at if isinstance(step, str) and step not in ("cases", "then"))
+    if key == "sources" and len(at) > at.index(key) + 2:  # inside a stand-in, and not its name
+        return "schema"
     return _RULE_OF_KEY.get(key, "unknown-node")

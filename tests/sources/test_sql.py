@@ -209,3 +209,4 @@ def test_a_stand_in_is_plain_rows_or_events(project):
     given["news"][0]["start"] = "soon"
     project.write("workflows/w.tests.yaml", cases)
     assert "'soon' is not a time such as 09:15" in project.cli("lint", code=1)
+    assert [rule for _, _, rule in project.findings()] == ["schema"]
