@@ -4,6 +4,9 @@ Each size runs in a process of its own: fetch with `new_only` from 20 feed files
 the second day's rank is timed, so it also compares with a past of the same size. Time is that node's CPU time, the best
 of three. Memory is the whole process's peak. The titles are made from a seed: 6 to 12 words, common words far more
 often than rare ones, some names and versions, one in ten in Chinese, and a third of the stories reworded elsewhere.
+
+With `--meaning` it times `merge: meaning` on 5,000 and 50,000 titles, once, by the clock, with the model's loading. The
+words are then English ones from the model's vocabulary, since made-up words cost it several tokens each.
 """
 
 import itertools
@@ -17,6 +20,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from runner.inference.cache import obtain_files
+from runner.inference.catalog import MODELS
 from runner.language.repo import Repo
 from runner.ledger.state import State
 from runner.nodes.rank import run as rank
@@ -25,17 +30,25 @@ from runner.runs.manual import run_workflow
 
 FEEDS = 20
 MOST_RATIO, MOST_MB = 15, 300
+MOST_SECONDS_BY_MEANING = {5000: 15, 50_000: 150}
 SYLLABLES = [one + other for one in "bcdfghklmnprstvw" for other in ("a", "e", "i", "o", "u", "ar", "en", "ol")]
 FILLER = ["the", "of", "in", "for", "to", "with", "and", "on"]
 
 
-def stories(dice):
+def english_words():
+    tokenizer = obtain_files(MODELS["embedder"], lambda *_: None) / "tokenizer.json"
+    vocabulary = json.loads(tokenizer.read_text(encoding="utf-8"))["model"]["vocab"]
+    return [word for word in vocabulary if len(word) > 3 and word.isascii() and word.isalpha()]
+
+
+def stories(dice, words=None):
     """Endless, each as its wordings."""
-    words = ["".join(dice.choices(SYLLABLES, k=dice.randint(2, 4))) for _ in range(20_000)]
+    share_in_chinese = 0 if words else 0.1
+    words = words or ["".join(dice.choices(SYLLABLES, k=dice.randint(2, 4))) for _ in range(20_000)]
     characters = [chr(0x4E20 + number) for number in range(3000)]
     zipf = list(itertools.accumulate(1 / (place + 10) for place in range(len(words))))
     while True:
-        if dice.random() < 0.1:
+        if dice.random() < share_in_chinese:
             title, gap = dice.choices(characters, cum_weights=zipf[:3000], k=dice.randint(12, 22)), ""
         else:
             title, gap = dice.choices(words, cum_weights=zipf, k=dice.randint(5, 9)), " "
@@ -62,18 +75,19 @@ def write_day(root, day, told, size, dice):
     return len(counts)
 
 
-def measure(size):
+def measure(size, merge):
+    clock = time.perf_counter if merge == "meaning" else time.thread_time
     real, timed = rank.run, []
 
     def timing(node, visit):
-        began = time.thread_time()
+        began = clock()
         outcome = real(node, visit)
-        timed.append((time.thread_time() - began, outcome))
+        timed.append((clock() - began, outcome))
         return outcome
 
     rank.run = timing
     dice = random.Random(1)
-    told = stories(dice)
+    told = stories(dice, english_words() if merge == "meaning" else None)
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         (root / "workflows").mkdir()
@@ -83,28 +97,48 @@ def measure(size):
             "limit": size,
             "sources": [{"feed": f"{n}.json"} for n in range(FEEDS)],
         }
-        nodes = {"news": news, "top": {"type": "rank"}, "out": {"type": "output", "text": "{{ value | length }}"}}
+        nodes = {
+            "news": news,
+            "top": {"type": "rank", "merge": merge},
+            "out": {"type": "output", "text": "{{ value | length }}"},
+        }
         (root / "workflows/w.yaml").write_text(json.dumps({"nodes": nodes, "edges": ["news -> top -> out"]}))
         state = State(root, root / "state")
+        seconds = []
         for day in (1, 2):
             written = write_day(root, day, told, size, dice)
             found = int(run_workflow(state, Repo(root), "w", {}, Options()).answer)
-            seconds = timed.pop()[0]
+            seconds.append(timed.pop()[0])
         state.database.close()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return seconds, peak, written, found
+    return seconds[1], peak, written, found, seconds[0]
+
+
+def in_a_process(size, merge):
+    return json.loads(subprocess.check_output([sys.executable, __file__, str(size), merge]))
+
+
+def by_meaning():
+    print("| Items | Stories written | Stories found | First day, s | Second day, s | Target, s | Peak MB |")
+    print("|---" * 7 + "|")
+    missed = False
+    for size, most in MOST_SECONDS_BY_MEANING.items():
+        second, peak, written, found, first = in_a_process(size, "meaning")
+        print(f"| {size:,} | {written:,} | {found:,} | {first:.1f} | {second:.1f} | {most} | {peak:.0f} |", flush=True)
+        missed |= max(first, second) >= most
+    return int(missed)
 
 
 def main():
+    if sys.argv[1:] == ["--meaning"]:
+        return by_meaning()
     if sys.argv[1:]:
-        return print(json.dumps(measure(int(sys.argv[1]))))
+        return print(json.dumps(measure(int(sys.argv[1]), sys.argv[2])))
     sizes = (1000, 10_000)
-    rounds = [
-        [json.loads(subprocess.check_output([sys.executable, __file__, str(n)])) for n in sizes] for _ in range(3)
-    ]
+    rounds = [[in_a_process(n, "words") for n in sizes] for _ in range(3)]
     few, many = (min(samples) for samples in zip(*rounds, strict=True))
     print("| Items | Stories written | Stories found | CPU s | Peak MB |\n|---|---|---|---|---|")
-    for size, (seconds, peak, written, found) in zip(sizes, (few, many), strict=True):
+    for size, (seconds, peak, written, found, _) in zip(sizes, (few, many), strict=True):
         print(f"| {size:,} | {written:,} | {found:,} | {seconds:.2f} | {peak:.0f} |")
     ratio = many[0] / few[0]
     print(f"\nTen times the items take {ratio:.1f} times as long. The targets are {MOST_RATIO} and {MOST_MB} MB.")

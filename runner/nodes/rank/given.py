@@ -1,11 +1,14 @@
 """What a `rank` is given may come from the repo's Python, and so may be anything."""
 
 import json
+from collections.abc import Sequence
 
 from runner.content.items import Item
 from runner.content.values import Value, shorten
 from runner.core.errors import RunError
 from runner.core.times import iso, parse_time
+
+Link = dict[str, str | None]
 
 _HINT = "Give it a list of mappings, each with a `title` or a `url`."
 
@@ -44,6 +47,35 @@ def sources_of(item: Item) -> list[str]:
     """An earlier `rank` may have merged it already."""
     named = item.get("sources")
     return [item["source"], *(name for name in (named if isinstance(named, list) else ()) if isinstance(name, str))]
+
+
+def links_of(items: Sequence[Item]) -> list[Link]:
+    """One for each source and URL, in the items' order, with those that an earlier `rank` merged into them."""
+    links: dict[tuple[str, str | None], Link] = {}
+    for item in items:
+        earlier = item.get("links")
+        for one in (item, *filter(_is_link, earlier if isinstance(earlier, list) else ())):
+            links.setdefault((one["source"], one["url"]), {key: one[key] for key in ("source", "title", "url")})
+    return list(links.values())
+
+
+def has_own_links(item: Item) -> bool:
+    """A `links` of another shape is the user's field, and stays."""
+    given = item.get("links")
+    return bool(given) and not (isinstance(given, list) and all(map(_is_link, given)))
+
+
+def with_links(item: Item, links: Sequence[Link]) -> Item:
+    """Its own link comes first."""
+    own = (item["source"], item["url"])
+    ordered = sorted(links, key=lambda link: (link["source"], link["url"]) != own)
+    return item if has_own_links(item) else item | {"links": ordered}
+
+
+def _is_link(given: Value) -> bool:
+    if not isinstance(given, dict) or not isinstance(given.get("url", 0), str | None):
+        return False
+    return isinstance(given.get("source"), str) and isinstance(given.get("title"), str)
 
 
 def _quoted(value: Value) -> str:

@@ -4,17 +4,20 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from runner.content.items import page_of
 from runner.core.times import parse_time
-from runner.nodes.rank.titles import Title, likeness, numbers_differ
+from runner.nodes.rank.titles import Title, contradict, likeness, name_others, numbers_differ
 from runner.records.stories import Report
+
+if TYPE_CHECKING:
+    from runner.nodes.rank.meaning import Meanings
 
 _RAREST_WORDS = 6
 _PER_KEY = 6
 _CANDIDATES = 6
-_TITLES_PER_STORY = 8
+TITLES_PER_STORY = 8
 _NEXT_EDITION = timedelta(hours=20)
 
 
@@ -24,11 +27,13 @@ class Clue(NamedTuple):
     report: Report
     page: str | None
     title: Title
+    site: tuple[str, str] | None
+    """Its source and its link's host."""
 
 
 def clues_of(reports: Sequence[Report]) -> list[Clue]:
     """Give it one run's reports together. A page that a source gives for many entries tells none of them apart."""
-    clues = [Clue(report, page := report.url and page_of(report.url), _title(report, page)) for report in reports]
+    clues = list(map(_clue, reports))
     entries: dict[Hashable, dict[str, Title]] = defaultdict(dict)
     for clue in clues:
         entries[clue.report.source, clue.page][clue.report.title] = clue.title
@@ -37,8 +42,10 @@ def clues_of(reports: Sequence[Report]) -> list[Clue]:
     ]
 
 
-def _title(report: Report, page: str | None) -> Title:
-    return Title(report.title, f"{report.source} {(page or '').partition('/')[0]}")
+def _clue(report: Report) -> Clue:
+    page = report.url and page_of(report.url)
+    host = (page or "").partition("/")[0]
+    return Clue(report, page, Title(report.title, f"{report.source} {host}"), (report.source, host) if host else None)
 
 
 def _is_a_listing(titles: dict[str, Title]) -> bool:
@@ -47,10 +54,11 @@ def _is_a_listing(titles: dict[str, Title]) -> bool:
 
 
 class Index:
-    """Stories by number. A title is compared only with the few that share most pairs of its rarest words."""
+    """Stories by number. A title is compared only with the few that share its rarest words, or are near in meaning."""
 
-    def __init__(self, everything: Iterable[Clue]) -> None:
+    def __init__(self, everything: Iterable[Clue], meanings: "Meanings | None", *, is_past: bool = False) -> None:
         """`everything` holds all that will be added or looked for."""
+        self._meanings, self._is_past = meanings, is_past
         self._counts = Counter(key for clue in everything for key in clue.title.keys)
         self._by_page: dict[str, int] = {}
         self._by_key: dict[Hashable, list[int]] = defaultdict(list)
@@ -60,30 +68,43 @@ class Index:
         for clue in clues:
             if clue.page:
                 self._by_page.setdefault(clue.page, story)
-            if len(self._clues[story]) < _TITLES_PER_STORY:
+            if len(self._clues[story]) < TITLES_PER_STORY:
                 self._clues[story].append(clue)
                 for key in self._keys(clue.title):
                     self._by_key[key].append(story)
 
-    def find(self, clues: Sequence[Clue], apart: Callable[[Report, Report], bool] | None = None) -> int | None:
-        """The story that they belong to. `apart` says which reports differ although their titles do not."""
+    def find(
+        self, clues: Sequence[Clue], near: Iterable[int], apart: Callable[[Report, Report], bool] | None = None
+    ) -> int | None:
+        """The story that they belong to.
+
+        `near` has the stories that are close in meaning. `apart` says which reports differ though their titles do not.
+        """
         if pages := [self._by_page[clue.page] for clue in clues if clue.page in self._by_page]:
             return min(pages)
-        clues = clues[:_TITLES_PER_STORY]
+        clues = clues[:TITLES_PER_STORY]
         hits = Counter(
             story for clue in clues for key in self._keys(clue.title) for story in self._by_key.get(key, [])[-_PER_KEY:]
         )
-        scores = {story: self._score(story, clues, apart) for story, _ in hits.most_common(_CANDIDATES)}
+        candidates = {*near, *(story for story, _ in hits.most_common(_CANDIDATES))}
+        scores = {story: self._score(story, clues, apart) for story in candidates}
         return max((story for story in scores if scores[story]), key=lambda one: (scores[one], -one), default=None)
 
     def _score(self, story: int, clues: Sequence[Clue], apart: Callable[[Report, Report], bool] | None) -> float:
         """Without its vetoes, a vague title would bridge two stories."""
-        best = 0.0
-        for ours, theirs in itertools.product(clues, self._clues[story]):
-            if numbers_differ(ours.title, theirs.title) or (apart and apart(ours.report, theirs.report)):
-                return 0
-            best = max(best, likeness(ours.title, theirs.title))
-        return best
+        pairs = list(itertools.product(clues, self._clues[story]))
+        if any(contradict(a.title, b.title) or (apart and apart(a.report, b.report)) for a, b in pairs):
+            return 0
+        scores = [self._likeness(ours, theirs) for ours, theirs in pairs]
+        unlike = (pair for pair, score in zip(pairs, scores, strict=True) if not score)
+        return 0 if not any(scores) or any(name_others(a.title, b.title) for a, b in unlike) else max(scores)
+
+    def _likeness(self, ours: Clue, theirs: Clue) -> float:
+        """One site seldom tells a story twice. What looks like its earlier story is more often the sequel."""
+        one_site = ours.site is not None and ours.site == theirs.site
+        meanings = None if one_site and self._is_past else self._meanings
+        cosine = meanings.cosine(ours.title, theirs.title) if meanings else None
+        return likeness(ours.title, theirs.title, cosine, strictly=one_site)
 
     def _keys(self, title: Title) -> Iterator[Hashable]:
         if title.keys:
@@ -92,18 +113,24 @@ class Index:
         yield from itertools.combinations([key for _, key in shared[:_RAREST_WORDS]], 2)
 
 
-def merge(clues: Sequence[Clue]) -> list[list[int]]:
+def merge(clues: Sequence[Clue], meanings: "Meanings | None" = None) -> list[list[int]]:
     """The places of each story's clues. Stories and places are in the order given."""
     pages: dict[Hashable, list[int]] = defaultdict(list)
     for place, clue in enumerate(clues):
         pages[clue.page or place].append(place)
-    index = Index(clues)
+    titles = [clue.title for clue in clues]
+    if meanings:
+        meanings.learn(titles)
+    index, near = Index(clues, meanings), meanings.nearest(titles) if meanings else [[]] * len(clues)
+    story_of: dict[int, int] = {}
     stories: dict[int, list[int]] = defaultdict(list)
     for places in pages.values():
         group = [clues[place] for place in places]
-        story = index.find(group, _are_two_editions)
+        close = (story_of[other] for place in places[:TITLES_PER_STORY] for other in near[place] if other in story_of)
+        story = index.find(group, close, _are_two_editions)
         story = len(stories) if story is None else story
         stories[story] += places
+        story_of |= dict.fromkeys(places, story)
         index.add(story, group)
     return [sorted(places) for places in stories.values()]
 

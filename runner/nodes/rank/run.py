@@ -1,20 +1,27 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from runner.content.items import Item, horizon, item_handle
 from runner.content.values import Value, as_text, shorten
 from runner.core.errors import ErrorKind, RunError
 from runner.engine.context import Visit
+from runner.engine.local_models import local_model
 from runner.language.templates import evaluate, render
-from runner.nodes.rank.given import items_of, sources_of
+from runner.nodes.rank.given import Link, has_own_links, items_of, links_of, sources_of, with_links
+from runner.nodes.rank.interests import closeness
 from runner.nodes.rank.merging import Clue, clues_of, merge
 from runner.nodes.rank.ordering import by_trend
 from runner.nodes.rank.spec import Rank
 from runner.nodes.rank.titles import likeness
 from runner.nodes.rank.trends import trends_of, were_told
+from runner.nodes.rank.words import is_english
 from runner.records.steps import Outcome
 from runner.records.stories import Past, Report, Sighting
+
+if TYPE_CHECKING:
+    from runner.nodes.rank.meaning import Meanings
 
 _COMPARED_TITLES = 8
 _ENOUGH_TEXT = 500
@@ -26,6 +33,7 @@ class _Story:
     """The one that tells it best comes first."""
     clues: list[Clue]
     sources: list[str]
+    links: list[Link]
 
     @property
     def handles(self) -> list[str]:
@@ -34,12 +42,16 @@ class _Story:
 
 def run(node: Rank, visit: Visit) -> Outcome:
     top, history = _top(node, visit), visit.run.services.stories
-    stories = _stories(items_of(visit.value, visit.arrivals[0].edge.source))
+    items, about = items_of(visit.value, visit.arrivals[0].edge.source), visit.render(node.about or "").strip()
+    meanings = _meanings(visit) if items and (node.merge == "meaning" or (about and is_english(about))) else None
+    for_merging = meanings if node.merge == "meaning" else None
+    stories = _stories(items, for_merging)
+    close = closeness(about, [story.members[0] for story in stories], meanings) if about else [0.0] * len(stories)
     reports = visit.run.withholder.clean([[clue.report for clue in story.clues] for story in stories], visit.guards)
     while True:  # again only if an overlapping run chose its stories meanwhile
         visit.deadline.check()
         past = history.past(visit.path)
-        kept = dict(_ranked(node, visit, stories, past)[:top])
+        kept = dict(_ranked(node, visit, stories, past, for_merging, close)[:top])
         sightings = [
             Sighting(len(story.sources), reports[place], item_handle(kept[place]) if place in kept else None)
             for place, story in enumerate(stories)
@@ -64,7 +76,14 @@ def _top(node: Rank, visit: Visit) -> int | None:
     return top
 
 
-def _stories(items: list[Item]) -> list[_Story]:
+def _meanings(visit: Visit) -> "Meanings | None":
+    from runner.nodes.rank.meaning import Meanings  # loads numpy
+
+    encoder = local_model(visit, "embedder", "This run compared the stories by their words alone.")
+    return Meanings(encoder, visit.deadline) if encoder else None
+
+
+def _stories(items: list[Item], meanings: "Meanings | None") -> list[_Story]:
     clues = clues_of([Report(item["source"], item["url"], item["title"], item["published"]) for item in items])
 
     def story(places: list[int]) -> _Story:
@@ -76,21 +95,27 @@ def _stories(items: list[Item]) -> list[_Story]:
 
         best_first = sorted(places, key=merit, reverse=True)
         sources = dict.fromkeys(name for place in best_first for name in sources_of(items[place]))
-        return _Story([items[place] for place in best_first], [clues[place] for place in best_first], list(sources))
+        members = [items[place] for place in best_first]
+        return _Story(members, [clues[place] for place in best_first], list(sources), links_of(members))
 
-    return [story(places) for places in merge(clues)]
+    return [story(places) for places in merge(clues, meanings)]
 
 
-def _ranked(node: Rank, visit: Visit, stories: Sequence[_Story], past: Past) -> list[tuple[int, Item]]:
+def _ranked(
+    node: Rank, visit: Visit, stories: Sequence[_Story], past: Past, meanings: "Meanings | None", close: Sequence[float]
+) -> list[tuple[int, Item]]:
     """The place of each story that is wanted, with the item that stands for it."""
     clues = [story.clues for story in stories]
-    trends = trends_of(clues, [len(story.sources) for story in stories], past.runs)
-    told = were_told(clues, past.told if past.claimed else ())
+    trends = trends_of(clues, [len(story.sources) for story in stories], past.runs, meanings)
+    told = were_told(clues, past.told if past.claimed else (), meanings)
     wanted: list[tuple[int, Item, Value]] = []
     for place, story in enumerate(stories):
         if told[place] and any(handle in past.claimed for handle in story.handles):
             continue
-        members = [member | {"sources": story.sources, "trend": trends[place]} for member in story.members]
+        gained = {"sources": story.sources, "trend": trends[place]}
+        members = [
+            member | gained | ({} if has_own_links(member) else {"links": story.links}) for member in story.members
+        ]
         members = [member for member in members if not node.where or _evaluate(node.where, member, visit)]
         wanted += [(place, member, _evaluate(node.by, member, visit) if node.by else None) for member in members]
     _require_comparable(wanted)
@@ -108,7 +133,8 @@ def _ranked(node: Rank, visit: Visit, stories: Sequence[_Story], past: Past) -> 
         best.setdefault(place, (place, item, score))
     leads = [best[place] for place in sorted(best)]
     order = by_trend([item for _, item, _ in leads], [latest(stories[place]) for place, _, _ in leads], visit.run.slot)
-    return [(place, item) for place, item, _ in sorted((leads[at] for at in order), key=height, reverse=True)]
+    ranked = sorted((leads[at] for at in order), key=lambda one: (height(one), close[one[0]]), reverse=True)
+    return [(place, with_links(item, stories[place].links)) for place, item, _ in ranked]
 
 
 def _evaluate(expression: str, item: Item, visit: Visit) -> Value:

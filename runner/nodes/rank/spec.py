@@ -1,12 +1,15 @@
-from runner.kinds.fields import WORDS, declare, integer, or_template
+from collections.abc import Iterator
+
+from runner.kinds.fields import TEXT, WORDS, choice, declare, integer, or_template
 from runner.kinds.node import Given, Node, Port, highest
 
 
 class Rank(Node):
-    """Merges one story from many sources and orders the stories, with no model. Each gains `sources` and `trend`.
+    """Merges one story from many sources and orders the stories, with no paid call.
 
-    It leaves out a story that a `new_only` fetch delivered lately from another source. With nothing left it ends its
-    branch. Its expressions may use `item`, `inputs`, `nodes` and `run`.
+    Each gains `sources`, `links` and `trend`. It leaves out a story that a `new_only` fetch delivered lately from
+    another source. With nothing left it ends its branch. Its expressions may use `item`, `inputs`, `nodes` and
+    `run`.
     """
 
     type = "rank"
@@ -23,6 +26,19 @@ class Rank(Node):
         WORDS, "What to order by, highest first. Default: breadth, recency and growth.", "expression", default=None
     )
     where: str | None = declare(WORDS, "Keep only the stories for which this is true.", "expression", default=None)
+    merge: str = declare(
+        choice("words", "meaning"), "`meaning` also merges reworded titles, with a small local model.", default="words"
+    )
+    about: str | None = declare(
+        TEXT, "The reader's interests. A small local model puts the closest stories first.", "template", default=None
+    )
+
+    def local_models(self) -> tuple[str, ...]:
+        return ("embedder",) if self.merge == "meaning" or self.about else ()
+
+    def captions(self) -> Iterator[str]:
+        if self.merge == "meaning":
+            yield "merge: meaning"
 
     def most_items(self, port: str, given: Given) -> float:
         return highest(self.top, given)

@@ -2,43 +2,64 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from runner.nodes.rank.merging import Clue, Index, clues_of, has_one_heading
+from runner.nodes.rank.merging import TITLES_PER_STORY, Clue, Index, clues_of, has_one_heading
 from runner.records.stories import Report, Sighting
+
+if TYPE_CHECKING:
+    from runner.nodes.rank.meaning import Meanings
 
 Trend = Literal["new", "rising", "steady", "fading"]
 
+# Vectors are not stored, so each run embeds earlier titles again. Those past these counts are compared by their words.
+_TOLD_BY_MEANING, _MET_BY_MEANING = 2000, 300
+
 
 def trends_of(
-    stories: Sequence[Sequence[Clue]], breadths: Sequence[int], runs: Sequence[Sequence[Sighting]]
+    stories: Sequence[Sequence[Clue]],
+    breadths: Sequence[int],
+    runs: Sequence[Sequence[Sighting]],
+    meanings: "Meanings | None",
 ) -> list[Trend]:
     """By the number of its sources, now and in the latest run that met it."""
     trends: dict[int, Trend] = {}
     for sightings in runs:
         unknown = [place for place in range(len(stories)) if place not in trends]
-        for place, before in zip(unknown, _find([stories[place] for place in unknown], sightings), strict=True):
+        found = _find([stories[place] for place in unknown], sightings, meanings, _MET_BY_MEANING)
+        for place, before in zip(unknown, found, strict=True):
             if before:
                 growth = breadths[place] - before.breadth
                 trends[place] = "rising" if growth > 0 else "fading" if growth < 0 else "steady"
     return [trends.get(place, "new") for place in range(len(stories))]
 
 
-def were_told(stories: Sequence[Sequence[Clue]], told: Sequence[Sighting]) -> list[bool]:
+def were_told(stories: Sequence[Sequence[Clue]], told: Sequence[Sighting], meanings: "Meanings | None") -> list[bool]:
     """By title alone. The seen set already knows the URLs, and knows better when a shared page has a new entry."""
     by_title = [[clue._replace(page=None) for clue in clues] for clues in stories]
-    return [before is not None for before in _find(by_title, told, has_one_heading)]
+    return [before is not None for before in _find(by_title, told, meanings, _TOLD_BY_MEANING, has_one_heading)]
 
 
 def _find(
     stories: Sequence[Sequence[Clue]],
     sightings: Sequence[Sighting],
+    meanings: "Meanings | None",
+    most_by_meaning: int,
     apart: Callable[[Report, Report], bool] | None = None,
 ) -> list[Sighting | None]:
     if not stories or not sightings:
         return [None] * len(stories)
     earlier = clues_of([report for sighting in sightings for report in sighting.reports])
-    index, remaining = Index(itertools.chain(earlier, *stories)), iter(earlier)
+    index, remaining = Index(itertools.chain(earlier, *stories), meanings, is_past=True), iter(earlier)
     for number, sighting in enumerate(sightings):
         index.add(number, itertools.islice(remaining, len(sighting.reports)))
-    return [None if (found := index.find(clues, apart)) is None else sightings[found] for clues in stories]
+    near: list[set[int]] = [set() for _ in stories]
+    if meanings:
+        titles = [clue.title for clue in earlier[:most_by_meaning]]
+        numbers = [number for number, sighting in enumerate(sightings) for _ in sighting.reports]
+        ours = [(place, clue.title) for place, clues in enumerate(stories) for clue in clues[:TITLES_PER_STORY]]
+        meanings.learn(titles)
+        for (place, _), close in zip(ours, meanings.nearest([title for _, title in ours], titles), strict=True):
+            near[place].update(numbers[at] for at in close)
+    found = (index.find(clues, close, apart) for clues, close in zip(stories, near, strict=True))
+    return [None if number is None else sightings[number] for number in found]

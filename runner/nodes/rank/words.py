@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from runner.content.relevance import terms
 from runner.nodes.rank import english
+from runner.nodes.rank.places import COUNTRIES
 
 _LONGEST_TITLE = 300
 _HAN, _KATAKANA, _HIRAGANA = "\u3400-\u9fff", "\u30a1-\u30fa\u30fc", "\u3040-\u309f"
@@ -20,9 +21,14 @@ _TOKEN = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _POSSESSIVE, _INITIALS = re.compile(r"['’]s\b|(?<=n)['’](?=t\b)"), re.compile(r"\b(?:[A-Z]\.){2,}")
-_IS_OUT = re.compile(r"(?i)\b(?:is|now) (?:out|here)\b(?! of)")
-_LABEL = re.compile(r"^(?:\[[^\]\d]{1,12}\]\s*|Show HN:\s*)|\s*\[(?:pdf|video)\]$")
+_PHRASE = re.compile(rf"(?i)\b(?:{'|'.join(f'({phrase})' for phrase in english.PHRASES.values())})\b")
+_FOR_PHRASE = list(english.PHRASES)
+_AMOUNT = re.compile(r"(?i)([$£€][\d.,]+)-?(m|bn?)\b")
+_SCALES = {"m": "million", "b": "billion", "bn": "billion"}
+_LABEL = re.compile(r"^(?:\[[^\]\d]{1,12}\]\s*|Show HN:\s*|(?i:exclusive-)?UPDATE \d+-)|\s*\[(?:pdf|video)\]$")
+_PREFIX = re.compile(r"(?i:no|pro)-[A-Za-z]|[A-Z]\d")
 _BYLINE = re.compile(r"(.+)\s([|–—-])\s(.+)")
+_LATIN, _NOT_LATIN = re.compile("[A-Za-z]"), re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f]")
 _NEGATIONS = dict.fromkeys(
     ["nicht", "kein", "keine", "pas", "nao", "non", "ikke", "inte", "niet", "не", "ні", "لا", "لن", "नहीं"], "not"
 ) | dict.fromkeys("不未没沒", "not")
@@ -38,16 +44,34 @@ class Word(NamedTuple):
     decisive: bool = False
     generic: bool = False
     number: bool = False
+    country: bool = False
 
 
-def words_of(title: str, publisher: str = "") -> list[Word]:
-    """Each word once, in order. `publisher` is text in which the site's own name may be found."""
-    text = _without_byline(_LABEL.sub("", title[:_LONGEST_TITLE]), publisher)
+def headline(title: str, publisher: str = "") -> str:
+    """Without its labels. `publisher` is text in which the site's own name may be found."""
+    return _without_byline(_LABEL.sub("", title[:_LONGEST_TITLE]), publisher)
+
+
+def plain(text: str) -> str:
+    """Without accents, possessives or the dots of initials, and with one word for each known phrase."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), _POSSESSIVE.sub("", text))
-    text = _IS_OUT.sub("released", text)
+    text = _AMOUNT.sub(lambda amount: f"{amount[1]} {_SCALES[amount[2].lower()]}", text)
+    return _PHRASE.sub(lambda phrase: _FOR_PHRASE[(phrase.lastindex or 1) - 1], text)
+
+
+def words_of(text: str) -> list[Word]:
+    """Each word of a `plain` text once, in order."""
     return list({word.stem: word for word in _words(text)}.values())
+
+
+def is_english(text: str) -> bool:
+    """A guess. Text in the Latin alphabet is, unless it has more small words of other languages than of English."""
+    if not text.isascii() and 4 * len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text)):
+        return False
+    words = (text[:1].lower() + text[1:]).split()
+    return sum(word in english.FOREIGN for word in words) <= sum(word in english.FILLER for word in words) / 2
 
 
 def _without_byline(title: str, publisher: str) -> str:
@@ -67,7 +91,8 @@ def _words(text: str) -> Iterator[Word]:
         elif run := match["unspaced"]:
             yield from (Word(run[at : at + 3], run[at : at + 3], 0.25) for at in range(max(1, len(run) - 2)))
         elif word := _word(match["word"]):
-            yield word
+            # The "no" of "no-fly zone" and the "M" of "M23" are parts of other words.
+            yield word._replace(decisive=False) if word.decisive and _PREFIX.match(text, match.start()) else word
 
 
 def _negation() -> Word:
@@ -77,8 +102,8 @@ def _negation() -> Word:
 def _number(written: str) -> Word:
     """`1,000` is 1000, and `3,2` and `3.2.0` are 3.2."""
     digits = "".join(str(unicodedata.decimal(character, character)) for character in written)
-    plain = re.sub(r"(\.0)+$", "", re.sub(r",(?=\d{3}(?!\d))", "", digits).replace(",", "."))
-    return Word(plain, plain, generic=True, number=True)
+    value = re.sub(r"(\.0)+$", "", re.sub(r",(?=\d{3}(?!\d))", "", digits).replace(",", "."))
+    return Word(value, value, generic=True, number=True)
 
 
 @functools.lru_cache(65536)
@@ -86,6 +111,8 @@ def _word(written: str) -> Word | None:
     word = written.casefold()
     if word in english.FILLER:
         return None
+    if country := COUNTRIES.get(word):
+        return Word(country, country, name=True, country=True)
     common = _NEGATIONS.get(word) or english.ALIKE.get(word)
     word = common or word
     if word.isdecimal():
@@ -94,7 +121,7 @@ def _word(written: str) -> Word | None:
     return Word(
         stem,
         stem[: 2 if is_korean(stem) else 4],
-        name=written != written.lower() and not common,
+        name=written != written.lower() and not common and word not in english.SIDES,
         decisive=word in english.DECISIVE or (len(written) == 1 and written.isascii() and written.isupper()),
         generic=word in english.GENERIC,
     )

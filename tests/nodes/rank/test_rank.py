@@ -51,7 +51,19 @@ def test_one_story_keeps_its_sources_and_is_told_by_its_best_item(day):
     linked = story("At last", "http://www.b.example/1/?utm_source=c#top", text="A long comment. " * 9)
     record = day([BRIDGE], [story(REWORDED, "https://b.example/1", text="In May.")], [linked])
     fetched = next(item for item in record["outputs"]["news"] if item["title"] == REWORDED)
-    assert record["outputs"]["best"] == [fetched | {"sources": ["b", "a", "c"], "trend": "new"}]
+    by_source = {item["source"]: item for item in record["outputs"]["news"]}
+    links = [{key: by_source[name][key] for key in ("source", "title", "url")} for name in "bac"]
+    assert record["outputs"]["best"] == [fetched | {"sources": ["b", "a", "c"], "links": links, "trend": "new"}]
+
+
+def test_the_links_of_an_earlier_rank_are_kept_and_the_chosen_item_has_the_first(given):
+    a, b, c = ({"source": name, "title": BRIDGE, "url": f"https://{name}.example/"} for name in "abc")
+    [item] = given([a | {"links": [a, b], "n": 1}, c | {"n": 2}], by="item.n")["outputs"]["best"]
+    assert item["links"] == [c, a, b]
+
+
+def test_a_field_of_the_users_that_is_called_links_stays(given):
+    assert given([{"title": MOSS, "links": ["a", "b"]}])["outputs"]["best"][0]["links"] == ["a", "b"]
 
 
 def test_breadth_comes_first_and_then_recency(day):
@@ -154,6 +166,7 @@ def test_by_orders_highest_first_with_null_last_and_a_story_has_its_best_score(g
 def test_a_python_result_needs_only_a_title_or_a_url(given):
     record = given([{"title": MOSS, "published": "2027-01-04T07:00+01:00", "mine": 1}, {"url": "https://x.example/"}])
     blank = {"source": "give", "text": "", "sources": ["give"], "trend": "new"}
+    assert [item.pop("links")[0]["url"] for item in record["outputs"]["best"]] == [None, "https://x.example/"]
     assert record["outputs"]["best"] == [
         blank | {"id": MOSS, "title": MOSS, "url": None, "published": "2027-01-04T06:00:00Z", "mine": 1},
         blank | dict.fromkeys(("id", "title", "url"), "https://x.example/") | {"published": None},
