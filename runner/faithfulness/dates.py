@@ -44,7 +44,7 @@ _DATES = [
         rf"(?<![\w.,:])(?:(?P<other>{_DAY}){_TH}\.?{_TO})?(?P<day>{_DAY}){_TH}\.?[ -](?:of |de )?{_MONTH}"
         rf"(?! {_DAY}\b(?!:)){_YEAR}?",
         rf"\b(?P<day>{any_of(ORDINALS)})(?<![y]-first) of {_MONTH}{_YEAR}?",
-        rf"\b{_MONTH}\.? (?:the )?(?P<day>{_DAY}){_TH}\b(?![.,:]\d)"
+        rf"\b{_MONTH}(?:(?<!may)(?<![a-z]{{4}})\.|(?<=sept)\.)? (?:the )?(?P<day>{_DAY}){_TH}\b(?![.,:]\d)"
         rf"(?:{_TO}(?P<other>{_DAY}){_TH}\b(?![.,:]\d))?{_YEAR}?",
         rf"\b{_MONTH}{_YEAR}",
     )

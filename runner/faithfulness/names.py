@@ -1,220 +1,37 @@
 """Names, told by their capitals, and whether a source gives them."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from runner.content.text import UNSPACED_SCRIPTS
 from runner.faithfulness.prose import sentences_of, unaccented, words_of
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _TOKEN = re.compile(rf"(?:[A-Z]\.){{2,}}|[^\W_{UNSPACED_SCRIPTS}]+")
-_LINKING = frozenset(["of", "and", "for", "the", "de", "la", "du", "von", "der", "und", "s"])
+_LINKING = _words("of and for the de la du von der und s")
 # Capitals that name nothing, and marks that the checks of numbers and dates answer for.
-_NO_NAME = frozenset(
-    [
-        "i",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "prof",
-        "sir",
-        "st",
-        "jr",
-        "inc",
-        "ltd",
-        "corp",
-        "co",
-        "ok",
-        "tv",
-        "ai",
-        "ceo",
-        "cfo",
-        "cto",
-        "api",
-        "url",
-        "pdf",
-        "faq",
-        "it",
-        "id",
-        "pc",
-        "cpu",
-        "gpu",
-        "ram",
-        "os",
-        "ui",
-        "mp",
-        "gp",
-        "ml",
-        "llm",
-        "am",
-        "pm",
-        "tl",
-        "q1",
-        "q2",
-        "q3",
-        "q4",
-        "the",
-        "a",
-        "an",
-    ]
+_NO_NAME = _words(
+    "i mr mrs ms dr prof sir st jr inc ltd corp co ok tv ai ceo cfo cto api url pdf faq it id pc cpu gpu ram os ui "
+    "mp gp ml llm am pm tl q1 q2 q3 q4 the a an"
 )
-_OPENERS = frozenset(
-    [
-        "about",
-        "according",
-        "after",
-        "against",
-        "all",
-        "also",
-        "although",
-        "among",
-        "and",
-        "another",
-        "any",
-        "as",
-        "at",
-        "because",
-        "before",
-        "both",
-        "but",
-        "by",
-        "despite",
-        "each",
-        "early",
-        "even",
-        "ex",
-        "every",
-        "few",
-        "following",
-        "for",
-        "former",
-        "four",
-        "from",
-        "he",
-        "her",
-        "here",
-        "his",
-        "how",
-        "however",
-        "if",
-        "in",
-        "its",
-        "last",
-        "late",
-        "later",
-        "let",
-        "local",
-        "many",
-        "meanwhile",
-        "more",
-        "most",
-        "much",
-        "my",
-        "new",
-        "next",
-        "no",
-        "nobody",
-        "none",
-        "not",
-        "now",
-        "of",
-        "on",
-        "once",
-        "one",
-        "only",
-        "other",
-        "our",
-        "over",
-        "police",
-        "she",
-        "since",
-        "so",
-        "some",
-        "someone",
-        "staff",
-        "still",
-        "such",
-        "that",
-        "their",
-        "then",
-        "there",
-        "these",
-        "they",
-        "this",
-        "those",
-        "though",
-        "three",
-        "through",
-        "today",
-        "tomorrow",
-        "two",
-        "under",
-        "unlike",
-        "until",
-        "we",
-        "what",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "while",
-        "who",
-        "why",
-        "with",
-        "within",
-        "without",
-        "yesterday",
-        "yet",
-        "you",
-        "your",
-        "government",
-        "company",
-        "council",
-        "court",
-        "team",
-        "study",
-        "report",
-        "research",
-        "data",
-        "people",
-        "everyone",
-        "nothing",
-        "work",
-    ]
+_OPENERS = _words(
+    "about according after against all also although among and another any as at because before both but by despite "
+    "each early even ex every few following for former four from he her here his how however if in its last late "
+    "later let local many meanwhile more most much my new next no nobody none not now of on once one only other our "
+    "over police she since so some someone staff still such that their then there these they this those though "
+    "three through today tomorrow two under unlike until we what when where whether which while who why with within "
+    "without yesterday yet you your government company council court team study report research data people "
+    "everyone nothing work"
 )
 _ORDINARY_ENDING = re.compile(r"(?:ing|ed|ly|tion|ment|ity|ship|[^aeiou]s|es|ist|ant|ent|er|or|man|al|ive)$")
-_ACTS = frozenset(
-    [
-        "said",
-        "says",
-        "told",
-        "announced",
-        "announces",
-        "released",
-        "releases",
-        "launched",
-        "launches",
-        "acquired",
-        "acquires",
-        "bought",
-        "buys",
-        "unveiled",
-        "unveils",
-        "confirmed",
-        "confirms",
-        "denied",
-        "denies",
-        "warned",
-        "warns",
-        "claimed",
-        "claims",
-        "sued",
-        "sues",
-        "won",
-        "wins",
-        "signed",
-        "signs",
-    ]
+_ACTS = _words(
+    "said says told announced announces released releases launched launches acquired acquires bought buys unveiled "
+    "unveils confirmed confirms denied denies warned warns claimed claims sued sues won wins signed signs"
 )
 _SAME = (
     "us usa america american americans united+states",
@@ -240,7 +57,7 @@ _SAME = (
     "philippines filipino",
     "postgres postgresql",
 )
-_DERIVED = re.compile(r"(?<=\w{4})(?:ians?|eans?|ans?|ese|ish|ern|ia|ic|ey|[aeoy]s?|is?|s)$")
+_DERIVED = re.compile(r"(?<=\w{4})(?:ians?|eans?|ans?|ese|ish|ists?|ern|ia|ic|ey|[aeoy]s?|is?|s)$")
 
 
 def _stem(word: str) -> str:
@@ -264,7 +81,7 @@ class Names:
         self._words = {*words, *map(_key, set(tokens))}
         self._words |= {part for word in set(words) for part in re.findall(r"\d+|\D+", word)}
         self._stems = set(map(_stem, self._words))
-        self._joined = {first + second for first, second in zip(words, words[1:], strict=False)}
+        self._joined = {first + second for first, second in itertools.pairwise(words)}
         self._acronyms = {_key(token) for token in tokens if token.isupper()}
         self._initials = {initials for run in _runs(tokens) for initials in _initials(run)}
         for group in (names.replace("+", "").split() for names in _SAME):

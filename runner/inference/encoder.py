@@ -1,9 +1,9 @@
-"""Runs a small ONNX model that reads a text, or a pair of texts, on this machine's CPU."""
+"""Runs a small model that reads a text, or a pair of texts, on this machine's CPU."""
 
 import itertools
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 _MOST_TOKENS = 512
 _TOKENS_PER_BATCH = 512
 
+_Forward = Callable[[list[Any]], "NDArray[Any]"]
+"""From tokenized texts of one length to the model's first output."""
+
 _loading = threading.Lock()
 _loaded: dict[Path, "Encoder"] = {}
 
@@ -27,14 +30,9 @@ class Encoder:
     """Several threads may use one."""
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        import onnxruntime
         import tokenizers
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = usable_cores(), 3
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._forward = _onnx(weights) if weights.suffix == ".onnx" else _deberta(weights)
         draft = tokenizers.Tokenizer.from_file(tokenizer)
         draft.padding, draft.truncation = None, tokenizers.Truncation(_MOST_TOKENS)
         self._tokenizer = draft.compile()
@@ -46,21 +44,44 @@ class Encoder:
 
         A batch holds texts of one length, so nothing is padded.
         """
-        import numpy as np
-
         encoded = [
             self._tokenizer.encode(_valid(one) if isinstance(one, str) else [*map(_valid, one)]) for one in texts
         ]
         lengths = [len(one.ids) for one in encoded]
-        fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
         for length, group in itertools.groupby(sorted(range(len(texts)), key=lengths.__getitem__), lengths.__getitem__):
             while places := list(itertools.islice(group, _TOKENS_PER_BATCH // length)):
                 deadline.check()
-                feed = {
-                    wanted.name: np.array([getattr(encoded[at], fields[wanted.name]) for at in places], np.int64)
-                    for wanted in self._session.get_inputs()
-                }
-                yield places, self._session.run(None, feed)[0]
+                yield places, self._forward([encoded[at] for at in places])
+
+
+def _onnx(weights: Path) -> _Forward:
+    import numpy as np
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = usable_cores(), 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+
+    def forward(batch: list[Any]) -> Any:
+        feed = {
+            wanted.name: np.array([getattr(one, fields[wanted.name]) for one in batch], np.int64)
+            for wanted in session.get_inputs()
+        }
+        return session.run(None, feed)[0]
+
+    return forward
+
+
+def _deberta(weights: Path) -> _Forward:
+    import numpy as np
+
+    from runner.inference.deberta import Deberta
+
+    model = Deberta(weights)
+    return lambda batch: np.stack([model.logits(one.ids) for one in batch])
 
 
 def load(model: HubModel, progress: OnProgress, deadline: Deadline) -> Encoder:
@@ -73,7 +94,7 @@ def load(model: HubModel, progress: OnProgress, deadline: Deadline) -> Encoder:
             raise
         message = f"The embedded model {model.title} was not downloaded in time."
         raise RunError("model", message, "The next run carries on with the download.") from error
-    weights = next(file.name for file in model.files if file.name.endswith(".onnx"))
+    weights = next(file.name for file in model.files if file.name.endswith((".onnx", ".safetensors")))
     with _loading:
         if folder not in _loaded:
             try:

@@ -6,6 +6,8 @@ from typing import Any
 from runner.kinds.fields import WORDS, Declared, KeyPath, Type, declare
 from runner.kinds.node import ASKS, ModelCalls
 
+CLASSIFIER = "entailment"
+"""Its name among the local models."""
 JUDGE_INPUT_TOKENS = 8000
 JUDGE_REPLY_TOKENS = 2000
 
@@ -16,6 +18,9 @@ class Check(Declared):
     entailment: str | None = declare(WORDS, "The model that judges each sentence.", "model", default=None)
     uses_classifier: bool = False
     """Whether the small local classifier judges each sentence."""
+
+    def local_models(self) -> tuple[str, ...]:
+        return (CLASSIFIER,) if self.uses_classifier else ()
 
     def model_calls(self, at: KeyPath, times: int) -> Iterator[ModelCalls]:
         """The most calls that `times` checks make. `at` is the field that holds the check."""

@@ -29,7 +29,7 @@ def system_message(
     fetched = _FETCHED if is_reached(visit) else ""
     tools = [visit.scope.workflow.tools[name] for name in getattr(visit.node, "tools", ())]
     from_tools = _FROM_TOOLS if any(tool.outside for tool in tools) else ""
-    parts = (role, context, fetched, from_tools, *(_skill(visit, skill) for skill in skills), contract)
+    parts = (role, context, fetched, from_tools, *(skill_text(visit, skill) for skill in skills), contract)
     text = "\n\n".join(part.strip() for part in parts if part.strip())
     return [SystemMessage(text)] if text else []
 
@@ -49,7 +49,7 @@ def revision(visit: Visit, last_reply: str | None) -> list[BaseMessage]:
     return [AIMessage(last_reply), request] if last_reply else [request]
 
 
-def _skill(visit: Visit, written: str) -> str:
+def skill_text(visit: Visit, written: str) -> str:
     path = visit.scope.workflow.folder / written
     if not is_inside(path, visit.run.repo.root) or not path.is_file():
         raise RunError("input", f"The skill {written} is no longer in the repo.")

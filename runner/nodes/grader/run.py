@@ -2,9 +2,11 @@ from runner.content.values import as_text
 from runner.core.errors import RunError
 from runner.engine.context import Visit
 from runner.engine.feedback import attempt_number, send_back
+from runner.faithfulness.check import unsupported
 from runner.models.prompts import as_data, render_for_model, system_message, user_message
 from runner.models.structured import ask_for
 from runner.nodes.grader.checks import failed_checks
+from runner.nodes.grader.material import material, written_in
 from runner.nodes.grader.spec import Grader
 from runner.nodes.guard.spec import Guard
 from runner.records.steps import Outcome
@@ -46,6 +48,10 @@ def run(node: Grader, visit: Visit) -> Outcome:
 def _judge(node: Grader, visit: Visit) -> tuple[bool, str]:
     if faults := failed_checks(node.checks, as_text(visit.value), visit.run):
         return False, " ".join(faults)
+    if check := node.checks.faithful:
+        source = material(visit, for_a_model=bool(check.entailment))
+        if faults := unsupported(check, written_in(visit.value), source, visit):
+            return False, " ".join(faults)
     if not node.asks_model:
         return True, ""
     system = system_message(

@@ -1,5 +1,8 @@
+from collections.abc import Iterator
+
+from runner.kinds.faithfulness import OPTIONAL_CHECK, Check
 from runner.kinds.fields import FLAG, TEXT, Declared, choice, declare, integer, record
-from runner.kinds.node import ASKS, SKILLS, Faults, ModelNode, Port
+from runner.kinds.node import ASKS, SKILLS, Faults, ModelCalls, ModelNode, Port
 
 
 class Checks(Declared):
@@ -7,6 +10,12 @@ class Checks(Declared):
     must_match: str | None = declare(TEXT, "A regular expression that must occur.", "pattern", default=None)
     must_not_match: str | None = declare(TEXT, "One that must not.", "pattern", default=None)
     grounded_links: bool = declare(FLAG, "Every URL must have come from a source or a tool.", default=False)
+    faithful: Check | None = declare(
+        OPTIONAL_CHECK,
+        "`true`: every number, date, name and quotation must come from the writer's input, a source or a tool. "
+        "`entailment` and `{entailment: MODEL}` also judge each sentence.",
+        default=None,
+    )
 
 
 class Grader(ModelNode):
@@ -22,7 +31,7 @@ class Grader(ModelNode):
 
     criteria: str = declare(TEXT, "What a good candidate is.", default="")
     skills: tuple[str, ...] = declare(SKILLS, "Markdown files to judge by.", "file", "skill", default=[])
-    checks: Checks = declare(record(Checks), "Tests that cost nothing. A failed one revises with no call.", default={})
+    checks: Checks = declare(record(Checks), "Tests that come first. A failed one revises at once.", default={})
     prompt: str | None = declare(
         TEXT,
         "What the model is shown. Default: the candidate, and what its writer was asked.",
@@ -40,6 +49,14 @@ class Grader(ModelNode):
 
     def max_calls(self) -> int:
         return ASKS if self.asks_model else 0
+
+    def model_calls(self) -> Iterator[ModelCalls]:
+        yield from super().model_calls()
+        if self.checks.faithful:
+            yield from self.checks.faithful.model_calls(("checks", "faithful"), 1)
+
+    def local_models(self) -> tuple[str, ...]:
+        return self.checks.faithful.local_models() if self.checks.faithful else ()
 
     def most_laps(self) -> tuple[int, str]:
         return self.max_attempts, "attempt"

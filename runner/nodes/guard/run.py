@@ -16,15 +16,16 @@ def run(node: Guard, visit: Visit) -> Outcome:
             scope.inputs = {name: withholder.without_blocked(given) for name, given in scope.inputs.items()}
         message = render_text(node.message, visit.variables(withholder.without_blocked(visit.value), node.message))
         return Outcome(port="blocked", value=as_redacted(message), decisions=["blocked"])
+    value = map_texts(visit.value, lambda text: apply_rules(node, text))
+    return Outcome(port="allowed", value=value, decisions=["allowed"])
+
+
+def apply_rules(node: Guard, text: str) -> str:
     actions = dict.fromkeys(node.patterns, "redact") | node.rules
     changed = {entity: node.patterns.get(entity) for entity, action in actions.items() if action != "pass"}
-
-    def apply(text: str) -> str:
-        for start, end, entity in reversed(find(text, changed)):
-            text = text[:start] + _replacement(text[start:end], entity, actions[entity]) + text[end:]
-        return text
-
-    return Outcome(port="allowed", value=map_texts(visit.value, apply), decisions=["allowed"])
+    for start, end, entity in reversed(find(text, changed)):
+        text = text[:start] + _replacement(text[start:end], entity, actions[entity]) + text[end:]
+    return text
 
 
 def _replacement(text: str, entity: str, action: str) -> str:
