@@ -10,16 +10,21 @@ import threading
 import time
 from pathlib import Path
 
+from runner.core.deadline import Deadline
 from runner.core.errors import CronographError
 from runner.core.processes import end_process
+from runner.inference import encoder
+from runner.inference.catalog import MODELS
+from runner.language.mounts import family
 from runner.language.repo import Repo
 from runner.lint.preflight import LintFailed, require_clean
 
 TEST_SECONDS = 600
 _LONGEST_REPORT = 4000
-# What it takes to start this Python and find its packages. Any other variable could be a secret.
+# What it takes to start this Python and find its packages and models. Any other variable could be a secret.
 _PASSED_ON = re.compile(
     r"PATH|HOME|USER|LOGNAME|TMPDIR|TZ|TZDIR|LANG|LC_[A-Z]+|(DY)?LD_LIBRARY_PATH|PYTHON(PATH|HOME|USERBASE|UTF8)"
+    r"|XDG_CACHE_HOME"
 )
 
 
@@ -36,10 +41,23 @@ def check(repo: Repo, stop: threading.Event) -> None:
         require_clean(repo, workflows=repo.workflow_paths, schedules=repo.schedule_paths)
     except LintFailed as error:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
-    if any(repo.case_files(name, "tests") for name in repo.workflow_paths):
+    if tested := [name for name in repo.workflow_paths if repo.case_files(name, "tests")]:
+        _fetch_models(repo, tested, stop)
         # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
         with tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder:
             _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), stop)
+
+
+def _fetch_models(repo: Repo, workflows: list[str], stop: threading.Event) -> None:
+    """Here, as the tests get no proxy or mirror. A failure is not the commit's fault, so it is tried again."""
+    nodes = (
+        node for name in workflows for member in family(repo, repo.workflow(name)) for node in member.nodes.values()
+    )
+    for name in sorted({name for node in nodes for name in node.local_models()}):
+        try:
+            encoder.load(MODELS[name], lambda *_: None, Deadline(cancelled=stop).within(TEST_SECONDS, "The download"))
+        except CronographError as error:
+            raise CronographError(f"The commit's tests could not be run. {error}") from error
 
 
 def _run_tests(root: Path, stop: threading.Event) -> None:
