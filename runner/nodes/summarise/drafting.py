@@ -17,7 +17,7 @@ from runner.nodes.summarise.spec import DRAFTS, Summarise
 
 _ROLE = (
     "You summarise a text in at most {words} words. Say only what it says, and keep its names, numbers and dates as it "
-    "writes them. Reply with the summary alone, in plain sentences with no Markdown."
+    "writes them. Use its language unless you are asked for another. Reply with the summary alone, with no Markdown."
 )
 _LONGEST_FOR_A_SMALL_MODEL = 900
 _PREAMBLE = re.compile(r"(?is)\A\s*(<think>.*?</think>\s*)?(\**(here(['’]s| is) [^:\n]{0,60}|summary)\**:\**)?")
