@@ -4,6 +4,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_TOKENS = 512
 _TOKENS_PER_BATCH = 512
+_BATCHES_HELD = 32
 
 _Forward = Callable[[list[Any]], "NDArray[Any]"]
 """From tokenized texts of one length to the model's first output."""
@@ -33,6 +35,8 @@ class Encoder:
         import tokenizers
 
         self._forward = _onnx(weights) if weights.suffix == ".onnx" else _deberta(weights)
+        # A batch for each core is faster than all cores on one batch, above all on a busy machine.
+        self._threads = usable_cores() if weights.suffix == ".onnx" else 1
         draft = tokenizers.Tokenizer.from_file(tokenizer)
         draft.padding, draft.truncation = None, tokenizers.Truncation(_MOST_TOKENS)
         self._tokenizer = draft.compile()
@@ -48,10 +52,19 @@ class Encoder:
             self._tokenizer.encode(_valid(one) if isinstance(one, str) else [*map(_valid, one)]) for one in texts
         ]
         lengths = [len(one.ids) for one in encoded]
+        batches = []
         for length, group in itertools.groupby(sorted(range(len(texts)), key=lengths.__getitem__), lengths.__getitem__):
             while places := list(itertools.islice(group, _TOKENS_PER_BATCH // length)):
-                deadline.check()
-                yield places, self._forward([encoded[at] for at in places])
+                batches.append(places)
+
+        def forward(places: list[int]) -> "NDArray[Any]":
+            deadline.check()
+            return self._forward([encoded[at] for at in places])
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            for start in range(0, len(batches), _BATCHES_HELD):
+                some = batches[start : start + _BATCHES_HELD]
+                yield from zip(some, (pool.map if self._threads > 1 else map)(forward, some), strict=True)
 
 
 def _onnx(weights: Path) -> _Forward:
@@ -60,8 +73,7 @@ def _onnx(weights: Path) -> _Forward:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = usable_cores(), 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
     session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
     fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 
