@@ -7,6 +7,7 @@ from runner.kinds.fields import (
     ANY,
     DURATION,
     FLAG,
+    NAME,
     POSITIVE_DURATION,
     TEXT,
     WORDS,
@@ -34,6 +35,9 @@ class Schedule(File):
     every: int | None = declare(POSITIVE_DURATION, "In place of `cron`. Counted from the Unix epoch.", default=None)
     timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
     inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    labels: dict[str, str] = declare(
+        mapping_of(WORDS, NAME), "Put on each run's record, for `cost --by label:NAME`.", default={}
+    )
     enabled: bool = declare(FLAG, "`false` stops it firing.", default=True)
     overlap: str = declare(
         choice("skip", "queue", "cancel"), "What a slot does while an earlier run is active.", default="skip"
