@@ -11,7 +11,8 @@ from runner.inference.catalog import MODELS
 from runner.inference.encoder import Encoder
 from runner.kinds.faithfulness import CLASSIFIER
 
-_THRESHOLD = 0.5
+_THRESHOLD = 0.1
+"""It is low because the model calls much that is only reworded "neutral". docs/checking.md says how it was chosen."""
 _ENTAILMENT = 1
 """The place of that label among the model's three."""
 _ROOM = 1400

@@ -2,14 +2,12 @@
 
 import itertools
 
-from langchain_core.messages import SystemMessage
-
 from runner.content.values import shorten
 from runner.engine.context import Visit
 from runner.faithfulness.passages import Passages
 from runner.kinds.faithfulness import JUDGE_INPUT_TOKENS, JUDGE_REPLY_TOKENS
 from runner.kinds.node import ModelNode
-from runner.models.prompts import as_data, user_message
+from runner.models.prompts import as_data, system_message, user_message
 from runner.models.structured import ask_for
 
 _ROLE = """\
@@ -46,5 +44,5 @@ def doubted(alias: str, claims: list[str], source: Passages, visit: Visit) -> di
         model=alias, max_tokens=JUDGE_REPLY_TOKENS, max_input_tokens=JUDGE_INPUT_TOKENS, timeout=visit.node.timeout
     )
     question = user_message(f"The sentences:\n{as_data(numbered)}\n\nThe source:\n{as_data(shown)}")
-    reply = ask_for(visit, caller, [SystemMessage(_ROLE), question], schema)
+    reply = ask_for(visit, caller, [*system_message(visit, role=_ROLE), question], schema)
     return {claims[int(found["sentence"]) - 1]: shorten(found["why"], 200) for found in reply["unsupported"]}

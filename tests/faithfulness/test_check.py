@@ -28,9 +28,9 @@ def test_the_reasons_are_the_note_and_vouch_for_nothing(project, model):
 
 
 @pytest.mark.parametrize(("reply", "decision"), [("Ann Lee has 7 boats in Oslo.", "pass"), ("She has 8.", "revise")])
-def test_with_no_loop_it_looks_past_a_template_to_what_the_writer_was_given(project, reply, decision):
+def test_with_no_loop_it_looks_past_a_join_to_what_the_writer_was_given(project, reply, decision):
     writer = node("agent", instructions="Write for Ann Lee.", prompt="{{ value }} in Oslo")
-    layout = node("join", template="From the Harbour Desk: {{ nodes.a }}")
+    layout = node("join", title="From the NHK desk")
     project.workflow(checked(True, "q -> a -> t -> g, g.pass -> out, g.revise -> out2", a=writer, t=layout))
     assert project.run("7 boats", replies={"a": [reply]})["decisions"] == {"g": [decision]}
 

@@ -58,7 +58,7 @@ def _given_to_writers(visit: Visit) -> Iterator[Value]:
     for name in sorted(between & latest.keys()):
         node = workflow.nodes[name]
         if not _writes(node):
-            # A template's own words, such as a heading, and a start's value, are no model's.
+            # A join's title and a start's value are no model's.
             yield from node.texts("template") if feeders(name) else [latest[name].value]
             continue
         steps = [latest[feeder] for feeder in feeders(name) if feeder in latest]
