@@ -59,6 +59,7 @@ runs = sa.Table(
     _required("pruned", sa.Boolean, False),
     sa.Column("brief", Prose),  # what it wrote for delivery, which may be nothing; null if format 1 ended it
     sa.Column("given_inputs", Json),  # the inputs that its trigger gave in place of the schedule's
+    sa.Column("labels", Names),  # its schedule's, as they were then
     sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
     sa.Index("runs_by_created", "created"),
     sa.Index("runs_by_schedule", "schedule", "created"),
@@ -107,6 +108,7 @@ calls = sa.Table(
     _required("cached_tokens", sa.BigInteger, 0),
     _required("seconds", sa.Double, 0.0),
     sa.Column("reply", Json),  # kept until the run ends, so that a resume does not pay again
+    sa.Column("labels", Names),  # its run's, so that summing by them reads no run's long row
     sa.Index("calls_by_run", "run_id", "key"),
     sa.Index("calls_by_time", "at"),
     sa.Index("calls_by_schedule", "schedule", "at"),
@@ -187,6 +189,21 @@ tool_calls = sa.Table(
     _required("key", sa.Text),
     _required("call", Json(("node", "tool"))),
     sa.Index("tool_calls_by_run", "run_id", "key"),
+)
+
+requests = sa.Table(
+    "requests",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("place", sa.Text),  # the same in every attempt: see runner/nodes/http/places.py
+    _required("step", sa.Text),  # the key of the step that first made it, in `attempt`
+    _required("attempt", sa.Integer),
+    _required("idempotency_key", sa.Text),
+    sa.Column("answered", sa.Text),  # a digest of the request that was answered; null until one is
+    sa.Column("reply", Json),  # a list of the one value; null once pruned
+    sa.UniqueConstraint("run_id", "place", name="requests_one_per_place"),
+    sa.Index("requests_by_step", "run_id", "step"),
 )
 
 approvals = sa.Table(
