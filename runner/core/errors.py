@@ -8,6 +8,7 @@ ErrorKind = Literal[
     "cancelled",
     "exhausted",
     "expired",
+    "http",
     "input",
     "internal",
     "memory",

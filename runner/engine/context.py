@@ -67,6 +67,8 @@ class Run:
     """By the id of the workflow, so that a mount that runs often is compiled once."""
     reached: dict[int, set[str]] = field(default_factory=dict)
     """Likewise, the nodes that text from outside sources can come to."""
+    task_names: dict[str, dict[int, str]] = field(default_factory=dict)
+    """For each fan-out that leads to a request, what its tasks are known by in every attempt."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def add(self, step: Step) -> None:

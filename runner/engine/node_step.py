@@ -37,7 +37,8 @@ def run_node(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]
 
 def _concurrency(scope: Scope, dispatcher: str, worker: str) -> int:
     nodes = scope.workflow.nodes
-    if scope.run.script is not None and (nodes[worker].is_mount or any(nodes[worker].model_calls())):
+    node = nodes[worker]
+    if scope.run.script is not None and (node.is_mount or node.sends_requests or any(node.model_calls())):
         return 1  # so that tasks take scripted replies in task order
     return nodes[dispatcher].tasks_at_once()
 

@@ -39,8 +39,9 @@ def _reached(run: Run, workflow: Workflow) -> set[str]:
 
 
 def _readers(workflow: Workflow) -> list[str]:
-    """The agents with a tool that reaches beyond the repo."""
-    return [str(at[1]) for at, tool in workflow.marked["tool"] if workflow.tools[tool].outside]
+    """The agents with a tool that reaches beyond the repo, and the nodes that send requests."""
+    agents = [str(at[1]) for at, tool in workflow.marked["tool"] if workflow.tools[tool].outside]
+    return agents + [name for name, node in workflow.nodes.items() if node.sends_requests]
 
 
 def _quotes(step: Step) -> bool:

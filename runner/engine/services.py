@@ -14,6 +14,7 @@ from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
+from runner.ledger.requests import RequestStore
 from runner.ledger.seen import SeenSet
 from runner.ledger.stories import StoryStore
 from runner.ledger.windows import WindowStore
@@ -75,6 +76,7 @@ class Services:
     stories: StoryStore | NoPast
     approvals: ApprovalStore
     memory: MemoryStore | NoPast
+    requests: RequestStore
     sources: Sources
     progress: Progress
     load_model: Callable[[HubModel, OnProgress, Deadline], encoder.Encoder] = encoder.load

@@ -65,6 +65,8 @@ class Node(Tagged):
     is_safeguard: ClassVar[bool] = False
     """Whether a plan calls out its removal."""
     reads_sources: ClassVar[bool] = False
+    sends_requests: ClassVar[bool] = False
+    """Whether its value is a server's reply, so that it is outside text and a test must stand in for it."""
     waits_for_person: ClassVar[bool] = False
     splits_value: ClassVar[bool] = False
     """For a fan-out: whether its tasks are the elements of its value, all for one worker."""
@@ -105,6 +107,10 @@ class Node(Tagged):
 
     def delivers(self) -> bool:
         return False
+
+    def writes(self) -> Iterator[str]:
+        """What it can change outside the repo, for a plan to call out."""
+        return iter(())
 
     def model_calls(self) -> Iterator[ModelCalls]:
         return iter(())

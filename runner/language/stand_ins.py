@@ -30,8 +30,8 @@ class Outage(Declared):
 class ToolResult(Declared):
     constraints = {"anyOf": [{"required": ["result"]}, {"required": ["error"]}]}  # noqa: RUF012 - a ClassVar
 
-    when: str | None = declare(WORDS, "Use it only if this occurs in the arguments.", default=None)
-    result: Any = declare(ANY, "What the model is given.", default=None)
+    when: str | None = declare(WORDS, "Use it only if this occurs in the arguments, or the URL or body.", default=None)
+    result: Any = declare(ANY, "What the call gives.", default=None)
     error: str | None = declare(WORDS, "Fail, for this reason.", default=None)
 
 

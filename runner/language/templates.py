@@ -136,7 +136,9 @@ def render(source: Value, variables: Mapping[str, Any]) -> Value:
     return source
 
 
-def render_with_secrets(source: str, variables: Mapping[str, Any]) -> str:
+def render_with_secrets(
+    source: str, variables: Mapping[str, Any], lookup: Callable[[str], str] = secrets.lookup
+) -> str:
     """Fill in `${NAME}` too, in one pass, so that neither data nor a secret is ever read as a reference."""
-    found = {name: secrets.lookup(name) for name in secrets.REFERENCE.findall(source)}
+    found = {name: lookup(name) for name in secrets.REFERENCE.findall(source)}
     return render_text(secrets.REFERENCE.sub(r"{{ _secrets['\1'] }}", source), {**variables, "_secrets": found})

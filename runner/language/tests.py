@@ -46,7 +46,7 @@ from runner.language.workflow import Workflow
 
 _DATE = Type({"type": "string", "pattern": r"^[2-8]\d{3}-\d\d-\d\d$", "title": "a date such as 2027-01-04"})
 _TIME = Type({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$", "title": "a time such as 07:00"})
-_SENT = {"description": "Node to what its model was sent: one text for each call."}
+_SENT = {"description": "Node to what its model was sent: one text for each call. For an `http` node, its requests."}
 # Spelled out, since importing the record would add a twentieth to every lint. A test holds the two together.
 RECORD_FIELDS = """
     version id workflow schedule trigger thread inputs attempt due started finished commit dirty status reason answer
@@ -76,6 +76,9 @@ class Trial(Declared):
     )
     tools: dict[str, tuple[ToolResult, ...]] = declare(
         mapping_of(one_or_more(TOOL_RESULT)), "The name that a model calls, to the results of its calls.", default={}
+    )
+    http: dict[str, tuple[ToolResult, ...]] = declare(
+        mapping_of(one_or_more(TOOL_RESULT)), "An `http` node to the replies to its requests.", default={}
     )
     approvals: dict[str, tuple[Decision, ...]] = declare(
         mapping_of(one_or_more(DECISION)), "Node to its answers. With none left, the run stays waiting.", default={}
@@ -183,7 +186,8 @@ def _stood_in_for(key: str, trial: Trial, members: list[Workflow]) -> Iterator[S
 def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
     yield from ((("replies",), path, "model node") for path in trial.replies)
     yield from ((("approvals",), path, "approval") for path in trial.approvals)
-    for key, kind in (("outputs", "node"), ("decisions", "node"), ("sent", "model node")):
+    yield from ((("http",), path, "http node") for path in trial.http)
+    for key, kind in (("outputs", "node"), ("decisions", "node"), ("sent", "model or http node")):
         if isinstance(expected := trial.expect.get(key), dict):
             yield from ((("expect", key), path, kind) for path in expected)
 
@@ -191,6 +195,7 @@ def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
 def _of_kind(workflow: Workflow, kind: str) -> list[str]:
     def fits(node: Node) -> bool:
         is_a = {"model node": "model" in node.fields(), "approval": node.waits_for_person, "fetch": node.reads_sources}
+        is_a |= {"http node": node.sends_requests, "model or http node": is_a["model node"] or node.sends_requests}
         return is_a.get(kind, True)
 
     return [name for name, node in workflow.nodes.items() if fits(node)]

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from runner.core.deadline import Deadline
 from runner.core.errors import ErrorKind, RunError
@@ -67,7 +67,7 @@ Trace = Callable[[str, dict[str, Any]], None]
 
 
 def request(
-    method: Literal["GET", "POST"],
+    method: str,
     url: str,
     *,
     deadline: Deadline,
@@ -78,11 +78,13 @@ def request(
     max_bytes: int = MAX_BYTES,
     public_only: bool = False,
     private_hosts: Sequence[str] = (),
+    on_success: Callable[[], None] = lambda: None,
 ) -> Response:
     """A 2xx or 304 reply, else an HttpError, or the deadline's own error. Nothing is retried.
 
     `timeout` covers the whole exchange, redirects included, from when the host's turn comes. `public_only` is for a URL
     from outside the repo: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
+    `on_success` is called once the status is known to be good, before the body is read.
     """
     target, own_headers = _prepare(url, headers or {})
     home, limit = _origin(target), None
@@ -92,7 +94,7 @@ def request(
             with turn_at(target.netloc.decode(), limit or deadline), closing_connections() as trace:
                 limit = limit or deadline.within(timeout, "The request")
                 sent = own_headers if _origin(target) == home else {}
-                exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace)
+                exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace, on_success)
                 if public_only and not host_allowed(target.raw_host.decode(), private_hosts):
                     reply = _at_any(limit.call(functools.partial(_public_addresses, target)), exchange, limit)
                 else:
@@ -107,7 +109,7 @@ def request(
             return reply
         status, target = reply
         # Any other redirect would drop the body and still report success, or hand the body to another host.
-        if method == "POST" and (status not in (307, 308) or _origin(target) != home):
+        if method != "GET" and (status not in (307, 308) or _origin(target) != home):
             raise HttpError(f"HTTP {status}: the address has moved", status=status)
     raise HttpError(f"it redirects more than {MAX_REDIRECTS} times")
 
@@ -201,6 +203,7 @@ def _exchange(
     body: bytes | None,
     max_bytes: int,
     trace: Trace,
+    on_success: Callable[[], None],
     address: str | None = None,
 ) -> _Reply:
     """One request. With an `address`, neither we nor a proxy look the name up again, but TLS still checks it."""
@@ -227,6 +230,7 @@ def _exchange(
             if not reply.is_success and status != 304:
                 wait = seconds_to_wait(reply.headers.get("retry-after", ""))
                 raise HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
+            on_success()
             return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         raise _in_plain_words(error) from None

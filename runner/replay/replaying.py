@@ -7,14 +7,16 @@ from runner.core.errors import Refused
 from runner.engine.context import Run
 from runner.language.mounts import family
 from runner.language.repo import Repo
-from runner.ledger import journal, records, runs
+from runner.ledger import journal, records, requests, runs
 from runner.ledger.state import State
 from runner.lint.preflight import require_clean
 from runner.nodes.fetch.spec import Fetch
+from runner.nodes.http.spec import Http
 from runner.records.run import RunRecord
 from runner.replay.comparison import Comparison
 from runner.replay.fetches import RecordedFetches
 from runner.replay.past import PastOfRun
+from runner.replay.requests import RecordedRequests
 from runner.runs.admission import chosen_model
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
@@ -25,6 +27,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     with state.database.read() as connection:
         old = runs.get(connection, run_id)
         record, steps = records.get(connection, old.id), journal.read_steps(connection, old.id)
+        sent = RecordedRequests(requests.entries(connection, old.id))
     _require_replayable(repo, old)
     schedule = old.schedule if old.schedule in repo.schedule_paths else None
     require_clean(repo, workflows=[old.workflow], schedules=[schedule] if schedule else [])
@@ -39,7 +42,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
             slot=slot,
             facts=run.facts | {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}", "schedule": old.schedule or ""},
             services=replace(run.services, seen=past, windows=past, stories=past, memory=past),
-            behaviours={Fetch.type: fetches},
+            behaviours={Fetch.type: fetches, Http.type: sent},
         )
 
     declared = repo.workflow(old.workflow).inputs
@@ -49,7 +52,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     new = run_trial(state, repo, old.workflow, given, replace(options, stand_in=stand_in), **columns)
     notes = [f"The workflow no longer has the input {name!r}." for name in old.inputs if name not in declared]
     notes += [f"The input {name!r} is new, and has its default." for name in declared if name not in given]
-    return Comparison(record, new, [*notes, *sorted(fetches.notes), *_notes_on(new)])
+    return Comparison(record, new, [*notes, *sorted(fetches.notes | sent.notes), *_notes_on(new)])
 
 
 def _require_replayable(repo: Repo, old: runs.RunRow) -> None:

@@ -12,6 +12,7 @@ from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
+from runner.ledger.requests import RequestStore
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
 from runner.ledger.state import State
@@ -58,6 +59,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         stories=StoryStore(database, run),
         approvals=ApprovalStore(database, run),
         memory=MemoryStore(database, run),
+        requests=RequestStore(database, run),
         sources=sources,
         progress=progress,
     )

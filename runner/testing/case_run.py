@@ -41,7 +41,7 @@ def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: d
             break
     with state.database.write(sync=False) as connection:
         runs.update(connection, run_id, started=slot, finished=slot)  # for a later run's `runs` source and its `since`
-    found = differences(trial.expect, record.as_json() | {"sent": stand_ins.script.sent}, ("expect",))
+    found = differences(trial.expect, record.as_json() | {"sent": stand_ins.sent}, ("expect",))
     # What a missing stand-in or an unforeseen end breaks further on would only hide the cause.
     failures = stand_ins.missing() or _unforeseen_end(trial, record) or list(found)
     return Tried(failures, list(stand_ins.unused()), {f"{step.node}.{step.port}" for step in steps if step.port})

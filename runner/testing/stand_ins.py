@@ -15,8 +15,10 @@ from runner.inference import encoder
 from runner.inference.hub import HubModel, OnProgress
 from runner.language.tests import Trial
 from runner.ledger.memory import MemoryStore
+from runner.nodes.http.spec import Http
 from runner.records.steps import Recalled, Remembrance
 from runner.testing.matching import Difference
+from runner.testing.requests import RequestStandIns
 from runner.testing.sources import SourceStandIns
 from runner.testing.tools import ToolStandIns
 
@@ -52,14 +54,20 @@ class StandIns:
         self.script = _RecordingScript(trial)
         self.answers = {node: list(answers) for node, answers in trial.approvals.items()}
         self._sources, self._tools, self._memory = SourceStandIns(trial.sources), ToolStandIns(trial), trial.memory
+        self._requests = RequestStandIns(trial)
         self._absent_models: list[str] = []
+
+    @property
+    def sent(self) -> dict[str, list[Any]]:
+        return {**self.script.sent, **self._requests.sent}
 
     def stand_in(self, run: Run) -> Run:
         services = replace(run.services, sources=partial(self._sources.read, run.services.sources))
         services = replace(services, load_model=self._load_model)
         if self._memory:
             services = replace(services, memory=_Unwritable(services.memory, self._memory.error))
-        return replace(run, services=services, script=self.script, tools=self._tools.offer)
+        behaviours = {Http.type: self._requests}
+        return replace(run, services=services, script=self.script, tools=self._tools.offer, behaviours=behaviours)
 
     def _load_model(self, model: HubModel, progress: OnProgress, deadline: Deadline) -> encoder.Encoder:
         """A real run would do without it, but then a case would pass or fail by what the machine has."""
@@ -70,13 +78,14 @@ class StandIns:
             raise
 
     def missing(self) -> list[Difference]:
-        messages = self._sources.missing + self._tools.missing + self._absent_models
+        messages = self._sources.missing + self._tools.missing + self._requests.missing + self._absent_models
         return [Difference((), message) for message in dict.fromkeys(messages)]
 
     def unused(self) -> Iterator[Difference]:
         kept: dict[str, dict[str, Any]] = {
             "replies": self.script.unused,
             "tools": self._tools.unused,
+            "http": self._requests.unused,
             "approvals": self.answers,
         }
         for section, left in kept.items():

@@ -1,0 +1,80 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from runner.kinds.fields import ANY, TEXT, WORDS, KeyPath, Role, Type, choice, declare, mapping_of
+from runner.kinds.node import Faults, Node
+from runner.security.secrets import REFERENCE
+
+TEMPLATE_START = re.compile(r"\{[{%#]")
+CONTROL = re.compile("[\0-\x08\n-\x1f\x7f\x85\u2028\u2029]")
+_ORIGIN = re.compile(rf"(?:(?i:https?)://|(?={REFERENCE.pattern}))(?:[^/?#]*@)?(?P<host>[^/?#\s]*)(?P<end>[/?]?)")
+_HEADER = Type({"type": "string", "pattern": r"^[A-Za-z0-9!#$%&'*+.^_`|~-]+$", "title": "a header's name"})
+_SET_BY_THE_CLIENT = ("host", "content-length", "transfer-encoding")
+
+
+class Http(Node):
+    """Sends one HTTP request, and gives the reply: its data if it is JSON, else its text.
+
+    It carries an `Idempotency-Key`, and once it has an answer no retry of the run sends it again.
+    """
+
+    type = "http"
+    can_work = True
+    gives_any_type = True
+    sends_requests = True
+    example = "{type: http, url: 'https://example.com/tickets', json: {summary: '{{ value }}'}}"
+
+    url: str = declare(
+        WORDS,
+        "The scheme and host are written out, or are a `${NAME}`. Each `{{ }}` after them is percent-encoded.",
+        "template",
+        "url",
+    )
+    method: str | None = declare(
+        choice("GET", "POST", "PUT", "PATCH", "DELETE"), "Default: `POST` with `json`, else `GET`.", default=None
+    )
+    headers: dict[str, str] = declare(
+        mapping_of(TEXT, _HEADER),
+        "HTTP headers to send. Write a key as `${NAME}`.",
+        "template",
+        "credential",
+        default={},
+    )
+    json: Any = declare(
+        ANY, "The body. Its strings are templates, and exactly one `{{ }}` keeps its type.", "template", default=None
+    )
+
+    @property
+    def verb(self) -> str:
+        return self.method or ("GET" if self.json is None else "POST")
+
+    def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
+        """In a body only a `${NAME}` is a credential, since a field called `key` seldom is one."""
+        for roles, place, text in super().strings(at):
+            is_secret = place[len(at)] == "json" and REFERENCE.search(text)
+            yield (*roles, "credential") if is_secret else roles, place, text
+
+    def writes(self) -> Iterator[str]:
+        if self.verb != "GET":
+            yield f"{self.verb} {self.url.strip()}"
+
+    def captions(self) -> Iterator[str]:
+        origin = _ORIGIN.match(self.url.strip())
+        yield f"{self.verb} {origin['host'] if origin else ''}".strip()
+
+    def faults(self) -> Faults:
+        written, *templated = TEMPLATE_START.split(self.url.strip(), maxsplit=1)
+        origin = _ORIGIN.match(written)
+        if templated and not (origin and origin["host"] and origin["end"]):
+            hint = "Write them out or as ${NAME}, with a / before the first template: https://example.com/{{ value }}."
+            yield ("url",), "A template cannot choose the scheme, the host or the port.", hint
+        elif not (origin and origin["host"]):
+            yield ("url",), "This is not a web address.", "Start it with https:// and a host, or with ${NAME}."
+        if self.verb == "GET" and self.json is not None:
+            yield ("json",), "A GET has no body.", "Choose another `method`, or put the values in the URL's query."
+        for name, value in self.headers.items():
+            if name.lower() in _SET_BY_THE_CLIENT:
+                yield ("headers", name), f"The header {name!r} follows from the URL and the body.", "Remove it."
+            elif not TEMPLATE_START.search(value) and CONTROL.search(value.strip()):
+                yield ("headers", name), "A header cannot hold a line break.", "Write it on one line."
