@@ -67,6 +67,7 @@ def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:
     given = [schema.get("default") for schema in workflow.inputs.values()]
     given += [mount.with_ for mount in mounts_of(workflow).values()]
     yield from (*_hosts(given), *_secrets(given))
+    yield from (Access("write", what) for node in workflow.nodes.values() for what in node.writes())
     for _, name in workflow.marked["tool"]:
         if tool := workflow.tools.get(name):
             yield Access("tool", f"{name} ({_about(tool)})")

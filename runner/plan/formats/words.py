@@ -15,6 +15,7 @@ SCHEDULE_HEADS = ("Schedule", "Change", "Runs a month", "Most calls a month", "M
 METHOD = "Ceilings count re-asks but not retries, at today's prices. A month is the worst 31 days."
 _ORDER = ("added", "changed", "removed", "affected")
 _ACCESS = {
+    "write": "New request that writes",
     "host": "New host",
     "secret": "New secret",
     "target": "New delivery target",
