@@ -31,6 +31,10 @@ class FaultReporter:
     def recent(self) -> bool:
         return time.monotonic() < self._calm_at
 
+    @property
+    def any_reported(self) -> bool:
+        return bool(self._calm_at)
+
     @contextlib.contextmanager
     def reported(self, doing: str) -> Iterator[None]:
         try:

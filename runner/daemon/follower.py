@@ -1,8 +1,11 @@
 """Follows a ref: checks each new commit out beside the live one, tests it, and makes it the one that is applied."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+
+import sqlalchemy as sa
 
 from runner.core import events
 from runner.core.errors import CronographError, Refused
@@ -32,6 +35,10 @@ class Follower:
         """Why the ref's commit is not the one applied."""
         self.deployed: datetime | None = None
         """When it last applied a new commit."""
+        self.portable = False
+        """Whether the ledger may next be opened beside a clone that lacks this commit."""
+        self.deploying: Callable[[sa.Connection, Repo, datetime], None] = lambda *_: None
+        """Called in the transaction that applies a commit."""
 
     def poll(self, timeout: float = 120) -> None:
         try:
@@ -89,9 +96,12 @@ class Follower:
         enabled = [schedule for schedule in map(repo.schedule, repo.schedule_paths) if schedule.enabled]
         timings = {schedule.name: schedule.timing(repo.settings).fingerprint for schedule in enabled}
         try:
-            archive = pack_commit(repo) if self._state.shared else None
+            archive = pack_commit(repo) if self._state.shared or self.portable else None
         except Refused as error:
-            raise commit_checks.Rejected(error.message, error.hint) from None
+            if self._state.shared:
+                raise commit_checks.Rejected(error.message, error.hint) from None
+            archive = None
+            events.warning("commit.not_stored", commit=pin.commit, error=error.message)
         with self._state.database.write() as connection:
             if archive:  # so that any daemon can run this commit, even once the remote has lost it
                 pin = replace(pin, snapshot=snapshots.add(connection, archive))
@@ -99,6 +109,7 @@ class Follower:
             moment = now()
             deployment.put(connection, applied=moment, tried_commit=pin.commit, tried=moment, rejection=None, **columns)
             schedules.retime(connection, timings, moment)
+            self.deploying(connection, repo, moment)
         self.deployed = moment
         self._current.offer(pin, repo)
 

@@ -51,15 +51,16 @@ class Config:
     worker_timeout: int
     listen: tuple[str, int] | None
     public_url: str | None
+    once: bool = False
 
 
 def serve(state: State, config: Config, stop: threading.Event) -> None:
-    upstream = _upstream(state, config)
+    upstream = upstream_of(state, config)
     with lock_instance(state) as name:
         Daemon(state, config, upstream, name, stop).serve()
 
 
-def _upstream(state: State, config: Config) -> Upstream:
+def upstream_of(state: State, config: Config) -> Upstream:
     signing = config.signed, config.allowed_signers
     if config.url:
         url = str(Path(config.url).resolve()) if Path(config.url).exists() else config.url
@@ -74,6 +75,8 @@ def _upstream(state: State, config: Config) -> Upstream:
 
 
 class Daemon:
+    dispatcher_class = SlotDispatcher
+
     def __init__(self, state: State, config: Config, upstream: Upstream, name: str, stop: threading.Event) -> None:
         self.state, self.config, self.name, self.stop = state, config, name, stop
         self._upstream = upstream
@@ -111,11 +114,18 @@ class Daemon:
         for task in self._urgent:
             task.wake()
 
+    def wait(self, dispatcher: SlotDispatcher) -> None:
+        """Returns when it is time to drain."""
+        # A signal may land on another thread, and its handler then runs only once this one wakes.
+        while not self.stop.wait(1):
+            pass
+
     def _work(self) -> None:
         queue = RunQueue(self.state.database, self.name, self.worker.work, self.config.concurrency)
         # A slot that a live peer is about to admit was not missed, however lately this daemon woke.
         awake_since = now() - _PEERS_ADMIT_WITHIN if self.peers.others_alive() else self.follower.deployed
-        dispatcher = self._dispatcher = SlotDispatcher(self.state, self.current, queue, self.reporter, awake_since)
+        dispatcher = self.dispatcher_class(self.state, self.current, queue, self.reporter, awake_since)
+        self._dispatcher = dispatcher
         tasks = [Task("keep time", 1, dispatcher.keep_time, self.reporter)]
         with self._pages() as url:
             self.peers.url = url = (self.config.public_url or url) if url else None
@@ -132,9 +142,7 @@ class Daemon:
             dispatcher.follow()
             tasks += self._start_tasks(dispatcher, queue)
             events.info("daemon.started", url=url)
-            # A signal may land on another thread, and its handler then runs only once this one wakes.
-            while not self.stop.wait(1):
-                pass
+            self.wait(dispatcher)
         events.info("daemon.draining", seconds=self.config.drain)
         for task in tasks:
             if task is not alive:  # its runs must not be taken from it while it drains
@@ -206,11 +214,14 @@ class Daemon:
         tasks = [
             admitting,
             sending,
-            Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
             Task("keep the ledger up to date", 5, update_ledger, self.reporter),
             Task("tidy up", 600, remove_old_data, self.reporter),
-            Task("send the heartbeat", 60, heartbeat, self.reporter),
         ]
+        if not self.config.once:
+            tasks += [
+                Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
+                Task("send the heartbeat", 60, heartbeat, self.reporter),
+            ]
         if self.state.shared:
             recover = functools.partial(self.peers.recover, queue)
             tasks.append(Task("recover dead workers' runs", self.peers.interval, recover, self.reporter))

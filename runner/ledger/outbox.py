@@ -47,6 +47,13 @@ def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str |
     return list(connection.execute(query, {"now": now()}))
 
 
+def unsent(connection: sa.Connection, since: datetime) -> list[Entry]:
+    """Those that are pending, and those given up that were last put off to `since` or later."""
+    given_up = sa.and_(outbox.c.status == "failed", outbox.c.next_attempt >= since)
+    columns = (column for column in outbox.c if column is not outbox.c.message)
+    return list(connection.execute(sa.select(*columns).where(sa.or_(outbox.c.status == "pending", given_up))))
+
+
 def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | None:
     """Take an entry for one attempt, unless another sender has."""
     taken = {

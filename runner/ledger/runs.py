@@ -74,6 +74,10 @@ def with_status(
     return sorted(connection.execute(query), key=lambda run: run.created)
 
 
+def failed_since(connection: sa.Connection, since: datetime) -> list[RunRow]:
+    return list(connection.execute(runs.select().where(runs.c.status == "failed", runs.c.finished >= since)))
+
+
 @functools.cache  # a daemon asks every second
 def _in_status(statuses: tuple[Status, ...]) -> sa.Select[Any]:
     return runs.select().where(runs.c.status.in_([sa.literal(status) for status in statuses]))

@@ -14,7 +14,7 @@ from runner.core import events
 from runner.core.cron import Timing, slots
 from runner.core.environment import environment
 from runner.core.errors import Refused
-from runner.core.times import iso, spell_duration
+from runner.core.times import iso, now, spell_duration
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
 from runner.language.repo import Repo
@@ -29,6 +29,7 @@ from runner.runs.pin import Pin
 
 MOST_QUEUED = 100
 _MOST_MISSED_RECORDS = 50
+_ON_TIME_SECONDS = 60
 _TICK = timedelta(microseconds=1)
 
 
@@ -87,6 +88,31 @@ def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime
         admission.admit(slot)
 
 
+def admit_newest(connection: sa.Connection, live: Live, name: str) -> bool:
+    """For `daemon --once`, where slots pass between starts as a matter of course. False if the newest is too old."""
+    known, moment = schedules.locked(connection, name), now()
+    timing = live.repo.schedule(name).timing(live.repo.settings)
+    if known.timing != timing.fingerprint:  # it is disabled, or a later commit has retimed it
+        return True
+    schedules.put(connection, name, cursor=moment)
+    if known.paused or not (newest := latest_slot(timing, known.cursor, moment)):
+        return True
+    admission = _Admission(connection, live, name, moment, known.budget_stop)
+    if not slot_to_catch_up(live.repo, name, known.cursor, moment):
+        admission.missed(timing, known.cursor, moment)
+        return False
+    admission.missed(timing, known.cursor, newest - _TICK, quietly=True)
+    admission.admit(newest, jitter=False)
+    return True
+
+
+def slot_to_catch_up(repo: Repo, name: str, after: datetime | None, moment: datetime) -> datetime | None:
+    """The newest that is young enough to run."""
+    schedule = repo.schedule(name)
+    oldest = moment - timedelta(seconds=min(max(schedule.catch_up, _ON_TIME_SECONDS), moment.timestamp()))
+    return latest_slot(schedule.timing(repo.settings), max(after or oldest, oldest), moment)
+
+
 def slots_between(timing: Timing, after: datetime, until: datetime) -> Iterator[datetime]:
     return itertools.takewhile(lambda slot: slot <= until, slots(timing, after))
 
@@ -110,7 +136,7 @@ class _Admission:
         self.schedule = live.repo.schedule(name)
         self.columns: dict[str, Any] = live.columns(name) | {"trigger": "schedule"}
 
-    def missed(self, timing: Timing, after: datetime, until: datetime) -> None:
+    def missed(self, timing: Timing, after: datetime, until: datetime, *, quietly: bool = False) -> None:
         name = self.schedule.name
         first_ones = list(itertools.islice(slots_between(timing, after, until), _MOST_MISSED_RECORDS + 1))
         if len(first_ones) > _MOST_MISSED_RECORDS:
@@ -123,14 +149,14 @@ class _Admission:
         recorded = [slot for slot in recorded if not runs.of_slot(self.connection, name, slot)]
         for slot in recorded:
             self._skip(slot, "missed", warnings=warnings)
-        if recorded:
+        if recorded and not quietly:
             window = spell_duration(self.schedule.catch_up)
             why = f"No daemon was running in time. Only the newest slot is caught up, and only within {window}."
             about, title = f"{name}/{iso(recorded[-1])}", f"{name} missed {span}"
             alert = Alert(kind="missed", about=about, title=title, lines=(why,), schedule=name)
             raise_alert(self.connection, alert, self.columns["alert"])
 
-    def admit(self, slot: datetime) -> None:
+    def admit(self, slot: datetime, *, jitter: bool = True) -> None:
         schedule = self.schedule
         if earlier := runs.of_slot(self.connection, schedule.name, slot):
             if earlier.reason != "missed" or earlier.finished <= self.moment:
@@ -150,7 +176,8 @@ class _Admission:
                 delays.alert_overlap(self.connection, run, slot, overlap, self.columns["alert"])
         if active and overlap == "skip":
             return self._skip(slot, "overlap")
-        runs.add(self.connection, due=slot, status="queued", not_before=slot + self._jitter(slot), **self.columns)
+        start = slot + self._jitter(slot) if jitter else slot
+        runs.add(self.connection, due=slot, status="queued", not_before=start, **self.columns)
 
     def _out_of_budget(self) -> bool:
         for limit in limits_of(self.repo, self.repo.workflow(self.schedule.workflow), self.schedule):

@@ -55,8 +55,11 @@ def _web_url(text: str) -> str:
     "--listen", type=_address, metavar="[HOST:]PORT", help="Serve the pages and the API. Default host: 127.0.0.1."
 )
 @click.option("--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for links in alerts.")
+@click.option("--once", is_flag=True, help="Run what is due, send what waits, and exit: 1 if anything failed.")
 def command(**flags: Any) -> None:
     """Run the committed schedules. It logs JSON lines to standard error."""
+    if flags["once"] and flags["listen"]:
+        raise click.UsageError("--once exits when its work is done, so it cannot --listen. Leave one of them out.")
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
@@ -69,8 +72,13 @@ def command(**flags: Any) -> None:
     code = 0
     try:
         from runner.daemon.main import Config, serve
+        from runner.daemon.once import serve_once
 
-        serve(open_state(anywhere=bool(flags["url"])), Config(**flags), stop)
+        state, config = open_state(anywhere=bool(flags["url"])), Config(**flags)
+        if config.once:
+            code = 0 if serve_once(state, config, stop) else 1
+        else:
+            serve(state, config, stop)
     except CronographError as error:
         events.error("daemon.refused", error=str(error))
         code = error.exit_code
