@@ -1,7 +1,7 @@
 """Turns the clock's firings into admitted runs, and admitted runs into jobs."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
@@ -16,8 +16,9 @@ from runner.daemon.queue import LOOK_SECONDS, RunQueue
 from runner.ledger import deployment, runs, schedules
 from runner.ledger.logged import logged_write
 from runner.ledger.state import State
-from runner.records.run import ACTIVE
+from runner.records.run import ACTIVE, EVENTS
 from runner.runs.admission import admit_due
+from runner.runs.following import start_followers
 
 _SOON = timedelta(seconds=LOOK_SECONDS)
 
@@ -46,7 +47,7 @@ class SlotDispatcher:
             if self._stopped or not (live := self._current.live):
                 return
             enabled = [schedule for schedule in map(live.repo.schedule, live.repo.schedule_paths) if schedule.enabled]
-            timings = {schedule.name: schedule.timing(live.repo.settings) for schedule in enabled}
+            timings = {schedule.name: schedule.timing(live.repo.settings) for schedule in enabled if schedule.timed}
             self._clock.follow(timings, afresh=afresh)
             with self._database.read() as connection:
                 cursors = {name: row.cursor for name, row in schedules.every(connection).items() if row.cursor}
@@ -98,6 +99,9 @@ class SlotDispatcher:
 
     def dispatch_all(self) -> None:
         """Runs that no job carries yet: those queued behind another, to be retried, or asked for by a person."""
+        if live := self._current.live:
+            with self._reporter.reported("start a schedule after another"):
+                start_followers(self._database, live)
         with self._database.read() as connection:
             active = runs.with_status(connection, ACTIVE)
         for name in {run.schedule for run in _startable(active)}:
@@ -137,13 +141,23 @@ class SlotDispatcher:
             self._clock.stop()
 
 
-def _startable(active: Iterable[runs.RunRow]) -> list[runs.RunRow]:
-    """A slot's run waits for its schedule's earlier runs. One that has started before, or a person's, does not."""
+def _startable(active: list[runs.RunRow]) -> list[runs.RunRow]:
+    """A slot's run waits for its schedule's earlier runs. One that has started before, or a person's, does not.
+
+    An event's run waits only for those at work, since an approval or a retry may be hours away.
+    """
+    moment = now()
     ahead: set[str | None] = set()
+    at_work = {
+        run.schedule
+        for run in active
+        if run.status == "running" or (run.status == "queued" and run.job and (run.not_before or moment) <= moment)
+    }
     ready = []
     for run in active:
-        in_turn = run.schedule not in ahead or run.trigger != "schedule" or run.started
-        if run.status == "queued" and not run.job and not run.owner and in_turn:
+        blocked = ahead if run.trigger == "schedule" else at_work if run.trigger in EVENTS else set()
+        if run.status == "queued" and not run.job and not run.owner and (run.started or run.schedule not in blocked):
             ready.append(run)
+            at_work.add(run.schedule)
         ahead.add(run.schedule)
     return ready

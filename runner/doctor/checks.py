@@ -39,7 +39,7 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
         )
         return
     schedules = [one for one in map(repo.schedule, names or repo.schedule_paths) if names or one.enabled]
-    uses = [(schedule.workflow, schedule.inputs) for schedule in schedules] or [
+    uses = [(schedule.workflow, schedule.fixed_inputs) for schedule in schedules] or [
         (name, {}) for name in repo.workflow_paths
     ]
     members = {id(member): member for name, _ in uses for member in family(repo, repo.workflow(name))}.values()

@@ -46,6 +46,8 @@ class Run:
     """What templates know as `run`."""
     slot: datetime
     thread: str | None = None
+    outside_inputs: frozenset[str] = frozenset()
+    """Those that hold an event's text."""
     model: str | None = None
     """Replaces every node's model."""
     script: "Script | None" = None

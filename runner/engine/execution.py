@@ -39,6 +39,7 @@ def execute(
             run.add(step)
     deadline = deadline.within(workflow.timeout, "The run")
     scope = Scope(run=run, workflow=workflow, inputs=inputs, limits=limits, deadline=deadline)
+    scope.reached, scope.quoting = bool(run.outside_inputs), run.outside_inputs
     guards = blocking_guards(run.repo, workflow)
     run.may_block = bool(guards)
     if _has_blocked(run):  # in an earlier process, and a schedule's inputs have been read from its file again

@@ -73,13 +73,18 @@ def template_quotes(visit: Visit, template: Value) -> bool:
     )
 
 
+def _is_part_of(whole: Value, value: Value) -> bool:
+    inner = whole.values() if isinstance(whole, dict) else whole if isinstance(whole, list) else ()
+    return bool(whole == value) or any(_is_part_of(part, value) for part in inner)
+
+
 def is_quotation(visit: Visit, value: Value) -> bool:
-    """Whether it is the whole of a value, an input or a node's output that quotes. A number gives no orders."""
+    """Whether it is a value or a node's output that quotes, or part of such an input. A number gives no orders."""
     if not value or not isinstance(value, str | list | dict):
         return False
     scope = visit.scope
     return (
         (value_quotes(visit) and value == visit.value)
-        or any(value == scope.inputs[name] for name in scope.quoting)
+        or any(_is_part_of(scope.inputs[name], value) for name in scope.quoting)
         or any(step.quotes and value == step.value for step in list(scope.latest.values()))
     )

@@ -96,6 +96,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "pattern": "runner.lint.rules.pattern",
         "inputs": "runner.lint.rules.inputs",
         "cron": "runner.lint.rules.cron",
+        "trigger": "runner.lint.rules.trigger",
         "timezone": "runner.lint.rules.timezone",
         "secret": "runner.lint.rules.secret",
         "budget": "runner.lint.rules.budget",

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from cronsim import CronSim
 
@@ -14,9 +15,17 @@ from runner.kinds.limits import Budget
 from runner.language.ceiling import Ceiling
 from runner.language.schedule import Schedule
 
-_WINDOW_DAYS = 31
+WINDOW_DAYS = 31
 # Weekdays and dates repeat every 28 years, so this span holds every month that there can be.
 _START, _DAYS = datetime(2023, 12, 31, 23, 59), 28 * 366  # noqa: DTZ001 - wall time
+
+
+class Runs(NamedTuple):
+    day: int = 0
+    month: int = 0
+
+
+_NO_RUNS = Runs()
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,7 @@ class ScheduleCeiling:
     month: Ceiling
 
 
-def schedule_ceiling(schedule: Schedule, run: Ceiling, *budgets: Budget) -> ScheduleCeiling:
+def schedule_ceiling(schedule: Schedule, run: Ceiling, *budgets: Budget, events: Runs = _NO_RUNS) -> ScheduleCeiling:
     """`run` is the workflow's ceiling. The schedule's own budget always applies, and so do any others given."""
     budgets = (schedule.budget, *budgets)
     for budget in budgets:
@@ -36,16 +45,24 @@ def schedule_ceiling(schedule: Schedule, run: Ceiling, *budgets: Budget) -> Sche
     day_cap, month_cap = (min(b.amounts().get(period, math.inf) for b in budgets) for period in ("day", "month"))
     if not schedule.enabled:
         return ScheduleCeiling(run, 0, 0.0, Ceiling())
-    if schedule.every:
-        runs = math.ceil(_WINDOW_DAYS * 86400 / schedule.every)
-        day = min(day_cap, (run * math.ceil(86400 / schedule.every)).usd)
-        usd = min((run * runs).usd, day * _WINDOW_DAYS)
-    else:
-        windows = _windows(tuple(map(normalise, schedule.cron or ())))
-        runs = max(sum(fires * days for fires, days in window) for window in windows)
-        day = max(min(day_cap, (run * fires).usd) for window in windows for fires, _ in window)
+    slots = most_slots(schedule)
+    runs, day = slots.month + events.month, min(day_cap, (run * (slots.day + events.day)).usd)
+    usd = (run * slots.month).usd
+    if schedule.cron:
+        windows = _windows(tuple(map(normalise, schedule.cron)))
         usd = max(sum(min(day_cap, (run * fires).usd) * days for fires, days in window) for window in windows)
+    usd = min(usd + (run * events.month).usd, day * WINDOW_DAYS)
     return ScheduleCeiling(run, runs, min(day, month_cap), Ceiling(run.calls * runs, min(usd, month_cap)))
+
+
+def most_slots(schedule: Schedule) -> Runs:
+    if not schedule.enabled or not schedule.timed:
+        return _NO_RUNS
+    if schedule.every:
+        return Runs(math.ceil(86400 / schedule.every), math.ceil(WINDOW_DAYS * 86400 / schedule.every))
+    windows = _windows(tuple(map(normalise, schedule.cron or ())))
+    day = max(fires for window in windows for fires, _ in window)
+    return Runs(day, max(sum(fires * days for fires, days in window) for window in windows))
 
 
 @functools.lru_cache(1024)
@@ -58,7 +75,7 @@ def _windows(expressions: tuple[str, ...]) -> set[tuple[tuple[int, int], ...]]:
             matching[day].append(place)
     count = functools.cache(lambda places: len(set().union(*(times[place] for place in places))))
     fires = [count(tuple(matching.get(day, ()))) for day in range(_DAYS)]
-    stretches = {tuple(fires[start : start + _WINDOW_DAYS]) for start in range(_DAYS - _WINDOW_DAYS)}
+    stretches = {tuple(fires[start : start + WINDOW_DAYS]) for start in range(_DAYS - WINDOW_DAYS)}
     return {tuple((n, stretch.count(n)) for n in sorted(set(stretch))) for stretch in stretches}
 
 

@@ -1,7 +1,9 @@
+import functools
 from collections.abc import Iterator
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from runner.content.values import strings_in
 from runner.core.cron import Cron, Every, Timing, normalise
 from runner.kinds.fields import (
     ANY,
@@ -11,30 +13,39 @@ from runner.kinds.fields import (
     POSITIVE_DURATION,
     TEXT,
     WORDS,
+    KeyPath,
+    Role,
     choice,
     declare,
+    is_template,
     list_of,
     mapping_of,
     one_or_more,
+    record,
 )
 from runner.kinds.limits import BUDGET, RETRIES, Budget, Retries
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
 from runner.language.settings import Settings
+from runner.language.triggers import MaxRuns, On
 from runner.language.validation import Problem
 
 
 class Schedule(File):
     """When a workflow runs, and where its answer goes."""
 
-    constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}]}  # noqa: RUF012 - a ClassVar
+    constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}, {"required": ["on"]}]}  # noqa: RUF012 - a ClassVar
 
     description: str = declare(TEXT, "What the schedule is for.", default="")
     workflow: str = declare(WORDS, "The workflow's name.", "workflow")
     cron: tuple[str, ...] | None = declare(one_or_more(TEXT), "Five-field cron, or a list of them.", default=None)
     every: int | None = declare(POSITIVE_DURATION, "In place of `cron`. Counted from the Unix epoch.", default=None)
+    on: On | None = declare(record(On), "Events that start it, beside or in place of `cron` and `every`.", default=None)
+    max_runs: MaxRuns | None = declare(record(MaxRuns), "A limit on events. A webhook needs one.", default=None)
     timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
-    inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    inputs: dict[str, Any] = declare(
+        mapping_of(ANY), "The workflow's inputs. With `on`, they are templates over `event`.", default={}
+    )
     labels: dict[str, str] = declare(
         mapping_of(WORDS, NAME), "Put on each run's record, for `cost --by label:NAME`.", default={}
     )
@@ -64,6 +75,33 @@ class Schedule(File):
         for place, name in enumerate(names):
             if name in names[:place]:
                 yield Problem(("deliver", place, "name"), f"Two targets are called {name!r}.", "Rename one.")
+
+    def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
+        yield from super().strings(at)
+        for name in self.event_inputs:
+            for place, text in strings_in(self.inputs[name], (*at, "inputs", name)):
+                yield ("template",), place, text
+
+    @functools.cached_property
+    def event_inputs(self) -> list[str]:
+        """The inputs that are templates. With no `on` there are none, and braces are text."""
+        written = self.inputs.items() if self.on else ()
+        return [name for name, value in written if any(is_template(text) for _, text in strings_in(value))]
+
+    @property
+    def fixed_inputs(self) -> dict[str, Any]:
+        return {name: value for name, value in self.inputs.items() if name not in self.event_inputs}
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.cron or self.every)
+
+    def when(self, settings: Settings) -> str:
+        """What starts it, in words."""
+        slots = [self.timing(settings).describe()] if self.timed else []
+        words = ", and ".join(slots + (self.on.describe() if self.on else []))
+        limit = f" (events start at most {self.max_runs.day} a day)" if self.max_runs else ""
+        return words[:1].upper() + words[1:] + limit
 
     def zone(self, settings: Settings) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else settings.zone

@@ -48,6 +48,11 @@ def update(connection: sa.Connection, run_id: str, **columns: Any) -> None:
     connection.execute(runs.update().where(runs.c.id == run_id).values(**columns))
 
 
+def end(connection: sa.Connection, run: RunRow, **columns: Any) -> None:
+    """A schedule's run is marked for the schedules that start after it."""
+    update(connection, run.id, finished=now(), unannounced=True if run.schedule else None, **columns)
+
+
 def remove_skipped(connection: sa.Connection, run_id: str) -> None:
     connection.execute(runs.delete().where(runs.c.id == run_id, runs.c.status == "skipped"))
 

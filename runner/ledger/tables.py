@@ -60,6 +60,11 @@ runs = sa.Table(
     sa.Column("brief", Prose),  # what it wrote for delivery, which may be nothing; null if format 1 ended it
     sa.Column("given_inputs", Json),  # the inputs that its trigger gave in place of the schedule's
     sa.Column("labels", Names),  # its schedule's, as they were then
+    sa.Column("outside_inputs", Names),  # the names of the inputs that hold an event's text
+    sa.Column("event_key", sa.Text),  # the same for each repeat of the event that started it
+    sa.Column("unannounced", sa.Boolean),  # it has ended, and the schedules that follow its own have not been told
+    sa.Index("runs_one_per_event", "schedule", "event_key", unique=True),
+    sa.Index("runs_to_announce", "unannounced", "finished"),
     sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
     sa.Index("runs_by_created", "created"),
     sa.Index("runs_by_schedule", "schedule", "created"),
@@ -179,6 +184,15 @@ schedules = sa.Table(
     sa.Column("failure_alerted", Instant),  # null unless a recovery is owed
     sa.Column("empty_since", Instant),
     sa.Column("budget_stop", sa.Text),  # the budget and period in which a call last did not fit
+)
+
+endings = sa.Table(
+    "endings",
+    metadata,
+    sa.Column("follower", sa.Text, primary_key=True),  # a schedule that starts once several others have ended
+    sa.Column("schedule", sa.Text, primary_key=True),
+    _run_id(),  # the latest of that schedule's to end
+    _required("used", sa.Boolean, False),  # the follower has started since
 )
 
 tool_calls = sa.Table(

@@ -5,9 +5,10 @@ import re
 
 from runner.content.values import dollars
 from runner.kinds.limits import Budget
+from runner.language.event_inputs import inputs_known_ahead
 from runner.language.file import File
-from runner.language.inputs import complete_inputs, input_problems
 from runner.language.monthly import schedule_ceiling
+from runner.language.run_counts import EventRuns
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
 from runner.language.validation import Problem
@@ -69,16 +70,17 @@ def _over_all_schedules(settings: Settings, context: Context) -> Problems:
 def _schedule_totals(settings: Settings, context: Context) -> dict[str, dict[str, float]]:
     ceilings, per_run = context.ceilings, Budget(run=settings.policy.budget.run)
     totals: dict[str, dict[str, float]] = {"day": {}, "month": {}}
+    event_runs = EventRuns(context.repo.schedule_paths, context.schedule)
     for name in context.repo.schedule_paths:
         schedule = context.schedule(name)
         workflow = context.workflow(schedule.workflow) if schedule else None
-        if not schedule or not workflow or any(input_problems(workflow, schedule.inputs)):
+        if not schedule or not workflow or (inputs := inputs_known_ahead(schedule, workflow)) is None:
             continue
-        run = ceilings.of(workflow, complete_inputs(workflow, schedule.inputs))
+        run = ceilings.of(workflow, inputs)
         try:
-            ceiling = schedule_ceiling(schedule, run, workflow.budget, per_run)
+            ceiling = schedule_ceiling(schedule, run, workflow.budget, per_run, events=event_runs.of(schedule))
         except ValueError:
-            continue  # `cron` reports it
+            continue  # `cron` or `trigger` reports it
         # An unknown price, and a budget of its own that is too high, are findings already.
         own = schedule.budget.amounts()
         for period, usd in (("day", ceiling.day_usd), ("month", ceiling.month.usd)):

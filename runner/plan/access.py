@@ -37,7 +37,7 @@ def of_workflow(version: Version, name: str) -> set[Access]:
 def of_schedule(version: Version, name: str) -> set[Access]:
     if name not in version.schedules or not (schedule := version.linter.schedule(name)):
         return set()
-    return {*_of_file(schedule), *_targets(schedule), *_hosts(schedule.inputs), *_secrets(schedule.inputs)}
+    return {*_of_file(schedule), *_targets(schedule), *_hosts(schedule.inputs), *_secrets(schedule.fixed_inputs)}
 
 
 def of_settings(version: Version) -> set[Access]:

@@ -3,17 +3,17 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from runner.content.values import Value
 from runner.core.cron import slots
 from runner.kinds.limits import Budget
 from runner.language import prices
 from runner.language.ceiling import Ceiling, Ceilings
-from runner.language.inputs import complete_inputs, input_problems
+from runner.language.event_inputs import inputs_known_ahead
 from runner.language.monthly import schedule_ceiling
+from runner.language.run_counts import EventRuns
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
 from runner.lint.rules.timezone import is_zone
@@ -30,6 +30,7 @@ class Costs:
         self._settings = version.settings or Settings()
         self._policy = self._settings.policy.budget
         self._ceilings = Ceilings(self._settings, version.linter.mounted)
+        self._event_runs = EventRuns(version.schedules, version.linter.schedule)
         self.workflows = {name: self._of_workflow(name) for name in version.workflows}
         self.schedules = {name: self._of_schedule(version.linter.schedule(name)) for name in version.schedules}
 
@@ -47,13 +48,12 @@ class Costs:
         workflow = self._version.linter.declared(name)
         return workflow.budget if workflow else Budget()
 
-    def _uncapped(self, name: str, given: Mapping[str, Value] | None = None) -> Ceiling | None:
+    def _uncapped(self, name: str, schedule: Schedule | None = None) -> Ceiling | None:
         family = self._version.family(name)
         if not family.whole:
             return None
         workflow = family.members[0]
-        fitting = given is not None and not any(input_problems(workflow, given))
-        inputs = complete_inputs(workflow, given or {}) if fitting else None
+        inputs = inputs_known_ahead(schedule, workflow) if schedule else None
         ceiling = self._ceilings.of(replace(workflow, budget=Budget()), inputs)
         # No budget can hold a model that has no price, so that stays unknown under a mount's budget too.
         models = self._version.models(name).values()
@@ -68,11 +68,12 @@ class Costs:
     def _of_schedule(self, schedule: Schedule | None) -> Firing:
         if not schedule:
             return Firing()
-        uncapped = self._uncapped(schedule.workflow, schedule.inputs)
+        uncapped = self._uncapped(schedule.workflow, schedule)
         try:
-            capped = schedule_ceiling(schedule, uncapped or Ceiling(), self._budget(schedule.workflow), self._policy)
+            budgets, events = (self._budget(schedule.workflow), self._policy), self._event_runs.of(schedule)
+            capped = schedule_ceiling(schedule, uncapped or Ceiling(), *budgets, events=events)
             when, upcoming = self._timing(schedule)
-        except ValueError:  # lint reports the expression
+        except ValueError:  # lint reports the expression, or the trigger
             return Firing(schedule.workflow)
         run = _cost(capped.run, uncapped) if uncapped else UNKNOWN
         month = _cost(capped.month, uncapped * capped.runs) if uncapped else UNKNOWN
@@ -82,11 +83,11 @@ class Costs:
         if not schedule.enabled:
             return "Never: it is disabled", ()
         named = schedule.timezone or self._settings.timezone
-        if not (is_zone(named) if named else schedule.every):
+        if not (is_zone(named) if named else not schedule.cron):
             return Firing.when, ()
         timing, zone = schedule.timing(self._settings), schedule.zone(self._settings)
         upcoming = itertools.islice(slots(timing, self._now), _NEXT_SLOTS)
-        return timing.describe(), tuple(slot.astimezone(zone) for slot in upcoming)
+        return schedule.when(self._settings), tuple(slot.astimezone(zone) for slot in upcoming)
 
 
 def _cost(capped: Ceiling, uncapped: Ceiling) -> Cost:

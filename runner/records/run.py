@@ -9,6 +9,8 @@ Status = Literal["queued", "running", "waiting", "succeeded", "degraded", "empty
 ACTIVE: tuple[Status, ...] = ("queued", "running", "waiting")
 ANSWERED: tuple[Status, ...] = ("succeeded", "degraded")
 GOOD: tuple[Status, ...] = (*ANSWERED, "empty")
+EVENTS = ("after", "webhook")
+"""The triggers of runs that an event started."""
 TRIALS = ("eval", "replay")
 """The triggers of runs that count as spend, and are no part of any other run's past."""
 

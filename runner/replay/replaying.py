@@ -49,6 +49,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     given: dict[str, Value] = {name: value for name, value in old.inputs.items() if name in declared}
     columns = {"trigger": "replay", "thread": old.thread, "model": chosen_model(repo, options.model)}
     columns |= Pin.of_working_tree(repo).columns()
+    columns |= {"outside_inputs": [name for name in old.outside_inputs or () if name in given] or None}
     new = run_trial(state, repo, old.workflow, given, replace(options, stand_in=stand_in), **columns)
     notes = [f"The workflow no longer has the input {name!r}." for name in old.inputs if name not in declared]
     notes += [f"The input {name!r} is new, and has its default." for name in declared if name not in given]

@@ -2,28 +2,28 @@
 
 import hashlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
-from runner.content.values import dollars, plural
+from runner.content.values import Value, dollars, plural
 from runner.core import events
 from runner.core.cron import Timing, slots
 from runner.core.environment import environment
 from runner.core.errors import Refused
 from runner.core.times import iso, now, spell_duration
 from runner.engine.withholding import Withholder, blocking_guards
-from runner.language.inputs import complete_inputs
+from runner.language.event_inputs import Event, StartingInputs, starting_inputs
 from runner.language.repo import Repo
 from runner.language.schedule import Schedule
 from runner.language.workflow import Workflow
 from runner.ledger import meter, runs, schedules
 from runner.outbox.alerts import Alert, addresses_of, raise_alert
 from runner.records.budgets import Limit
-from runner.records.run import ACTIVE
+from runner.records.run import ACTIVE, EVENTS
 from runner.runs import delays, health, stopping
 from runner.runs.pin import Pin
 
@@ -41,12 +41,35 @@ class Live:
     pin: Pin
     model: str | None
 
-    def columns(self, name: str) -> dict[str, Any]:
+    def columns(
+        self, name: str, event: Event | None = None, given: Mapping[str, Value] | None = None
+    ) -> dict[str, Any]:
+        """What a run in the daemons' queue starts with. Raises Refused if its inputs do not fit."""
+        schedule = self.repo.schedule(name)
+        inputs = starting_inputs(schedule, self.repo.workflow(schedule.workflow), event, given)
+        columns = self.with_inputs(name, inputs)
+        for (
+            key,
+            value,
+        ) in inputs.given.items():  # the worker reads them from the ledger, which would not keep these whole
+            if columns["inputs"][key] != value:
+                hint = "A queued run cannot keep that. Leave it out, or use `cronograph run`."
+                raise Refused(f"The input {key!r} holds text that a guard of {schedule.workflow!r} blocks.", hint)
+        return columns
+
+    def with_inputs(self, name: str, inputs: StartingInputs) -> dict[str, Any]:
+        workflow = self.repo.workflow(self.repo.schedule(name).workflow)
+        stored = Withholder().clean(inputs.complete, blocking_guards(self.repo, workflow))
+        kept = {
+            "given_inputs": {key: stored[key] for key in inputs.given} or None,
+            "outside_inputs": inputs.outside or None,
+        }
+        return self.without_inputs(name) | {"inputs": stored, **kept}
+
+    def without_inputs(self, name: str) -> dict[str, Any]:
         """What all of a schedule's runs start with."""
         schedule = self.repo.schedule(name)
-        workflow = self.repo.workflow(schedule.workflow)
-        inputs = Withholder().clean(complete_inputs(workflow, schedule.inputs), blocking_guards(self.repo, workflow))
-        named = {"workflow": workflow.name, "schedule": name, "inputs": inputs, "model": self.model}
+        named = {"workflow": schedule.workflow, "schedule": name, "model": self.model}
         return named | {"alert": addresses_of(schedule, self.repo.settings), **self.pin.columns()}
 
 
@@ -134,7 +157,12 @@ class _Admission:
     ) -> None:
         self.connection, self.repo, self.moment, self.budget_stop = connection, live.repo, moment, budget_stop
         self.schedule = live.repo.schedule(name)
-        self.columns: dict[str, Any] = live.columns(name) | {"trigger": "schedule"}
+        self.columns = live.without_inputs(name) | {"trigger": "schedule"}
+        self.unfit: Refused | None = None
+        try:
+            self.columns |= live.columns(name)
+        except Refused as error:  # an input needs an event, and a slot has none
+            self.unfit = error
 
     def missed(self, timing: Timing, after: datetime, until: datetime, *, quietly: bool = False) -> None:
         name = self.schedule.name
@@ -163,9 +191,13 @@ class _Admission:
                 return None
             runs.remove_skipped(self.connection, earlier.id)  # given up by a clock that was ahead, and is right again
         if self._out_of_budget():
-            return self._skip(slot, "budget")
+            return self._skip(slot, "budget", unannounced=True)  # or a roll-up would wait until the month ends
+        if self.unfit:
+            return stopping.fail_unstarted(self.connection, self.unfit, due=slot, **self.columns)
         active = runs.with_status(self.connection, ACTIVE, schedule.name)
         overlap = "skip" if schedule.overlap == "queue" and len(active) > MOST_QUEUED else schedule.overlap
+        if overlap == "cancel":  # an event's run is never dropped, so the slot's waits behind it
+            active = [run for run in active if run.trigger not in EVENTS]
         for run in active:
             if overlap == "cancel":
                 try:

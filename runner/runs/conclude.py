@@ -74,7 +74,7 @@ def _finish(
         result = {"status": status, "output": output, "answer": as_text(value)}
         if run.schedule:
             result["brief"] = first_reached(brief_outputs(repo, run.schedule, output), ending.outputs)
-    runs.update(connection, run.id, finished=now(), **result)
+    runs.end(connection, run, **result)
     runs.forget_progress(connection, run.id)
     delivered = True
     if run.schedule:

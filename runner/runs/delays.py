@@ -10,7 +10,7 @@ from runner.ledger import approvals, outbox, runs, schedules
 from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
 from runner.outbox.alerts import Address, Kind
-from runner.records.run import ACTIVE
+from runner.records.run import ACTIVE, EVENTS
 from runner.runs import health
 
 _BRIEF_OVERLAP = timedelta(minutes=1)
@@ -48,18 +48,22 @@ def alert_stalled_runs(database: Database, repo: Repo) -> None:
             if _has_stalled(connection, repo, run := runs.get(connection, found.id)):  # or another daemon has told
                 doing, advice = _progress(run)
                 title = f"{run.schedule} is held up: its run {doing}"
-                about, lines = f"{run.id}/{iso(now())}", (f"It was due at {iso(run.due)}.", advice)
+                about, lines = f"{run.id}/{iso(now())}", (f"It was due at {iso(run.due or run.created)}.", advice)
                 health.alert(connection, run, kind="stalled", about=about, title=title, lines=lines)
 
 
 def _has_stalled(connection: sa.Connection, repo: Repo, run: runs.RunRow) -> bool:
-    if run.status not in ("queued", "running") or run.owner or not (run.due and run.not_before):
+    if (
+        run.status not in ("queued", "running")
+        or run.owner
+        or not (run.trigger in EVENTS or (run.due and run.not_before))
+    ):
         return False  # it has ended, or a person runs it
     since = now() - _STALLED_AFTER
     if run.status == "running" and run.schedule in repo.schedule_paths:
         since -= timedelta(seconds=repo.schedule(run.schedule).timeout or 0)  # it is expected to work for that long
     return (
-        (run.started or max(run.not_before, run.created)) < since
+        (run.started or max(run.not_before or run.created, run.created)) < since
         and not approvals.nodes_answered_since(connection, run.id, since)
         and not any(_lately_alerted(connection, kind, run) for kind in ("blocked", "stalled"))
     )

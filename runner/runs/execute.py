@@ -60,13 +60,15 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
     facts |= {"schedule": run.schedule or "", "commit": run.commit or ""}
     stored, given = StepJournal(state.database, run).inputs()
-    inputs = options.inputs or (complete_inputs(workflow, {**schedule.inputs, **given}) if schedule else stored)
+    given = {name: stored.get(name, value) for name, value in given.items()}  # less may be withheld by now
+    inputs = options.inputs or (complete_inputs(workflow, schedule.fixed_inputs | given) if schedule else stored)
     engine_run = Run(
         repo=repo,
         services=services_for(state, repo, run, options.progress),
         facts=facts,
         slot=slot,
         thread=run.thread,
+        outside_inputs=frozenset(run.outside_inputs or ()),
         model=run.model,
         script=None if options.script is None else Script(options.script),
     )

@@ -13,10 +13,11 @@ from runner.content.values import Value
 from runner.core.errors import Refused
 from runner.core.processes import this_process
 from runner.engine.withholding import Withholder, blocking_guards
+from runner.language.event_inputs import Event, starting_inputs
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import family
 from runner.language.repo import Repo
-from runner.ledger import records, runs, schedules, snapshots
+from runner.ledger import deployment, records, runs, schedules, snapshots
 from runner.ledger.state import State
 from runner.lint.preflight import require_clean
 from runner.outbox.sending import send_for
@@ -24,6 +25,7 @@ from runner.records.run import RunRecord
 from runner.runs.admission import Live, chosen_model
 from runner.runs.approvals import give_answer
 from runner.runs.execute import Options, execute
+from runner.runs.following import written_to_follow
 from runner.runs.pin import Pin
 from runner.runs.retrying import reopen, require_retryable
 from runner.runs.snapshot import pack
@@ -52,21 +54,35 @@ def run_workflow(
     return carry_on(state, repo, run_id, replace(options, inputs=inputs))
 
 
-def trigger_schedule(state: State, repo: Repo, name: str, options: Options) -> RunRecord:
-    return next(run_slots(state, repo, name, [None], options))
+def trigger_schedule(
+    state: State,
+    repo: Repo,
+    name: str,
+    options: Options,
+    event: Event | None = None,
+    given: Mapping[str, Value] | None = None,
+) -> RunRecord:
+    return next(run_slots(state, repo, name, [None], options, event, given))
 
 
 def run_slots(
-    state: State, repo: Repo, name: str, slots: list[datetime] | list[None], options: Options
+    state: State,
+    repo: Repo,
+    name: str,
+    slots: list[datetime] | list[None],
+    options: Options,
+    event: Event | None = None,
+    given: Mapping[str, Value] | None = None,
 ) -> Iterator[RunRecord]:
     """One run for each slot that never had one, in order. None stands for a run that belongs to no slot."""
     require_clean(repo, schedules=[name])
     schedule, model = repo.schedule(name), chosen_model(repo, options.model)
-    pinned = _WorkingTree(repo, schedule.workflow, name, schedule.inputs)
+    inputs = starting_inputs(schedule, repo.workflow(schedule.workflow), event, given)
+    pinned = _WorkingTree(repo, schedule.workflow, name, inputs.complete)
     for slot in slots:
         with state.database.write() as connection:
             schedules.locked(connection, name)
-            columns = Live(repo, pinned.keep(connection), model).columns(name) | runs.queued_here()
+            columns = Live(repo, pinned.keep(connection), model).with_inputs(name, inputs) | runs.queued_here()
             earlier = runs.of_slot(connection, name, slot) if slot else None
             if earlier is None:
                 run_id = runs.add(connection, trigger="backfill" if slot else "manual", due=slot, **columns)
@@ -76,7 +92,18 @@ def run_slots(
                 runs.update(connection, run_id, trigger="backfill", **columns)
             else:
                 continue
-        yield carry_on(state, repo, run_id, options)
+        record = carry_on(state, repo, run_id, replace(options, inputs=inputs.complete))
+        _forget_if_unfollowed(state, repo, name, run_id)
+        yield record
+
+
+def _forget_if_unfollowed(state: State, repo: Repo, name: str, run_id: str) -> None:
+    """Or a first daemon would start a schedule that is written later after every run that was ever tried by hand."""
+    with state.database.read() as connection:
+        deployed = deployment.get(connection)
+    if not (deployed and deployed.commit) and not written_to_follow(repo, name):
+        with state.database.write() as connection:
+            runs.update(connection, run_id, unannounced=None)
 
 
 def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any) -> RunRecord:
@@ -103,7 +130,7 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
         require_clean(repo, workflows=[run.workflow], schedules=[run.schedule] if run.schedule else [])
         if run.schedule and repo.schedule(run.schedule).workflow != run.workflow:
             raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")
-        given = repo.schedule(run.schedule).inputs if run.schedule else run.inputs
+        given = repo.schedule(run.schedule).fixed_inputs | (run.given_inputs or {}) if run.schedule else run.inputs
         pinned = _WorkingTree(repo, run.workflow, run.schedule, given)
     with state.database.write() as connection:
         current = pinned.keep(connection) if pinned else pin

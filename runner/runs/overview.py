@@ -43,7 +43,7 @@ def overview(state: State, repo: Repo) -> list[Standing]:
                 Standing(
                     name=name,
                     workflow=schedule.workflow,
-                    when=timing.describe(),
+                    when=schedule.when(repo.settings),
                     enabled=schedule.enabled,
                     paused=name in paused,
                     next=upcoming.astimezone(zone) if upcoming else None,

@@ -13,6 +13,9 @@ def require_retryable(run: runs.RunRow) -> runs.RunRow:
         raise Refused(
             f"Only a failed or cancelled run can be retried, and the status of {run.id} is {run.status}.", hint
         )
+    if not run.started and run.error and run.error["kind"] == "input":
+        hint = "Mend the schedule's `inputs`, then run `cronograph schedules trigger` with --input or --event."
+        raise Refused(f"The run {run.id} never had its inputs, so it cannot be retried.", hint)
     if run.trigger == "eval":
         raise Refused(f"The run {run.id} is part of an eval.", "Run the eval again.")
     if run.trigger == "replay":

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -24,11 +25,17 @@ def failure_of(error: RunError) -> dict[str, str | None]:
 
 
 def fail(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
-    runs.update(connection, run.id, status="failed", error=failure_of(error), finished=now())
+    runs.end(connection, run, status="failed", error=failure_of(error))
     seen.give_back(connection, run.id)
     if run.schedule:
         health.failed(connection, run, error)
     log_finished(connection, run.id)
+
+
+def fail_unstarted(connection: sa.Connection, why: Refused, **columns: Any) -> None:
+    """A run whose inputs cannot be made, with nobody there to tell. It goes on the record, and alerts."""
+    run = runs.get(connection, runs.add(connection, status="queued", **columns))
+    fail(connection, run, RunError("input", why.message, why.hint))
 
 
 def cancel(connection: sa.Connection, run_id: str, reason: str | None = None) -> None:
@@ -36,7 +43,7 @@ def cancel(connection: sa.Connection, run_id: str, reason: str | None = None) ->
     run = runs.locked(connection, run_id)
     if run.status not in ACTIVE:
         raise Refused(f"The run {run.id} has already ended. Its status is {run.status}.")
-    runs.update(connection, run.id, status="cancelled", reason=reason, error=None, finished=now())
+    runs.end(connection, run, status="cancelled", reason=reason, error=None)
     seen.give_back(connection, run.id)
     log_finished(connection, run.id)
 

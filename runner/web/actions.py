@@ -11,13 +11,10 @@ from runner.content.text import controls_as_spaces
 from runner.core import events
 from runner.core.errors import Refused
 from runner.core.times import now
-from runner.engine.withholding import Withholder, blocking_guards
-from runner.language.inputs import complete_inputs
-from runner.language.repo import Repo
 from runner.ledger import approvals, runs, schedules
 from runner.ledger.database import lock
 from runner.ledger.logged import logged_write
-from runner.records.run import ACTIVE, TRIALS
+from runner.records.run import ACTIVE
 from runner.runs import retrying, stopping
 from runner.runs.admission import MOST_QUEUED
 from runner.runs.approvals import give_answer
@@ -85,7 +82,10 @@ def cancel(site: Site, run_id: str) -> str:
 
 
 def can_retry(run: runs.RunRow) -> bool:
-    return run.status in ("failed", "cancelled") and run.trigger not in TRIALS and _has_files(run)
+    try:
+        return _has_files(retrying.require_retryable(run))
+    except Refused:
+        return False
 
 
 def _has_files(run: runs.RunRow) -> bool:
@@ -108,7 +108,7 @@ def retry(site: Site, run_id: str) -> str:
 def trigger(site: Site, name: str, inputs: dict[str, Any] | None = None) -> str:
     require_schedule(site, None, name)
     assert site.live
-    columns = site.live.columns(name) | (_with_inputs(site.live.repo, name, inputs) if inputs else {})
+    columns = site.live.columns(name, given=json_inputs(inputs or {}))
     with _acting(site) as connection:
         schedules.locked(connection, name)
         if len(runs.with_status(connection, ACTIVE, name)) >= MOST_QUEUED:
@@ -116,19 +116,6 @@ def trigger(site: Site, name: str, inputs: dict[str, Any] | None = None) -> str:
         run_id = runs.add(connection, trigger="manual", status="queued", **columns)
         _log(site, "trigger", id=run_id, schedule=name)
     return run_id
-
-
-def _with_inputs(repo: Repo, name: str, given: dict[str, Any]) -> dict[str, Any]:
-    """The columns of a run whose inputs go over its schedule's. Raises Refused."""
-    schedule, given = repo.schedule(name), json_inputs(given)
-    workflow = repo.workflow(schedule.workflow)
-    inputs = complete_inputs(workflow, {**schedule.inputs, **given})
-    stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
-    for key, value in given.items():  # the worker reads them from the ledger, which would not keep these whole
-        if stored[key] != value:
-            hint = "A queued run cannot keep that. Leave it out, or use `cronograph run`."
-            raise Refused(f"The input {key!r} holds text that a guard of {workflow.name!r} blocks.", hint)
-    return {"inputs": stored, "given_inputs": given}
 
 
 def set_paused(site: Site, name: str, *, paused: bool) -> None:

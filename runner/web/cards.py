@@ -47,7 +47,7 @@ def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]
         recent = listing.page(connection, STRIP, schedule=name).rows
         failure = _latest_failure(connection, recent) if schedule.enabled else None
         found.append(
-            Card(schedule, timing.describe(), zone, paused, upcoming, recent, cost_report.total(lines), failure)
+            Card(schedule, schedule.when(settings), zone, paused, upcoming, recent, cost_report.total(lines), failure)
         )
     return sorted(found, key=lambda card: not card.schedule.enabled)
 

@@ -64,7 +64,8 @@ def _slots_a_day(repository: Path, blob: str) -> float | None:
     try:
         text = git(repository, "cat-file", "blob", blob, timeout=5)
         data = TreeBuilder(text).document().value
-        if check_declared(Schedule, data, loaded()):  # a run by hand may have had a working tree that mended it
+        # A run by hand may have had a working tree that mended the file, and events come at no known rate.
+        if check_declared(Schedule, data, loaded()) or "on" in data:
             return None
         return schedule_ceiling(Schedule.of("", Document(Path(), text, data)), Ceiling()).runs / _MONTH_DAYS
     except (GitError, Fault, yaml.YAMLError, ValueError):

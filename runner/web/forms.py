@@ -3,15 +3,16 @@
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from runner.core.errors import Refused
+from runner.language.written_inputs import typed
 from runner.web import actions
 from runner.web.pages import RefusedAnswer, run_page
 from runner.web.problems import safe_to_show, status_of
 from runner.web.signing_in import Field
-from runner.web.site import Site
+from runner.web.site import Site, require_schedule
 
 router = APIRouter(include_in_schema=False)
 
@@ -54,9 +55,24 @@ def retry(site: Site, run_id: str) -> Response:
     return _to_run(actions.retry(site, run_id))
 
 
+async def _written_inputs(request: Request) -> dict[str, str]:
+    """A field that is left empty gives none."""
+    fields = ((key, text) for key, text in (await request.form()).items() if isinstance(text, str) and text)
+    return {
+        key.removeprefix("input."): actions.with_plain_line_ends(text)
+        for key, text in fields
+        if key.startswith("input.")
+    }
+
+
 @router.post("/schedules/{name}/trigger")
-def trigger(site: Site, name: str) -> Response:
-    return _to_run(actions.trigger(site, name))
+def trigger(site: Site, name: str, written: Annotated[dict[str, str], Depends(_written_inputs)]) -> Response:
+    require_schedule(site, None, name)
+    assert site.live
+    schemas = site.live.repo.workflow(site.live.repo.schedule(name).workflow).inputs
+    return _to_run(
+        actions.trigger(site, name, {key: typed(text, schemas.get(key, {})) for key, text in written.items()})
+    )
 
 
 @router.post("/schedules/{name}/pause")

@@ -129,6 +129,7 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
         "schedule.html",
         name=name,
         card=card,
+        inputs=site.live.repo.workflow(card.schedule.workflow).inputs if card and site.live else {},
         briefs=shown,
         first_page=not before,
         older=next_address(request, listing.Page([brief.run for brief in shown], more=len(found) > len(shown))),

@@ -34,7 +34,7 @@ class Problem:
 
 
 def is_for_programs(request: Request) -> bool:
-    return str(request.scope["path"]).startswith(("/api/", "/metrics", "/healthz"))
+    return str(request.scope["path"]).startswith(("/api/", "/hooks/", "/metrics", "/healthz"))
 
 
 def safe_to_show(message: str, hint: str) -> Problem:

@@ -61,6 +61,9 @@ class RequestFilter:
 
     def _turn_away(self, request: Request) -> Response | None:
         path = request.scope["path"]
+        if path.startswith("/hooks/"):  # its route checks the schedule's own secret, which opens nothing else
+            request.state.name, request.state.trusted = None, False
+            return None
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         bearer = scheme.lower() == "bearer"  # a proxy in front may use another scheme for itself
         name = None if bearer else self.access.name_in(request.cookies.get(self.access.cookie, ""))
@@ -107,4 +110,4 @@ async def _read(request: Request) -> bytes | Response:
                 body += chunk
     except TimeoutError:
         return refusal(request, 408, f"The body did not arrive within {_BODY_SECONDS} seconds.")
-    return refusal(request, 413, f"The body is over {MOST_BYTES:,} bytes.", "Send a shorter note or edit.")
+    return refusal(request, 413, f"The body is over {MOST_BYTES:,} bytes.", "Send a shorter one.")

@@ -20,7 +20,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from runner.core.errors import CronographError
 from runner.ledger.spending import SpendCache
-from runner.web import api, forms, monitoring, pages, signing_in
+from runner.web import api, forms, hooks, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
 from runner.web.problems import explain
 from runner.web.request_filter import RequestFilter
@@ -44,7 +44,7 @@ def create_app(backend: Backend) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
-    for routes in (api, forms, monitoring, pages, signing_in):
+    for routes in (api, forms, hooks, monitoring, pages, signing_in):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (CronographError, HTTPException, RequestValidationError, Exception):

@@ -5,11 +5,8 @@ import click
 
 from runner.cli import completion
 from runner.cli.options import json_option, model_option, open_repo, script_option
-from runner.content.json_text import read_json
 from runner.content.values import Value
-from runner.core.errors import Refused
-from runner.kinds.fields import Schema
-from runner.language.validation import check_value
+from runner.language.written_inputs import with_pairs
 
 
 @click.command("run")
@@ -34,22 +31,6 @@ def command(name: str, text: str | None, pairs: tuple[str, ...], thread: str | N
     require_clean(repo, workflows=[name])
     schemas = repo.workflow(name).inputs
     given: dict[str, Value] = {} if text is None else {"text": sys.stdin.read() if text == "-" else text}
-    for pair in pairs:
-        key, equals, written = pair.partition("=")
-        if not equals:
-            raise Refused(f"--input {pair!r} has no value.", "Write --input NAME=VALUE.")
-        if key in given:
-            raise Refused(f"The input {key!r} is given twice.")
-        given[key] = _typed(written, schemas.get(key, {}))
+    given = with_pairs(given, pairs, schemas)
     state = State(repo.root)
     run_here(lambda options: run_workflow(state, repo, name, given, options, thread=thread), **flags)
-
-
-def _typed(written: str, schema: Schema) -> Value:
-    """Text if the input takes text, else JSON."""
-    if schema.get("type") == "string" or not check_value(schema, written, ""):
-        return written
-    try:
-        return read_json(written)
-    except ValueError:
-        return written

@@ -1,13 +1,13 @@
 import itertools
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from runner.cli import completion, options
 from runner.cli.output import say, say_json, table, tell
-from runner.content.values import dollars, plural
+from runner.content.values import dollars, plural, shorten
 from runner.core.cron import slots
 from runner.core.errors import Refused
 from runner.core.times import iso, now
@@ -66,7 +66,15 @@ def _files_to_list(state: "State", known: Any) -> Repo:
 
 
 def _line(row: Any) -> list[str]:
-    upcoming = f"{row.next:%a %d %b %H:%M}" if row.next else "paused" if row.paused else "disabled"
+    upcoming = (
+        f"{row.next:%a %d %b %H:%M}"
+        if row.next
+        else "paused"
+        if row.paused
+        else "on an event"
+        if row.enabled
+        else "disabled"
+    )
     spent = dollars(row.month_usd) + (
         f" of {dollars(row.month_budget_usd)}" if row.month_budget_usd is not None else ""
     )
@@ -87,23 +95,36 @@ def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> 
     upcoming = list(itertools.islice(slots(timing, after or now()), count))
     if as_json:
         return say_json([iso(slot) for slot in upcoming])
-    say(timing.describe() + ("" if schedule.enabled else ", but it is disabled"))
+    say(schedule.when(repo.settings) + ("" if schedule.enabled else ", but it is disabled"))
     for slot in upcoming:
         say(f"  {slot.astimezone(zone):%a %Y-%m-%d %H:%M:%S %Z}  ({iso(slot)})")
 
 
 @command.command()
 @click.argument("name", shell_complete=completion.schedules)
+@click.option("--input", "pairs", metavar="K=V", multiple=True, help="Replaces an input. Lists and objects are JSON.")
+@click.option("--event", type=click.File("rb"), metavar="FILE", help="JSON for `event`. - reads standard input.")
 @options.model_option
 @options.script_option
 @options.json_option
-def trigger(name: str, model: str | None, script: Path | None, as_json: bool) -> None:
+def trigger(name: str, pairs: tuple[str, ...], event: BinaryIO | None, **flags: Any) -> None:
     """Run the schedule NAME now, here, from the working tree, with its budget and deliveries."""
     from runner.cli.running import run_here
+    from runner.language.event_inputs import MOST_BYTES, read_event
+    from runner.language.written_inputs import with_pairs
+    from runner.runs.following import written_to_follow
     from runner.runs.manual import trigger_schedule
 
     repo, state = options.open_repo(), options.open_state()
-    run_here(lambda given: trigger_schedule(state, repo, name, given), script=script, as_json=as_json, model=model)
+    require_clean(repo, schedules=[name])
+    schedule = repo.schedule(name)
+    if event and not schedule.on:
+        raise Refused(f"The schedule {name!r} has no `on`, so its inputs read no event.", "Use --input NAME=VALUE.")
+    body = read_event(event.read(MOST_BYTES + 1)) if event else None
+    given = with_pairs({}, pairs, repo.workflow(schedule.workflow).inputs)
+    if not flags["as_json"] and (followers := written_to_follow(repo, name)):
+        tell(f"A daemon, and not this command, starts what comes after it: {shorten(', '.join(followers), 200)}.")
+    run_here(lambda here: trigger_schedule(state, repo, name, here, body, given), **flags)
 
 
 @command.command()

@@ -19,7 +19,7 @@ _MOST_MISSPELT = 10
 
 def check(file: File, context: Context) -> Problems:
     if isinstance(file, Schedule) and (workflow := context.workflow(file.workflow)):
-        for problem in _problems(workflow, file.inputs):
+        for problem in _problems(workflow, file.inputs, file.event_inputs):
             yield replace(problem, at=("inputs", *problem.at) if problem.at else ("workflow",))
     for name, mount in mounts_of(file).items() if isinstance(file, Workflow) else ():
         if child := context.workflow(mount.uses):

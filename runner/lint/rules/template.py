@@ -8,9 +8,11 @@ from runner.kinds.fields import KeyPath
 from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.template_names import RUN_FIELDS, Uses, templates_of
+from runner.language.triggers import Causes
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, node_at
+from runner.records.run import RunRecord
 
 
 def check(file: File, context: Context) -> Problems:
@@ -18,6 +20,10 @@ def check(file: File, context: Context) -> Problems:
     known: dict[str, Collection[str]] = {"run": RUN_FIELDS}
     if isinstance(workflow, Workflow):
         known |= {"inputs": workflow.inputs, "nodes": workflow.nodes}
+    if isinstance(file, Schedule) and file.on and not file.on.webhook:
+        causes = Causes.of(file, context.repo.schedule_paths)
+        if causes.names:
+            known["event"] = ("runs",) if causes.together else RunRecord.__dataclass_fields__
     leads_to = functools.cache(lambda: _leads_to(file))
     for at, uses in templates_of(file):
         if uses.error:
@@ -47,6 +53,8 @@ def _leads_to(file: File) -> Callable[[str, str], bool]:
 def _variables(file: File, at: KeyPath) -> tuple[str, ...]:
     if isinstance(file, Workflow) and (node := node_at(at)):
         return file.nodes[node].variables
+    if isinstance(file, Schedule) and at[0] == "inputs":
+        return ("event",)
     return ("run",) if at[0] == "alert" else ("value", "inputs", "nodes", "run")
 
 
