@@ -80,6 +80,7 @@ class CallMeter(Claimed):
                 "node": node,
                 "model": model,
                 "schedule": self.run.schedule,
+                "labels": self.run.labels,
                 "workflows": f"/{'/'.join(workflows)}/",
                 "at": moment,
                 "answered": False,

@@ -31,6 +31,7 @@ def summary(row: runs.RunRow, **details: Any) -> RunRecord:
     return RunRecord(
         **{name: getattr(row, name) for name in same},
         **times,
+        labels=row.labels or {},
         cost_usd=None if cost_unknown else round(row.known_cost_usd, 12),
         error=FAILURE.decode(row.error) if row.error else None,
         **details,

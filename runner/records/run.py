@@ -101,6 +101,8 @@ class RunRecord:
     trigger: str = "manual"
     thread: str | None = None
     inputs: dict[str, Value] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    """Its schedule's, as they were when the run was made."""
     attempt: int = 1
     due: str | None = None
     started: str | None = None

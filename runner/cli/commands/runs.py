@@ -71,6 +71,7 @@ def show(run_id: str, as_json: bool) -> None:
     facts = {
         "Workflow": record.workflow,
         "Schedule": record.schedule,
+        "Labels": ", ".join(f"{name}={value}" for name, value in record.labels.items()),
         "Due": record.due,
         "Started": record.started,
         "Attempt": str(record.attempt) if record.attempt > 1 else None,
