@@ -1,13 +1,22 @@
 """Spend, summed."""
 
-from dataclasses import dataclass
+import functools
+import json
+import operator
+import re
 from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+from runner.content.values import shorten
+from runner.core.errors import Refused
+from runner.kinds.fields import NAME_PATTERN
 from runner.ledger.tables import calls, runs
+from runner.records.costs import Spend
 
+LABELS = sa.type_coerce(calls.c.labels, sa.Text)
+"""As they are stored. Calls are summed by the whole text, which takes no JSON function of either database."""
 _DAY_MICROSECONDS = 86_400_000_000
 _MOST_SLOTS = 200
 GROUPINGS: dict[str, sa.ColumnElement[Any]] = {
@@ -21,22 +30,27 @@ GROUPINGS: dict[str, sa.ColumnElement[Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class Spend:
-    name: str | None
-    runs: int
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    cost_usd: float | None
-    """None if any of the calls has no known price."""
-    known_cost_usd: float
-    unpriced_calls: int
+def label_of(by: str) -> str | None:
+    """The label that a grouping names, if it is by one. Raises Refused if it is no grouping."""
+    if by in GROUPINGS:
+        return None
+    if not (by.startswith("label:") and re.fullmatch(NAME_PATTERN, name := by.removeprefix("label:"))):
+        hint = f"Choose {', '.join(GROUPINGS)} or a label, as in label:team."
+        raise Refused(f"Spend cannot be grouped by {shorten(by, 40)!r}.", hint)
+    return name
 
 
-def spend(connection: sa.Connection, by: str, since: datetime | None = None) -> list[Spend]:
+@functools.lru_cache(4096)
+def read_labels(stored: str | None) -> dict[str, str]:
+    return dict(json.loads(stored or "{}"))
+
+
+def spend(
+    connection: sa.Connection, by: str, since: datetime | None = None, until: datetime | None = None
+) -> list[Spend]:
     """Days (in UTC) come in order, and anything else dearest first."""
-    group = GROUPINGS[by]
+    label = label_of(by)
+    group = LABELS if label else GROUPINGS[by]
     query = (
         sa.select(
             group,
@@ -44,19 +58,26 @@ def spend(connection: sa.Connection, by: str, since: datetime | None = None) -> 
             sa.func.count(),
             sa.func.sum(calls.c.input_tokens),
             sa.func.sum(calls.c.output_tokens),
-            sa.func.sum(calls.c.cost_usd),
+            sa.func.coalesce(sa.func.sum(calls.c.cost_usd), 0.0),
             sa.func.count(calls.c.cost_usd),
         )
         .select_from(calls.join(runs) if by in ("workflow", "node", "commit") else calls)
         .where(calls.c.answered, calls.c.at >= (since or datetime.fromtimestamp(0, UTC)))
+        .where(calls.c.at < until if until else sa.true())
         .group_by(group)
     )
+    sums: dict[str | None, list[Any]] = {}
+    for name, *figures in connection.execute(query):
+        if label:
+            name = read_labels(name).get(label)
+        elif by == "day":
+            name = datetime.fromtimestamp(int(name) * 86400, UTC).date().isoformat()
+        sums[name] = list(map(operator.add, sums[name], figures)) if name in sums else figures
     rows = []
-    for name, run_count, call_count, tokens_in, tokens_out, usd, priced in connection.execute(query):
-        label = datetime.fromtimestamp(int(name) * 86400, UTC).date().isoformat() if by == "day" else name
-        known, unpriced = round(usd or 0.0, 12), call_count - priced
+    for name, (run_count, call_count, tokens_in, tokens_out, usd, priced) in sums.items():
+        known, unpriced = round(usd, 12), call_count - priced
         cost = None if unpriced else known
-        rows.append(Spend(label, run_count, call_count, int(tokens_in), int(tokens_out), cost, known, unpriced))
+        rows.append(Spend(name, run_count, call_count, int(tokens_in), int(tokens_out), cost, known, unpriced))
     return sorted(rows, key=lambda row: (0 if by == "day" else -row.known_cost_usd, row.name or ""))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from runner.core.times import now
-from runner.ledger.costs import GROUPINGS
+from runner.ledger.costs import GROUPINGS, LABELS
 from runner.ledger.tables import calls, runs
 
 _EPOCH, _DAY = datetime.fromtimestamp(0, UTC), timedelta(days=1)
@@ -16,11 +16,13 @@ _MARGIN = timedelta(minutes=10)  # for a transaction that is not yet stored, and
 
 
 class Line(NamedTuple):
-    """Answered calls that share a UTC day, a schedule, a model and a commit. Lines add up."""
+    """Answered calls that share a UTC day, a schedule, a model, a commit and labels. Lines add up."""
 
     schedule: str | None
     model: str
     commit: str | None
+    labels: str | None
+    """As they are stored."""
     first: datetime
     calls: int
     runs: int
@@ -67,9 +69,9 @@ class SpendCache:
         under_way = sa.select(sa.func.min(calls.c.at)).where(lately, calls.c.expires.is_not(None))
         cut = connection.scalar(under_way) or moment - _MARGIN
         for line in _lines(connection, self._cut, cut):
-            key = (*line[:3], line.first.date())
+            key = (*line[:4], line.first.date())
             if known := self._settled.get(key):
-                line = Line._make((*known[:4], *map(operator.add, known[4:], line[4:])))
+                line = Line._make((*known[:5], *map(operator.add, known[5:], line[5:])))
             self._settled[key] = line
         self._cut = cut
 
@@ -85,6 +87,7 @@ _SUMS = (
         calls.c.schedule,
         calls.c.model,
         runs.c.commit,
+        LABELS,
         sa.func.min(calls.c.at),
         sa.func.count(),
         sa.func.count(sa.case((~_HAS_EARLIER, 1))),
@@ -95,5 +98,5 @@ _SUMS = (
     )
     .select_from(calls.join(runs))
     .where(calls.c.answered)
-    .group_by(GROUPINGS["day"], calls.c.schedule, calls.c.model, runs.c.commit)
+    .group_by(GROUPINGS["day"], calls.c.schedule, calls.c.model, runs.c.commit, LABELS)
 )

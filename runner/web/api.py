@@ -1,6 +1,5 @@
 """The HTTP API. It gives what the commands print with `--json`."""
 
-from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from runner.core.times import iso
 from runner.ledger import costs, deployment, records, workers
+from runner.records.costs import spend_csv, spend_json
 from runner.records.run import RunRecord
 from runner.runs.overview import overview
 from runner.web import actions, cost_report
@@ -43,8 +43,12 @@ class Decision(Empty):
 
 
 class CostFilter(Empty):
-    by: Literal["schedule", "workflow", "model", "node", "commit", "day"] = "schedule"
-    days: int = Field(30, ge=1, le=cost_report.MOST_DAYS, description="Today and the days before it, in UTC.")
+    by: str = Field("schedule", description=f"One of {', '.join(costs.GROUPINGS)}, or `label:NAME`.")
+    days: int | None = Field(
+        None, ge=1, le=cost_report.MOST_DAYS, description="Today and the days before it, in UTC. Default: 30."
+    )
+    month: str | None = Field(None, description="In place of `days`: a month such as 2027-01, in UTC.")
+    format: Literal["json", "csv"] = "json"
 
 
 def _record(site: Site, run_id: str, status: int = 200) -> Response:
@@ -120,12 +124,17 @@ def resume(site: Site, name: str) -> None:
     actions.set_paused(site, name, paused=False)
 
 
-@router.get("/cost")
-def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> list[dict[str, Any]]:
-    """As `cronograph cost --json` prints it."""
+@router.get("/cost", response_model=list[dict[str, Any]], responses={200: {"content": {"text/csv": {}}}})
+def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> Response:
+    """As `cronograph cost` prints it with `--json` or `--format csv`."""
+    start, end = cost_report.period(wanted.days, wanted.month)
     with site.database.read() as connection:
-        rows = costs.spend(connection, wanted.by, cost_report.start_of(wanted.days))
-    return [{wanted.by if key == "name" else key: value for key, value in asdict(row).items()} for row in rows]
+        rows = costs.spend(connection, wanted.by, start, end)
+    if wanted.format == "json":
+        return JSONResponse(spend_json(rows, wanted.by))
+    name = f"cost-by-{wanted.by.replace(':', '-')}-{wanted.month or f'since-{start.date()}'}.csv"
+    saved = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(spend_csv(rows, wanted.by), media_type="text/csv", headers=saved)
 
 
 @router.get("/status")

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import TypeVar
 
+from runner.core.errors import Refused
 from runner.core.times import now
+from runner.ledger.costs import read_labels
 from runner.ledger.spending import Line
+from runner.records.costs import month_span
 
 K = TypeVar("K")
 MOST_DAYS = 366
@@ -74,6 +77,21 @@ def start_of(days: int) -> datetime:
     return now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=days - 1)
 
 
+def period(days: int | None, month: str | None) -> tuple[datetime, datetime]:
+    """From one UTC midnight to another. Raises Refused."""
+    if days and month is not None:
+        raise Refused("`days` and `month` both choose the period.", "Give one of them.")
+    return (start_of(days or 30), start_of(0)) if month is None else month_span(month)
+
+
+def recent_months() -> list[date]:
+    """This one and the two before it, oldest first."""
+    months = [now().date().replace(day=1)]
+    for _ in range(2):
+        months.insert(0, (months[0] - timedelta(days=1)).replace(day=1))
+    return months
+
+
 def total(lines: list[Line]) -> Total:
     return Total(
         sum(line.usd for line in lines),
@@ -96,10 +114,20 @@ def dearest_first(lines: list[Line], key: Callable[[Line], K]) -> dict[K, Total]
     return dict(sorted(totals.items(), key=lambda pair: (-pair[1].usd, str(pair[0]))))
 
 
-def by_day(lines: list[Line], days: int, schedules: Iterable[str | None]) -> list[Day]:
+def by_label(lines: list[Line]) -> dict[str, dict[str | None, Total]]:
+    """For each label that any of them has. None stands for the runs without it."""
+
+    def by_value(name: str) -> dict[str | None, Total]:
+        return dearest_first(lines, lambda line: read_labels(line.labels).get(name))
+
+    names = {name for stored in {line.labels for line in lines} for name in read_labels(stored)}
+    return {name: by_value(name) for name in sorted(names)}
+
+
+def by_day(lines: list[Line], first: date, days: int, schedules: Iterable[str | None]) -> list[Day]:
     """The first schedules get a colour each, and the rest share the last."""
     colour = {name: min(place, COLOURS - 1) for place, name in enumerate(schedules)}
-    spent, first = _grouped(lines, lambda line: line.first.date()), start_of(days).date()
+    spent = _grouped(lines, lambda line: line.first.date())
     found = []
     for day in (first + timedelta(days=offset) for offset in range(days)):
         parts = _grouped(spent[day], lambda line: colour[line.schedule])
@@ -111,6 +139,7 @@ def by_commit(
     lines: list[Line],
     slots_a_day: Callable[[str, str | None], float | None],
     paid_slots: Callable[[str, str | None, datetime], list[bool]],
+    until: datetime,
 ) -> dict[str, list[Era]]:
     """Newest first. Commits are compared within a schedule, since each sees another mix of cheap and dear runs.
 
@@ -121,7 +150,7 @@ def by_commit(
     in_order = sorted((line for line in lines if line.schedule), key=lambda line: line.first)
     for schedule, own in _grouped(in_order, lambda line: str(line.schedule)).items():
         commits = _grouped(own, lambda line: line.commit)
-        ends = [*(group[0].first for group in commits.values()), now()][1:]
+        ends = [*(group[0].first for group in commits.values()), until][1:]
         paid = {commit: paid_slots(schedule, commit, end) for commit, end in zip(commits, ends, strict=True)}
         alike: dict[float | None, list[bool]] = defaultdict(list)
         for commit in commits:

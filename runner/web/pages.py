@@ -158,22 +158,32 @@ def feed(site: Site, request: Request, name: str) -> Response:
 
 
 @router.get("/cost")
-def cost(site: Site, request: Request, days: Annotated[int, Query(ge=1, le=cost_report.MOST_DAYS)] = 30) -> Response:
+def cost(
+    site: Site,
+    request: Request,
+    days: Annotated[int | None, Query(ge=1, le=cost_report.MOST_DAYS)] = None,
+    month: str | None = None,
+) -> Response:
+    start, end = cost_report.period(days, month)
+    days = (end - start).days
     with site.database.read() as connection:
-        lines = site.spending.since(connection, cost_report.start_of(days))
+        lines = [line for line in site.spending.since(connection, start) if line.first < end]
 
     def paid_slots(schedule: str, commit: str | None, until: datetime) -> list[bool]:
         with site.database.read() as connection:
             return costs.paid_slots(connection, schedule, commit, until)
 
     by_schedule = cost_report.dearest_first(lines, lambda line: line.schedule)
-    by_commit = cost_report.by_commit(lines, functools.partial(slots_a_day, site), paid_slots)
+    by_commit = cost_report.by_commit(lines, functools.partial(slots_a_day, site), paid_slots, min(end, now()))
     return page(
         request,
         "cost.html",
         days=days,
+        period={"month": month} if month else {"days": days},
+        months=cost_report.recent_months(),
         total=cost_report.total(lines),
-        by_day=cost_report.by_day(lines, days, by_schedule),
+        by_day=cost_report.by_day(lines, start.date(), days, by_schedule),
+        by_label=cost_report.by_label(lines),
         by_schedule=by_schedule,
         by_model=cost_report.dearest_first(lines, lambda line: line.model),
         by_commit={name: by_commit[name] for name in by_schedule if name in by_commit},

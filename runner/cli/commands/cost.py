@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from datetime import datetime
 
 import click
@@ -6,31 +5,55 @@ import click
 from runner.cli import options
 from runner.cli.output import say, say_json, table, tell
 from runner.content.values import dollars, plural
-from runner.ledger.costs import GROUPINGS, Spend, spend
+from runner.core.errors import Refused
+from runner.ledger.costs import GROUPINGS, label_of, spend
+from runner.records.costs import Spend, month_span, spend_csv, spend_json
+
+
+class _Grouping(click.Choice[str]):
+    """One of the choices, or a label."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        label_of(value)
+        return value
 
 
 @click.command("cost")
-@click.option("--by", type=click.Choice(list(GROUPINGS)), default="schedule", show_default=True)
+@click.option("--by", type=_Grouping([*GROUPINGS, "label:NAME"]), default="schedule", show_default=True)
 @click.option("--since", type=options.since, metavar="D", help="A duration such as 30d, or a date. Default: all time.")
+@click.option("--month", metavar="YYYY-MM", help="One calendar month, in UTC.")
+@click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), help="Default: text.")
 @options.json_option
-def command(by: str, since: datetime | None, as_json: bool) -> None:
-    """Show what model calls cost. Days are in UTC."""
+def command(by: str, since: datetime | None, month: str | None, form: str | None, as_json: bool) -> None:
+    """Show what model calls cost. Days and months are in UTC."""
+    if since and month is not None:
+        raise Refused("--since and --month both choose the period.", "Give one of them.")
+    if as_json and form not in (None, "json"):
+        raise Refused(f"--json and --format {form} both choose the format.", "Give one of them.")
+    start, end = (since, None) if month is None else month_span(month)
     with options.open_state().database.read() as connection:
-        rows = spend(connection, by, since)
-    if as_json:
-        return say_json([{by if key == "name" else key: value for key, value in asdict(row).items()} for row in rows])
+        rows = spend(connection, by, start, end)
+    if as_json or form == "json":
+        return say_json(spend_json(rows, by))
+    label = label_of(by)
+    if form == "csv":
+        say(spend_csv(rows, by).removesuffix("\n"))
+    elif rows:
+        heads = ((label or by).upper(), "RUNS", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
+        lines = [[_name(row, by), f"{row.runs:,}", *_sums([row])] for row in rows]
+        say(table(heads, [*lines, [f"Total, {month} (UTC)" if month else "Total", "", *_sums(rows)]], right=heads[1:]))
     if not rows:
-        return tell("No model calls in that time." if since else "No model calls yet.")
-    heads = (by.upper(), "RUNS", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
-    lines = [[_name(row, by), f"{row.runs:,}", *_sums([row])] for row in rows]
-    say(table(heads, [*lines, ["Total", "", *_sums(rows)]], right=heads[1:]))
+        return tell("No model calls in that time." if start else "No model calls yet.")
+    if label and all(row.name is None for row in rows):
+        tell(f"\nNone of these runs has the label {label!r}. A run keeps the `labels` that its schedule had then.")
     if unpriced := sum(row.unpriced_calls for row in rows):
-        tell(f"\n+? leaves out {plural(unpriced, 'call')} with no known price. Set a `price` in cronograph.yaml.")
+        what = "known_cost_usd" if form == "csv" else "+?"
+        tell(f"\n{what} leaves out {plural(unpriced, 'call')} with no known price. Set a `price` in cronograph.yaml.")
 
 
 def _name(row: Spend, by: str) -> str:
     if row.name is None:
-        return "(by hand)" if by == "schedule" else "(no commit)"
+        return "(by hand)" if by == "schedule" else f"(no {label_of(by) or by})"
     return row.name[:10] if by == "commit" else row.name
 
 
