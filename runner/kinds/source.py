@@ -6,6 +6,7 @@ from runner.kinds.fields import TEXT, declare, mapping_of
 from runner.kinds.variants import Keyed, one_of
 
 if TYPE_CHECKING:
+    from runner.kinds.node import Faults
     from runner.records.reading import Reading
 
 SOURCE = one_of("sources")
@@ -24,6 +25,10 @@ class Source(Keyed):
     name: str = declare(TEXT, "What items and warnings call this source.", "template", default="")
     wanted: int = 1
     """How many items are worth reading. A run sets it to the fetch's `limit`."""
+
+    def faults(self) -> "Faults":
+        """What is wrong with the fields in a way that a schema cannot say: key path, message and hint."""
+        return iter(())
 
     def read(self, context: Any) -> "Reading":
         return cast("Reading", self.behaviour().read(self, context))

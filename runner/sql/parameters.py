@@ -16,6 +16,11 @@ QUOTED = re.compile(
 _TOKEN = re.compile(rf"{QUOTED.pattern}|(?<![:\w\]\[)]):(?P<name>[^\W\d]\w*)|(?<=\[):(?P<first>[^\W\d]\w*)", re.DOTALL)
 
 
+def names_in(sql: str) -> list[str]:
+    """Those that it cannot run without, each once."""
+    return list(dict.fromkeys(token["name"] for token in _TOKEN.finditer(sql) if token["name"]))
+
+
 def respell(sql: str, params: Params, mark: Callable[[str], str], quoted: Callable[[str], str] = str) -> str:
     """With each parameter as `mark` writes its name. A `::cast` and a slice such as `[low:high]` stay as they are."""
 

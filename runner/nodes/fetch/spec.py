@@ -14,7 +14,7 @@ from runner.kinds.fields import (
     one_or_more,
     or_template,
 )
-from runner.kinds.node import Given, Node, Port, Shape, highest
+from runner.kinds.node import Faults, Given, Node, Port, Shape, highest
 from runner.kinds.registry import loaded
 from runner.kinds.source import SOURCE, Source
 
@@ -73,6 +73,11 @@ class Fetch(Node):
         else:
             count = sum(math.inf if one.many else _addresses(getattr(one, one.key), given) for one in self.sources)
         return highest(self.limit, given) * count if count else 0
+
+    def faults(self) -> Faults:
+        for place, source in enumerate(() if isinstance(self.sources, str) else self.sources):
+            for at, message, hint in source.faults():
+                yield ("sources", place, *at), message, hint
 
     def shape(self) -> Shape:
         return "end"

@@ -1,5 +1,8 @@
+from runner.core.errors import suggest
 from runner.kinds.fields import Type, declare, mapping_of
+from runner.kinds.node import Faults
 from runner.kinds.source import Source
+from runner.sql.parameters import names_in
 
 _ADDRESS = Type(
     {"type": "string", "pattern": r"^(?![\s\S]*\{[{%])\s*\S", "title": "a URL or a path, with no template in it"}
@@ -36,3 +39,9 @@ class Sql(Source):
         "template",
         default={},
     )
+
+    def faults(self) -> Faults:
+        for name in names_in(self.query):
+            if name not in self.params:
+                hint = suggest(name, self.params, "params") if self.params else f"Add `params: {{{name}: VALUE}}`."
+                yield ("query",), f"The query uses :{name}, which is not under `params`.", hint
