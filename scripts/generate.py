@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from runner.calendars.holiday_codes import LIST
 from runner.kinds.registry import Registry
 from runner.language.schemas import FILES, schema_text
+from scripts.holiday_codes import holiday_codes
 from scripts.reference import reference_page
 from scripts.surface import surface
 
@@ -15,7 +17,11 @@ def generated() -> dict[Path, str]:
     schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name, Registry()) for name in FILES}
     # Lines are only ever added, so that regenerating cannot hide a break.
     promised = sorted(surface().union(PROMISED.read_text("utf-8").splitlines()))
-    return schemas | {ROOT / "docs" / "reference.md": reference_page(), PROMISED: "\n".join(promised) + "\n"}
+    return schemas | {
+        LIST: holiday_codes(),
+        ROOT / "docs" / "reference.md": reference_page(),
+        PROMISED: "\n".join(promised) + "\n",
+    }
 
 
 if __name__ == "__main__":

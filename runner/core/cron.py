@@ -4,6 +4,7 @@ cronsim matches fields on naive wall time. Clock changes are handled here, becau
 inside a repeated hour.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ def slots(timing: Timing, after: datetime) -> Iterator[datetime]:
         after = slot
 
 
+@functools.lru_cache(1024)
 def normalise(expression: str) -> str:
     """The five fields as cronsim reads them. Raises ValueError for what is not standard cron or never fires."""
     fields = _MACROS.get(expression.strip().lower(), expression).lower().split()

@@ -98,10 +98,13 @@ BUILTIN: dict[str, dict[str, str]] = {
         "cron": "runner.lint.rules.cron",
         "trigger": "runner.lint.rules.trigger",
         "timezone": "runner.lint.rules.timezone",
+        "except": "runner.lint.rules.days_off",
+        "unknown-environment": "runner.lint.rules.unknown_environment",
         "secret": "runner.lint.rules.secret",
         "budget": "runner.lint.rules.budget",
         "dst": "runner.lint.rules.dst",
         "day-fields": "runner.lint.rules.day_fields",
+        "shared-target": "runner.lint.rules.shared_target",
         "unused": "runner.lint.rules.unused",
     },
 }

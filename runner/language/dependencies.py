@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from runner.language.file import File
 from runner.language.paths import references
-from runner.language.workflow import Workflow
 
 
 class Changes:
@@ -17,9 +17,9 @@ class Changes:
         self._folders = {folder for path in self._paths for folder in path.parents}
         self._any_python = any(path.suffix == ".py" for path in self._paths)
 
-    def reach(self, workflow: Workflow) -> bool:
-        """Whether a change to one of the paths, or its removal, can change what the workflow does."""
-        for reference in references(workflow):
+    def reach(self, file: File) -> bool:
+        """Whether a change to one of the paths, or its removal, can change what a workflow or a schedule does."""
+        for reference in references(file):
             if reference.role == "folder" and reference.at[0] != "tools":
                 continue  # a git source reads history, not files
             if reference.role == "function" and self._any_python:
@@ -30,7 +30,7 @@ class Changes:
                 if reference.role == "folder" and used in self._folders:
                     return True
                 if reference.role == "glob" and used in self._folders:
-                    below = os.path.relpath(workflow.folder / reference.written, reference.path)
+                    below = os.path.relpath(file.folder / reference.written, reference.path)
                     pattern = re.compile(f"{re.escape(str(used))}/{_pattern(below)}")
                     if any(pattern.fullmatch(str(path)) for path in self._paths):
                         return True

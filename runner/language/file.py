@@ -24,6 +24,11 @@ class File(Declared):
         return super().schema() | {"patternProperties": {"^x-": {"description": "Ignored. A place for anchors."}}}
 
     @classmethod
+    def for_editors(cls, schema: Schema) -> Schema:
+        """The schema as it is published."""
+        return schema
+
+    @classmethod
     def of(cls, name: str, document: Document) -> Self:
         """From a document that fits the schema."""
         return cls.build(document.data or {}, name=name, document=document)

@@ -13,6 +13,7 @@ from runner.language.document import Document, read_document
 from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
+from runner.language.views import entries_of, has_entries, schedule_view, settings_view
 from runner.language.workflow import Workflow
 from runner.language.yaml_tree import Fault
 
@@ -52,13 +53,36 @@ def _is_misnamed(path: Path) -> bool:
 class Repo:
     """Names map to lists of paths because two files may claim one name, which lint reports."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+    def __init__(self, root: Path, environment: str | None = None) -> None:
+        self.root, self.environment = root.resolve(), environment
         self.copies: dict[str, Workflow] = {}
         """What mounts with overrides run, as `mounts.mounted` has made them."""
         self._documents: dict[Path, Document] = {}
         self._folders: dict[Path, bool] = {}
-        self._built: dict[Path, File] = {}
+        self._built: dict[tuple[Path, str], File] = {}
+
+    def under(self, environment: str | None) -> "Repo":
+        """The same files in another environment."""
+        if environment == self.environment:
+            return self
+        other = Repo(self.root, environment)
+        other._documents = self._documents
+        return other
+
+    @functools.cached_property
+    def environments(self) -> list[str]:
+        """The names that the settings declare, as they are written."""
+        data = self.document(self.settings_paths[0]).data if self.settings_paths else None
+        named = data.get("environments") if isinstance(data, dict) else None
+        return list(named) if isinstance(named, dict) else []
+
+    def require_environment(self) -> None:
+        """Settings that cannot be read are left for lint to explain."""
+        unreadable = self.settings_paths and self.document(self.settings_paths[0]).faults
+        if self.environment and self.environment not in self.environments and not unreadable:
+            near = suggest(self.environment, self.environments, "environments")
+            hint = f"{near} They are declared under `environments` in cronograph.yaml."
+            raise Refused(f"There is no environment {self.environment!r}.", hint)
 
     @functools.cached_property
     def settings_paths(self) -> list[Path]:
@@ -76,12 +100,35 @@ class Repo:
         return found
 
     @functools.cached_property
-    def schedule_paths(self) -> dict[str, list[Path]]:
+    def schedule_files(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
         for path in _entries(self.root / "schedules"):
             if path.suffix in SUFFIXES:
                 found.setdefault(path.stem, []).append(path)
         return found
+
+    @functools.cached_property
+    def entries(self) -> dict[str, dict[str, str]]:
+        """For each file with `for_each`, the name of the schedule that each entry makes."""
+        found = {stem: entries_of(self.document(paths[0])) for stem, paths in self.schedule_files.items()}
+        return {stem: {entry: f"{stem}.{entry}" for entry in entries} for stem, entries in found.items() if entries}
+
+    @functools.cached_property
+    def schedule_paths(self) -> dict[str, list[Path]]:
+        """Every schedule, with each entry of a `for_each` as one. A file keeps its name against an entry."""
+        found: dict[str, list[Path]] = {}
+        for stem, paths in self.schedule_files.items():
+            if stem in self.entries:
+                found |= {name: paths for name in self.entries[stem].values() if name not in found}
+            else:
+                found[stem] = paths
+        return found
+
+    def members(self, name: str) -> list[str]:
+        """The schedules of the `for_each` family of that name, or the one schedule, or none."""
+        if name in self.entries:
+            return list(self.entries[name].values())
+        return [name] if name in self.schedule_paths else []
 
     def unread_files(self) -> list[Path]:
         """Files that look like a schedule, a workflow or its tests, in a place or under a name that is never read."""
@@ -118,6 +165,16 @@ class Repo:
         return _path_of(name, self.workflow_paths, "workflow")
 
     def schedule_path(self, name: str) -> Path:
+        if name not in self.schedule_paths:
+            if members := self.members(name):
+                some = ", ".join(members[:5]) + (", ..." if len(members) > 5 else "")
+                raise Refused(f"{name!r} is a family of schedules.", f"Name one of them: {some}.")
+            if (paths := self.schedule_paths.get(name.rpartition(".")[0])) and (
+                self.document(paths[0]).faults or has_entries(self.document(paths[0]))
+            ):
+                raise Refused(
+                    f"{self.relative(paths[0])} cannot be read, so there is no {name!r}.", "Run `cronograph lint`."
+                )
         return _path_of(name, self.schedule_paths, "schedule")
 
     def relative(self, path: Path) -> str:
@@ -144,7 +201,7 @@ class Repo:
         named = data.get("plugins") if isinstance(data, dict) else None
         return Registry(name for name in (named if isinstance(named, list) else ()) if isinstance(name, str))
 
-    # The three below expect a file that lint has passed.
+    # Those below expect a file that lint has passed.
 
     @functools.cached_property
     def settings(self) -> Settings:
@@ -157,9 +214,14 @@ class Repo:
         return self.load(Schedule, name, self.schedule_path(name))
 
     def load(self, kind: type[F], name: str, path: Path) -> F:
-        if not isinstance(built := self._built.get(path), kind):
+        if not isinstance(built := self._built.get((path, name)), kind):
             self.registry  # noqa: B018 - loads the plugins, for a run that resumes with no lint
-            built = self._built[path] = kind.of(name, self.document(path))
+            document = self.document(path)
+            if kind is Settings:
+                document = settings_view(document, self.environment)
+            elif kind is Schedule:
+                document = schedule_view(document, name[len(path.stem) + 1 :] or None, self.environment)
+            built = self._built[path, name] = kind.of(name, document)
         return built
 
 

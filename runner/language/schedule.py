@@ -15,6 +15,7 @@ from runner.kinds.fields import (
     WORDS,
     KeyPath,
     Role,
+    Schema,
     choice,
     declare,
     is_template,
@@ -25,10 +26,14 @@ from runner.kinds.fields import (
 )
 from runner.kinds.limits import BUDGET, RETRIES, Budget, Retries
 from runner.kinds.target import TARGET, Target
+from runner.language.days_off import DAYS_OFF, DaysOff, without
 from runner.language.file import File
 from runner.language.settings import Settings
 from runner.language.triggers import MaxRuns, On
 from runner.language.validation import Problem
+from runner.language.views import ENTRY_NAME, overrides
+
+_REQUIRING = ("required", "anyOf")
 
 
 class Schedule(File):
@@ -43,6 +48,9 @@ class Schedule(File):
     on: On | None = declare(record(On), "Events that start it, beside or in place of `cron` and `every`.", default=None)
     max_runs: MaxRuns | None = declare(record(MaxRuns), "A limit on events. A webhook needs one.", default=None)
     timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
+    except_: tuple[str | DaysOff, ...] = declare(
+        list_of(DAYS_OFF), "Days with no slot: dates, holidays and calendars.", default=[]
+    )
     inputs: dict[str, Any] = declare(
         mapping_of(ANY), "The workflow's inputs. With `on`, they are templates over `event`.", default={}
     )
@@ -67,6 +75,31 @@ class Schedule(File):
     alert_after_empty: int = declare(
         DURATION, "Alert once runs have been empty for this long. `0s`: never.", default="7d"
     )
+    for_each: dict[str, Any] = declare(
+        ANY, "A schedule `FILE.NAME` for each name, with the fields that it has in place of the file's.", default={}
+    )
+    environments: dict[str, Any] = declare(
+        ANY, "By environment, the fields that it has in place of the schedule's.", default={}
+    )
+
+    @classmethod
+    def schema(cls) -> Schema:
+        schema = super().schema()
+        fields = schema["properties"]
+        own = {key: field for key, field in fields.items() if key not in ("version", "for_each", "environments")}
+        fields["environments"] |= overrides(own, NAME.schema)
+        fields["for_each"] |= overrides(own | {"environments": fields["environments"]}, ENTRY_NAME)
+        fields["for_each"]["minProperties"] = 1
+        return schema
+
+    @classmethod
+    def for_editors(cls, schema: Schema) -> Schema:
+        """With `for_each`, the entries may give what is required."""
+        required = {key: schema[key] for key in _REQUIRING}
+        return {key: schema[key] for key in schema if key not in required} | {
+            "if": {"required": ["for_each"]},
+            "else": required,
+        }
 
     def problems(self) -> Iterator[Problem]:
         if self.cron and self.every:
@@ -107,9 +140,24 @@ class Schedule(File):
         return ZoneInfo(self.timezone) if self.timezone else settings.zone
 
     def timing(self, settings: Settings) -> Timing:
+        timing = self.usual_timing(settings)
+        return without(self.except_, timing, self.zone(settings), self.folder) if self.except_ else timing
+
+    def usual_timing(self, settings: Settings) -> Timing:
+        """With no day left out."""
         if self.every:
             return Every(self.every)
         return Cron(tuple(map(normalise, self.cron or ())), self.zone(settings))
+
+
+class Family(Schedule):
+    """A file with `for_each`, whose entries may give what a schedule requires."""
+
+    workflow: str = declare(WORDS, "The workflow's name.", "workflow", default="")
+
+    @classmethod
+    def schema(cls) -> Schema:
+        return {key: value for key, value in super().schema().items() if key not in _REQUIRING}
 
 
 def named(targets: tuple[Target, ...]) -> list[tuple[str, Target]]:

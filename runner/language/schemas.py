@@ -26,4 +26,5 @@ def schema_text(name: str, registry: Registry) -> str:
         "title": f"Cronograph {name}",
         "description": FILES[name].__doc__,
     }
-    return json.dumps(header | schema_of(FILES[name], registry), indent=2, ensure_ascii=False) + "\n"
+    schema = FILES[name].for_editors(schema_of(FILES[name], registry))
+    return json.dumps(header | schema, indent=2, ensure_ascii=False) + "\n"

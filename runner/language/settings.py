@@ -2,16 +2,19 @@
 
 import functools
 from fnmatch import fnmatchcase
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from runner.core.errors import Refused, suggest
 from runner.kinds.builtin import DEFAULT_PROVIDER
 from runner.kinds.fields import (
+    ANY,
     NAME,
     POSITIVE_DURATION,
     USD,
     WORDS,
     Declared,
+    Schema,
     declare,
     integer,
     list_of,
@@ -23,6 +26,7 @@ from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
 from runner.language.prices import Model
+from runner.language.views import overrides
 
 
 class Price(Declared):
@@ -63,6 +67,16 @@ class Settings(File):
     heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
     concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
     retention: int = declare(POSITIVE_DURATION, "How long a run keeps its outputs and tool calls.", default="30d")
+    environments: dict[str, Any] = declare(
+        ANY, "The names that `--env` takes, each with its own `models`, `policy` and `alert`.", default={}
+    )
+
+    @classmethod
+    def schema(cls) -> Schema:
+        schema = super().schema()
+        fields = schema["properties"]
+        fields["environments"] |= overrides({key: fields[key] for key in ("models", "policy", "alert")}, NAME.schema)
+        return schema
 
     @property
     def zone(self) -> ZoneInfo:

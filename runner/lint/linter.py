@@ -16,8 +16,10 @@ from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint import applying
 from runner.lint.copies import Copies
+from runner.lint.environments import check_everywhere
 from runner.lint.findings import Finding, Violation, located, masked_finding
 from runner.lint.mounting import Mounting
+from runner.lint.schedule_files import ScheduleFiles
 
 if TYPE_CHECKING:
     from runner.language.ceiling import Ceilings
@@ -34,9 +36,14 @@ class Linter:
         self.repo, self.reviewing = repo, reviewing
         self.mounting = Mounting(self.declared)
         self._copies = Copies(self)
+        self._schedules = ScheduleFiles(self, self._form_findings)
         self._forms: dict[Path, tuple[Any, list[Finding]]] = {}
         self._wirings: dict[str, list[Violation]] = {}
         self._findings: dict[str, list[Finding]] = {}
+
+    def under(self, environment: str | None) -> "Linter":
+        repo = self.repo.under(environment)
+        return self if repo is self.repo else Linter(repo, reviewing=self.reviewing)
 
     @functools.cached_property
     def settings(self) -> Settings | None:
@@ -58,7 +65,7 @@ class Linter:
         return workflow if workflow and not self._wiring(workflow) else None
 
     def schedule(self, name: str) -> Schedule | None:
-        return self._form(Schedule, name, self.repo.schedule_path(name))[0]
+        return self._schedules.schedule(name)
 
     def mounted(self, parent: Workflow, name: str) -> Workflow | None:
         mount = mount_at(parent, name)
@@ -84,14 +91,13 @@ class Linter:
         for name in workflows:
             found += self._of_workflow(name)
             found += self._of_case_files(name) if self.reviewing else ()
-        for name in schedules:
-            found += self._check(Schedule, name, repo.schedule_paths[name], self._violations)
+        found += self._schedules.check(schedules, self._violations)
         for path in unread:
             found += located(repo, repo.document(path), [Violation("unused", _UNREAD, "warning")])
         return sorted(set(found))
 
     def check_all(self) -> list[Finding]:
-        return self.check(self.repo.workflow_paths, self.repo.schedule_paths, self.repo.unread_files())
+        return check_everywhere(self, self.repo.workflow_paths, self.repo.schedule_paths, self.repo.unread_files())
 
     def _of_workflow(self, name: str) -> list[Finding]:
         if name not in self._findings:
@@ -128,7 +134,7 @@ class Linter:
             file, document = None, self.repo.document(path)
             if not (findings := self._form_findings(kind, document)):
                 file = self.repo.load(kind, name, path)
-                findings = located(self.repo, document, applying.field_violations(file))
+                findings = located(self.repo, file.document, applying.field_violations(file))
             self._forms[path] = (None if findings else file, findings)
         return self._forms[path]
 

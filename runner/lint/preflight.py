@@ -17,6 +17,7 @@ class LintFailed(CronographError):
 
 def require_clean(repo: Repo, *, workflows: Iterable[str] = (), schedules: Iterable[str] = ()) -> None:
     """Raises if the settings, these files or any that they use have an error. Other files may be broken."""
+    repo.require_environment()
     linter = Linter(repo, reviewing=False)
     needed, schedules = set(workflows), list(schedules)
     for name in needed:

@@ -26,8 +26,11 @@ def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:
         if name not in touched and (workflow := linter.declared(name)) and _reached(linter, workflow, changes):
             touched.add(name)
     touched = reach(touched, users.__getitem__)
-    schedules = _named(repo.root / "schedules", paths, set(repo.schedule_paths))
-    schedules |= {name for name in repo.schedule_paths if (one := linter.schedule(name)) and one.workflow in touched}
+    stems = _named(repo.root / "schedules", paths, set(repo.schedule_files))
+    schedules = {name for stem in stems for name in repo.members(stem)}
+    for each in map(linter.under, [None, *(repo.environments if linter.settings else ())]):
+        known = filter(None, map(each.schedule, repo.schedule_paths))
+        schedules |= {one.name for one in known if one.workflow in touched or changes.reach(one)}
     return touched & repo.workflow_paths.keys(), schedules & repo.schedule_paths.keys()
 
 

@@ -1,8 +1,10 @@
-"""A file is over 1 MB, 1,000 nodes, 50 levels, or 100,000 values with its aliases expanded."""
+"""A file is over 1 MB, 1,000 nodes, 5,000 `for_each` entries, 50 levels, or 100,000 values with its aliases expanded."""
 
 from runner.language.document import Document
 from runner.language.file import File
+from runner.language.schedule import Family
 from runner.language.validation import Problem
+from runner.language.views import MOST_ENTRIES
 from runner.language.workflow import MAX_NODES, Workflow
 from runner.lint.context import Context, Problems
 
@@ -12,6 +14,9 @@ _MAX_EDGES = 20 * MAX_NODES
 
 def check(kind: type[File], document: Document, context: Context) -> Problems:
     """The YAML reader stops at the other limits itself."""
+    if kind is Family and isinstance(entries := document.data["for_each"], dict) and len(entries) > MOST_ENTRIES:
+        message = f"`for_each` has {len(entries):,} entries, and the limit is {MOST_ENTRIES:,}."
+        yield Problem(("for_each",), message, "Split it into several files.", True)
     if kind is not Workflow or not isinstance(document.data, dict):
         return
     nodes, edges = document.data.get("nodes"), document.data.get("edges")

@@ -15,10 +15,10 @@ def check(kind: type[File], document: Document, context: Context) -> Problems:
     problems = list(check_declared(kind, {} if document.data is None else document.data, context.repo.registry))
     yield from problems
     if not problems and isinstance(document.data, dict) and any(quote in document.text for quote in _CURLY):
-        yield from _in_curly_quotes(kind.of("", document))
+        yield from in_curly_quotes(kind.of("", document))
 
 
-def _in_curly_quotes(file: File) -> Problems:
+def in_curly_quotes(file: File) -> Problems:
     """Prose may be. An address, a key or a file's name would keep them, and no other rule reads those."""
     values = [*file.marked["url"], *file.marked["credential"], *((at, text) for at, text, _ in delivered_files(file))]
     for at, text in values:

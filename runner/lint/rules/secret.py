@@ -1,5 +1,6 @@
 """A credential is written out instead of `${NAME}`."""
 
+import functools
 import re
 
 from runner.content.values import strings_in
@@ -17,7 +18,7 @@ _PLACEHOLDERS = {"none", "empty", "not-needed", "ollama", "lm-studio"}  # what s
 def check(file: File, context: Context) -> Problems:
     found = {at for at, text in file.marked["credential"] if _is_written_out(at, text)}
     found |= {at for at, url in file.marked["url"] if _holds_credential(url) or (at[-1] == "notify" and _is_token(url))}
-    if KNOWN_TOKEN.search(file.document.text):
+    if _has_token(file.document.text):
         found |= {at for at, text in strings_in(file.data) if KNOWN_TOKEN.search(text)}
     if "inputs" in file.data and "://" in file.document.text:
         found |= {at for at, text in strings_in(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
@@ -26,6 +27,12 @@ def check(file: File, context: Context) -> Problems:
             "Write ${NAME} and set NAME in the environment or in .env. If this was ever pushed, replace the credential."
         )
         yield Problem(at, "This holds a credential, which everyone who can read the repo would have.", hint)
+
+
+@functools.lru_cache(8)
+def _has_token(text: str) -> bool:
+    """All the entries of a `for_each` have the same text."""
+    return bool(KNOWN_TOKEN.search(text))
 
 
 def _is_written_out(at: KeyPath, text: str) -> bool:
