@@ -17,11 +17,11 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from benchmarks.faults import LONGEST_WAIT, Daemon, read_ledger
+from benchmarks import event_traffic
+from benchmarks.faults import LONGEST_WAIT, SECONDS_BETWEEN_EVENTS, Daemon, is_settled, read_ledger, schedules_past
 from runner.core.times import now, parse_time
 from runner.ledger import deployment, runs
 from runner.ledger.state import State
-from runner.records.run import ACTIVE
 from runner.runs.admission import Live
 from runner.runs.pin import Pin
 from tests.support.models import Answer, serve_model
@@ -33,6 +33,7 @@ CALL_USD = 0.01
 WORKER_TIMEOUT = 6
 SCHEDULES = {f"s{number}": ("queue", "skip")[number % 2] for number in range(8)}
 EVERY = 2
+FAULTS = ["kill", "stop", "restart"]
 BUDGETED, BUDGET_USD = "s0", 0.75
 
 
@@ -84,34 +85,38 @@ def faults(project, server, model, given):
     for name, overlap in SCHEDULES.items():
         budget = {"budget": {"month": BUDGET_USD}} if name == BUDGETED else {}
         project.write(f"schedules/{name}.yaml", {"workflow": "w", "every": f"{EVERY}s", "overlap": overlap, **budget})
+    event_traffic.write_schedules(project, "w")
     project.commit()
-    machines = [Machine(project, project.home / str(number), "") for number in range(3)]
+    machines = [Machine(project, project.home / str(number), event_traffic.LISTEN) for number in range(3)]
     for machine in machines:
         machine.wait_until_started()
     state = State(project.root)
     with state.database.read() as connection:
         start = deployment.get(connection).applied
     end, struck = start + timedelta(seconds=given.slots * EVERY / len(SCHEDULES)), []
-    while now() < end:
-        for fault in dice.sample(["kill", "stop", "restart"], 3):
-            time.sleep(dice.uniform(1, 4))
-            struck.append((fault, now()))
-            strike(fault, dice.choice(machines), server)
-    until(
-        lambda: {run.schedule for run in read_ledger(state) if parse_time(run.due) > end} == set(SCHEDULES),
-        LONGEST_WAIT,
-    )
+    sender = event_traffic.Sender(machines, given.seed, SECONDS_BETWEEN_EVENTS)
+    sender.start()
+    try:
+        while now() < end:
+            for fault in dice.sample(given.faults, len(given.faults)):
+                time.sleep(dice.uniform(1, 4))
+                struck.append((fault, now()))
+                strike(fault, dice.choice(machines), server)
+    finally:
+        sender.stop()
+    until(lambda: schedules_past(state, end) == set(SCHEDULES), LONGEST_WAIT)
     for name in SCHEDULES:
         project.cli("schedules pause", name)
-    until(lambda: not any(run.status in ACTIVE for run in read_ledger(state)), LONGEST_WAIT)
+    until(lambda: is_settled(state), LONGEST_WAIT)
 
     records = read_ledger(state)
-    recorded = Counter((run.schedule, int(parse_time(run.due).timestamp())) for run in records)
+    recorded = Counter((run.schedule, int(parse_time(run.due).timestamp())) for run in records if run.due)
     seconds = range(int(start.timestamp()) + 1, max(second for _, second in recorded) - EVERY * 2)
     slots = {(name, second) for name in SCHEDULES for second in seconds if second % EVERY == 0}
     asked = Counter(re.search(r"of (\w+)", prompt)[1] for prompt in model.prompts)
     billed = sum(asked[run.id] for run in records if run.schedule == BUDGETED) * CALL_USD
-    finishes = Counter((e["schedule"], e["due"]) for machine in machines for e in machine.events("run.finished"))
+    ends = [event for machine in machines for event in machine.events("run.finished")]
+    finishes = Counter((event["schedule"], event["due"]) for event in ends if event["due"])
     moves = [
         parse_time(event["time"]) for machine in machines for event in machine.events("worker.dead") if event["runs"]
     ]
@@ -119,6 +124,7 @@ def faults(project, server, model, given):
     print(f"slots: {len(slots)}; faults: {dict(Counter(fault for fault, _ in struck))}")
     print("records:", dict(Counter(" ".join(filter(None, (run.status, run.reason))) for run in records)))
     print(f"billed under a budget of ${BUDGET_USD}: ${billed:.2f}")
+    print("events:", event_traffic.summary(records, sender))
     if waits:
         print(f"take-overs: {len(waits)}, median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
     return {
@@ -127,6 +133,7 @@ def faults(project, server, model, given):
         "slots doubled": [slot for slot, count in [*recorded.items(), *finishes.items()] if count > 1],
         "calls not on the record": [r.id for r in records if asked[r.id] > len(r.calls) + r.unanswered_calls],
         "budgets exceeded": [BUDGETED] if billed > BUDGET_USD + 1e-9 else [],
+        **event_traffic.broken_promises(records, sender, ends),
     }
 
 
@@ -164,6 +171,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measure", choices=["faults", "throughput"])
     parser.add_argument("--slots", type=int, default=1000)
+    parser.add_argument("--faults", nargs="+", choices=FAULTS, default=FAULTS)
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()

@@ -16,6 +16,7 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from benchmarks import event_traffic
 from runner.core.times import now, parse_time
 from runner.ledger import deployment, listing, records
 from runner.ledger.state import State
@@ -37,6 +38,7 @@ WORKFLOW = """
 """
 SECONDS_BETWEEN_SLOTS = {"skip": 1, "queue": 3, "cancel": 4}
 """A schedule for each overlap policy, named after it."""
+SECONDS_BETWEEN_EVENTS = 1.5
 LONGEST_WAIT = 300
 
 
@@ -73,7 +75,7 @@ class Daemon:
 
     def start(self):
         os.environ["CRONOGRAPH_HOME"] = str(self.home)
-        self.lives.append(self.project.start("daemon --repo", str(self.project.root)))
+        self.lives.append(self.project.start(f"daemon {event_traffic.LISTEN} --repo", str(self.project.root)))
 
     def require_alive(self):
         assert self.lives[-1].poll() is None, f"The daemon ended by itself:\n{self.lives[-1].log()}"
@@ -92,6 +94,7 @@ def write_repo(project, hook):
     for name, seconds in SECONDS_BETWEEN_SLOTS.items():
         schedule = {"workflow": "w", "every": f"{seconds}s", "overlap": name, "retries": {"count": 1, "delay": "1s"}}
         project.write(f"schedules/{name}.yaml", schedule | {"budget": {"day": 1000}, "deliver": [{"webhook": hook}]})
+    event_traffic.write_schedules(project, "w")
     project.commit()
 
 
@@ -119,22 +122,33 @@ def read_ledger(state):
         return records.assemble(connection, listing.find(connection, limit=10**6))
 
 
-def let_it_settle(project, daemons, state, end):
-    def past_the_end():
-        return {run.schedule for run in read_ledger(state) if parse_time(run.due) > end} == set(SECONDS_BETWEEN_SLOTS)
+def schedules_past(state, end):
+    return {run.schedule for run in read_ledger(state) if run.due and parse_time(run.due) > end}
+
+
+def is_settled(state):
+    """Read twice, since a run may end and start its follower between the two questions."""
 
     def unfinished(run):
         return run.status in ACTIVE or any(delivery.status == "pending" for delivery in run.deliveries)
 
+    before = read_ledger(state)
+    return not any(map(unfinished, before)) and event_traffic.all_announced(state) and read_ledger(state) == before
+
+
+def let_it_settle(project, daemons, state, end):
+    def past_the_end():
+        return schedules_past(state, end) == set(SECONDS_BETWEEN_SLOTS)
+
     wait_for(past_the_end, daemons)
     for name in SECONDS_BETWEEN_SLOTS:
         project.cli("schedules pause", name)
-    wait_for(lambda: not any(map(unfinished, read_ledger(state))), daemons)
+    wait_for(lambda: is_settled(state), daemons)
 
 
 def slots_without_a_record(runs, start, end):
     covered = set()
-    for run in runs:
+    for run in filter(lambda run: run.due, runs):
         shared = re.findall(r"\S+Z", " ".join(warning.message for warning in run.warnings if run.reason == "missed"))
         first, last = (int(parse_time(time).timestamp()) for time in shared or [run.due, run.due])
         covered |= {(run.schedule, second) for second in range(first, last + 1)}
@@ -146,7 +160,7 @@ def slots_without_a_record(runs, start, end):
 def slots_run_twice(runs, outside, finishes):
     """By what the model and the log saw, since the ledger's own index allows no second record."""
     strangers = {run for run, _, _ in outside.asked} - {run.id for run in runs if run.status != "skipped"}
-    ends = Counter((event["schedule"], event["due"]) for event in finishes)
+    ends = Counter((event["schedule"], event["due"]) for event in finishes if event["due"])
     return sorted(strangers) + sorted(slot for slot, count in ends.items() if count > 1)
 
 
@@ -177,6 +191,7 @@ def fault_run(folder, kills, seed):
     """Gives what happened, and for each promise the cases that broke it."""
     project, outside, dice = Project(folder), Outside(seed), random.Random(seed)
     daemons = [Daemon(project, project.home)]
+    sender = event_traffic.Sender(daemons, seed, SECONDS_BETWEEN_EVENTS)
     with serve_model() as model, serve({"/hook": outside.webhook}) as site:
         model.answer = outside.model
         os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY="fault-run-key")
@@ -184,12 +199,16 @@ def fault_run(folder, kills, seed):
         try:
             for daemon in daemons:
                 daemon.start()
+            sender.start()
             for _ in range(kills):
                 kill_at_random(daemons, outside, dice)
             outside.failing = False
+            wait_for(lambda: sender.accepted, daemons)
+            sender.stop()
             state, end = State(project.root), now()
             let_it_settle(project, daemons, state, end)
         finally:
+            sender.stop()
             project.stop_processes()
     runs = read_ledger(state)
     with state.database.read() as connection:
@@ -215,7 +234,9 @@ def fault_run(folder, kills, seed):
         "deliveries lost": deliveries_lost(runs, outside),
         "repeats under another key": slots_without_one_key_of_their_own(outside),
     }
-    return happened, broken
+    return happened | event_traffic.summary(runs, sender), broken | event_traffic.broken_promises(
+        runs, sender, finishes
+    )
 
 
 def main():

@@ -1,4 +1,7 @@
-from benchmarks import faults
+import argparse
+import os
+
+from benchmarks import cluster, event_traffic, faults
 from runner.core.times import parse_time
 from runner.records.run import Call, RunRecord
 
@@ -7,6 +10,25 @@ def test_a_few_kills_among_failing_servers_break_no_promise(tmp_path):
     happened, broken = faults.fault_run(tmp_path, kills=3, seed=7)
     assert {promise: cases for promise, cases in broken.items() if cases} == {}
     assert happened["records"]["succeeded"] and happened["webhook requests"]
+    assert happened["webhooks accepted"]
+
+
+def test_a_kill_among_three_daemons_breaks_no_promise(project, postgres_url, model, capsys):
+    os.environ["CRONOGRAPH_DATABASE_URL"] = postgres_url
+    broken = cluster.faults(project, None, model, argparse.Namespace(seed=3, slots=40, faults=["kill"]))
+    assert {promise: cases for promise, cases in broken.items() if cases} == {}
+    assert "'runs after a list': 0" not in capsys.readouterr().out
+
+
+def test_the_checks_on_events_see_a_lost_one_and_a_doubled_one():
+    def run(run_id, schedule, text):
+        times = {"started": "1970-01-01T00:00:01Z", "finished": "1970-01-01T00:00:02Z"}
+        return RunRecord(id=run_id, workflow="w", schedule=schedule, status="succeeded", inputs={"text": text}, **times)
+
+    runs = [run("h", "hook", "one"), run("a", "second", "h"), run("b", "second", "h"), run("c", "third", "a")]
+    accepted, end = {"one": ["h", "other"], "two": ["gone"]}, {"id": "c", "schedule": "third"}
+    assert event_traffic.events_lost(runs, accepted) == ["two", "b", "the last roll-up"]
+    assert event_traffic.events_started_twice(runs, accepted, [end, end]) == ["one", ("second", "h"), "c"]
 
 
 def test_each_check_sees_a_broken_promise():
