@@ -70,7 +70,11 @@ class Live:
         """What all of a schedule's runs start with."""
         schedule = self.repo.schedule(name)
         named = {"workflow": schedule.workflow, "schedule": name, "model": self.model}
-        return named | {"alert": addresses_of(schedule, self.repo.settings), **self.pin.columns()}
+        return named | {
+            "labels": schedule.labels or None,
+            "alert": addresses_of(schedule, self.repo.settings),
+            **self.pin.columns(),
+        }
 
 
 def chosen_model(repo: Repo, model: str | None) -> str | None:
