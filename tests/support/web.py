@@ -84,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:
             self.server.hung_up.set()
 
-    do_GET = do_POST = answer
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
     def handle(self):
         with suppress(ConnectionError):
