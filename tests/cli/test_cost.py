@@ -1,4 +1,8 @@
+import json
+
 import pytest
+
+from tests.support.web import serve
 
 pytestmark = pytest.mark.usefixtures("either_database")
 
@@ -52,3 +56,19 @@ def test_an_unknown_price_is_never_counted_as_nothing(project, spent):
         "Total                5      5,000       2,500  $0.0105 +?",
     ]
     assert "leaves out 2 calls with no known price" in project.last.stderr
+
+
+def test_a_run_keeps_the_labels_that_it_had(project, spent):
+    with serve({"*": ""}) as site:
+        for team in ("api", "data"):
+            fields = {"labels": {"team": team}, "deliver": [{"webhook": site.url}]}
+            project.write("schedules/s.yaml", {"workflow": "w", "every": "1h", **fields})
+            project.cli("schedules trigger s", *project.script({"a": PAID, "b": PAID}))
+    assert [json.loads(request.body)["labels"] for request in site.requests] == [{"team": "api"}, {"team": "data"}]
+    runs = project.runs()
+    assert [run["labels"] for run in runs] == [{"team": "data"}, {"team": "api"}, {}, {}]
+    assert "Labels    team=api" in project.cli("runs show", runs[1]["id"])
+    rows = project.cli("cost --by label:team --json")
+    assert [(row["label:team"], row["cost_usd"]) for row in rows] == [(None, 0.0105), ("api", 0.007), ("data", 0.007)]
+    project.cli("cost --by label:taem")
+    assert "None of these runs has the label 'taem'" in project.said()

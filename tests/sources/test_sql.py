@@ -210,3 +210,12 @@ def test_a_stand_in_is_plain_rows_or_events(project):
     project.write("workflows/w.tests.yaml", cases)
     assert "'soon' is not a time such as 09:15" in project.cli("lint", code=1)
     assert [rule for _, _, rule in project.findings()] == ["schema"]
+
+
+def test_lint_reports_a_parameter_that_params_lacks(project):
+    query = "select ':a', b::text, c[1:n] from t where day = :day and n > :least -- :d"
+    source = {"sql": "${METRICS_URL}", "query": query, "params": {"day": 1, "leest": 2}}
+    nodes = {"rows": {"type": "fetch", "sources": [source]}, "out": {"type": "output"}}
+    project.workflow({"nodes": nodes, "edges": ["rows -> out"]})
+    (finding,) = project.cli("lint --json", code=1)
+    assert (finding["line"], finding["message"]) == (6, "The query uses :least, which is not under `params`.")
