@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+from runner.cli.environment_flag import env_option, with_env_option
+
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # The summaries are here so that --help or a Tab imports no command.
 COMMANDS = {
@@ -29,6 +31,7 @@ COMMANDS = {
     "daemon": "Run the committed schedules.",
     "doctor": "Check keys, models, sources, targets and the database.",
     "copy-state": "Copy the SQLite ledger into PostgreSQL.",
+    "adopt": "Give the ledger to an environment.",
     "schema": "Print a JSON Schema.",
 }
 
@@ -41,7 +44,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name.replace('-', '_')}").command
-        return command
+        return with_env_option(command)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -86,6 +89,7 @@ def _report(error: Exception) -> int:
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("-C", "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False), help="The repo's root.")
+@env_option
 @click.version_option(package_name="cronograph", prog_name="cronograph")
 def cronograph(folder: str | None) -> None:
     """LLM workflows as YAML in git: linted, priced in the pull request, and run on cron."""

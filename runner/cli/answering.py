@@ -14,14 +14,14 @@ node_option = click.option("--node", help="The approval to answer. Default: the 
 
 def answer_here(run_id: str, *, script: Path | None, as_json: bool, **answer: Any) -> NoReturn:
     given = now()  # before the slow imports, so that a draft written meanwhile is not the one answered
-    from runner.cli.options import open_state
+    from runner.cli.options import open_ledger
     from runner.cli.running import run_here
     from runner.runs.manual import answer_and_resume
 
     by = "unknown"
     with contextlib.suppress(OSError, KeyError):
         by = getpass.getuser()
-    state = open_state()
+    state = open_ledger()
     run_here(
         lambda options: answer_and_resume(state, run_id, options, by=by, given=given, **answer),
         script=script,

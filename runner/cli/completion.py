@@ -1,4 +1,4 @@
-"""The names that a shell offers at Tab. Only file names are read, and a fault offers nothing."""
+"""The names that a shell offers at Tab. A fault offers nothing."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -39,4 +39,5 @@ workflows = _offering(lambda: open_repo().workflow_paths)
 tested = _offering(lambda: _having("tests"))
 evaluated = _offering(lambda: _having("eval"))
 schedules = _offering(lambda: open_repo().schedule_paths)
+environments = _offering(lambda: open_repo().environments)
 examples = _offering(_in_gallery)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from runner.core.environment import chosen_environment
 from runner.core.times import now, parse_duration, parse_time
 from runner.language.repo import Repo, find_root
 
@@ -30,14 +31,36 @@ def root(*, needed: bool = True, anywhere: bool = False) -> Path:
     return find_root(Path.cwd(), fallback=Path.cwd() if anywhere or (elsewhere and not needed) else None)
 
 
-def open_repo() -> Repo:
-    return Repo(root())
+def open_repo(*, reviewing: bool = False) -> Repo:
+    """A review does not read `.env`, which a pull request can bring."""
+    folder = root()
+    repo = Repo(folder, chosen_environment(None if reviewing else folder))
+    repo.require_environment()
+    return repo
 
 
-def open_state(*, anywhere: bool = False) -> "State":
+def open_state() -> "State":
+    """For a command that starts runs from the working tree, which must name the ledger's environment."""
+    return _state(claims=True)
+
+
+def open_ledger() -> "State":
+    """For a command on what the ledger already holds, which needs no environment named."""
+    return _state(claims=False)
+
+
+def _state(*, claims: bool) -> "State":
     from runner.ledger.state import State
 
-    return State(root(needed=False, anywhere=anywhere))
+    state = State(root(needed=False), claims=claims)
+    require_declared(Repo(state.root, state.environment))
+    return state
+
+
+def require_declared(repo: Repo) -> None:
+    """Away from any repo, nothing says which environments there are."""
+    if repo.environment and (repo.settings_paths or repo.workflow_paths):
+        repo.require_environment()
 
 
 def time(text: str) -> datetime:

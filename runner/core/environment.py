@@ -16,6 +16,8 @@ from runner.core.errors import CronographError
 P = ParamSpec("P")
 T = TypeVar("T")
 
+ENVIRONMENT_VARIABLE = "CRONOGRAPH_ENV"
+
 _lock = threading.Lock()
 _file = contextvars.ContextVar[Path]("env_file")
 _last_good: dict[Path, dict[str, str]] = {}
@@ -42,6 +44,22 @@ def environment() -> dict[str, str]:
         if (path := _file.get(None)) is None:
             return dict(os.environ)
         return _last_good[path] | {name: value for name, value in os.environ.items() if _exported.get(name) != value}
+
+
+def chosen_environment(root: Path | None) -> str | None:
+    """From the real variable, else from the root's `.env`, of which nothing else is loaded."""
+    with _lock:
+        name = os.environ.get(ENVIRONMENT_VARIABLE)
+        if name == _exported.get(ENVIRONMENT_VARIABLE):
+            name = None
+    # A `.env` that does not name it may be broken without stopping a command that needs no secret.
+    if name is None and root and _mentions(root / ".env", ENVIRONMENT_VARIABLE):
+        name = _read(root / ".env").get(ENVIRONMENT_VARIABLE)
+    return (name or "").strip() or None
+
+
+def _mentions(path: Path, name: str) -> bool:
+    return path.is_file() and os.access(path, os.R_OK) and name.encode() in path.read_bytes().replace(b"\0", b"")
 
 
 def in_this_repo(work: Callable[P, T]) -> Callable[P, T]:

@@ -1,16 +1,19 @@
 """APScheduler, with our own trigger: its `CronTrigger` is not standard cron."""
 
+import contextlib
 import threading
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.jobstores.base import JobLookupError
 from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from runner.core import events
 from runner.core.cron import Timing
+from runner.core.errors import CronographError
 from runner.core.times import now
 
 _LONGEST_PAUSE = timedelta(seconds=5)
@@ -23,7 +26,10 @@ class SlotTrigger(BaseTrigger):  # type: ignore[misc]
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
         # Never a past slot: a firing admits every slot that is due, so one is enough after any pause.
-        return self.timing.after(max(previous_fire_time or now, now))
+        try:
+            return self.timing.after(max(previous_fire_time or now, now))
+        except CronographError:  # a calendar's fault must not stop the other schedules; admission reports it
+            return now + _LATEST_ON_TIME
 
 
 class Clock:
@@ -50,7 +56,8 @@ class Clock:
     def follow(self, timings: Mapping[str, Timing], *, afresh: bool = False) -> None:
         """`afresh` is for after the clock was set, when the times that were worked out no longer hold."""
         for name in self._timings.keys() - timings.keys():
-            self._scheduler.remove_job(name)
+            with contextlib.suppress(JobLookupError):  # one with no slot left has gone by itself
+                self._scheduler.remove_job(name)
         for name, timing in timings.items():
             if afresh or self._timings.get(name) != timing:
                 self._scheduler.add_job(self._fire, SlotTrigger(timing), [name], id=name, replace_existing=True)

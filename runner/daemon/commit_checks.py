@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from runner.core.deadline import Deadline
-from runner.core.errors import CronographError
+from runner.core.errors import CronographError, Refused
 from runner.core.processes import end_process
 from runner.inference import encoder
 from runner.inference.catalog import MODELS
@@ -41,11 +41,13 @@ def check(repo: Repo, stop: threading.Event) -> None:
         require_clean(repo, workflows=repo.workflow_paths, schedules=repo.schedule_paths)
     except LintFailed as error:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
+    except Refused as error:  # it does not declare the environment
+        raise Rejected(error.message, error.hint) from None
     if tested := [name for name in repo.workflow_paths if repo.case_files(name, "tests")]:
         _fetch_models(repo, tested, stop)
         # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
         with tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder:
-            _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), stop)
+            _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), repo.environment, stop)
 
 
 def _fetch_models(repo: Repo, workflows: list[str], stop: threading.Event) -> None:
@@ -60,9 +62,10 @@ def _fetch_models(repo: Repo, workflows: list[str], stop: threading.Event) -> No
             raise CronographError(f"The commit's tests could not be run. {error}") from error
 
 
-def _run_tests(root: Path, stop: threading.Event) -> None:
+def _run_tests(root: Path, environment: str | None, stop: threading.Event) -> None:
     """In a process of their own, so that a commit that is not yet trusted cannot hang or crash the daemon."""
     command = [sys.executable, "-P", "-c", "from cronograph_start import main; main()", "-C", str(root), "test"]
+    command.append(f"--env={environment or ''}")
     give_up = time.monotonic() + TEST_SECONDS
     with subprocess.Popen(
         command,

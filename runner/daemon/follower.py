@@ -15,7 +15,7 @@ from runner.daemon.applied_commit import AppliedCommit
 from runner.git.program import GitError, git
 from runner.git.upstream import Upstream
 from runner.language.repo import Repo
-from runner.ledger import deployment, schedules, snapshots
+from runner.ledger import deployment, ownership, schedules, snapshots
 from runner.ledger.logged import logged_write
 from runner.ledger.state import State
 from runner.outbox.alerts import Alert, raise_alert
@@ -70,11 +70,13 @@ class Follower:
             raise commit_checks.Rejected(fault)
         with self._state.database.read() as connection:
             known = deployment.get(connection)
-        if known and known.commit == commit and known.pin["prefix"] == upstream.prefix:
+        wanted = (commit, upstream.prefix, self._state.environment)
+        if known and known.commit and (known.commit, known.pin["prefix"], known.pin.get("environment")) == wanted:
             with self._state.database.write() as connection:
                 deployment.put(connection, tried_commit=commit, tried=now(), rejection=None)
         else:
             pin = Pin(commit, False, str(upstream.repository), upstream.prefix, committed=True)
+            pin = replace(pin, environment=self._state.environment)
             self._deploy(pin, self._check_out(pin))
         self._current.refresh()
 
@@ -103,6 +105,7 @@ class Follower:
             archive = None
             events.warning("commit.not_stored", commit=pin.commit, error=error.message)
         with self._state.database.write() as connection:
+            ownership.claim(connection, pin.environment)
             if archive:  # so that any daemon can run this commit, even once the remote has lost it
                 pin = replace(pin, snapshot=snapshots.add(connection, archive))
             columns = {key: value for key, value in pin.columns().items() if key != "dirty"}

@@ -28,6 +28,7 @@ from runner.daemon.tasks import Task
 from runner.daemon.worker import Worker
 from runner.git.upstream import Upstream
 from runner.git.worktree import worktree_of
+from runner.ledger import ownership
 from runner.ledger.state import State
 from runner.runs.delays import alert_stalled_runs
 from runner.runs.stopping import fail_overdue
@@ -79,6 +80,8 @@ class Daemon:
 
     def __init__(self, state: State, config: Config, upstream: Upstream, name: str, stop: threading.Event) -> None:
         self.state, self.config, self.name, self.stop = state, config, name, stop
+        with state.database.read() as connection:
+            ownership.require(connection, state.environment)
         self._upstream = upstream
         self.current = AppliedCommit(state)
         self.reporter = FaultReporter(state, self.current.alert_addresses)

@@ -1,6 +1,5 @@
 """The judge is a grader in a workflow of its own, so it is priced, budgeted and validated as any other."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from runner.content.values import Value, as_text
@@ -22,8 +21,8 @@ class Verdict(NamedTuple):
 class _JudgeRepo(Repo):
     """The repo's settings, with the judge as its only workflow."""
 
-    def __init__(self, root: Path, criteria: str) -> None:
-        super().__init__(root)
+    def __init__(self, repo: Repo, criteria: str) -> None:
+        super().__init__(repo.root, repo.environment)
         self._criteria = criteria
 
     def workflow(self, name: str) -> Workflow:
@@ -41,7 +40,7 @@ def judge(
     eval_runner: EvalRunner, repo: Repo, name: str, model: str | None, criteria: str, asked: Value, answer: str
 ) -> Verdict:
     shown = f"The request:\n{as_data(as_text(asked))}\n\nThe candidate:\n{as_data(answer)}"
-    record = eval_runner.run(_JudgeRepo(repo.root, criteria), f"{name}.eval", {"text": shown}, model)
+    record = eval_runner.run(_JudgeRepo(repo, criteria), f"{name}.eval", {"text": shown}, model)
     if record.status != "succeeded":  # with a warning, it may have seen only a part of the answer
         why = record.error.message if record.error else " ".join(warning.message for warning in record.warnings)
         return Verdict(f"The judge gave no verdict. {why}".strip(), record.cost_usd)

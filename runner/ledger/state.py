@@ -5,16 +5,20 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.core.environment import environment
+from runner.core.environment import chosen_environment, environment
 from runner.core.errors import CronographError, Refused
-from runner.ledger import postgres, sqlite_file
+from runner.ledger import ownership, postgres, sqlite_file
 from runner.ledger.database import Database
 from runner.ledger.home import find_home
 
 
 class State:
-    def __init__(self, root: Path, home: Path | None = None) -> None:
-        """`root` is where `.env` is, and where the state folder is unless it is put elsewhere."""
+    def __init__(self, root: Path, home: Path | None = None, *, claims: bool = True) -> None:
+        """`root` is where `.env` is, and where the state folder is unless it is put elsewhere.
+
+        Without `claims`, an unused ledger stays free, and naming no environment stands for the ledger's own.
+        """
+        self.environment, self._claims = chosen_environment(root), claims
         self.root, self.home = root, find_home(root, home)
         self._database_url = environment().get(postgres.VARIABLE, "").strip()
         self.ledger_file = self.home / "ledger.db"
@@ -30,6 +34,24 @@ class State:
 
     @functools.cached_property
     def database(self) -> Database:
+        database = self.open_unchecked()
+        try:
+            with database.read() as connection:
+                unclaimed = (self._claims or self.environment) and ownership.require(connection, self.environment)
+            if unclaimed and self._claims:
+                with database.write() as connection:
+                    ownership.claim(connection, self.environment)
+        except CronographError:
+            database.close()
+            raise
+        return database
+
+    def ledger_environment(self) -> str | None:
+        with self.database.read() as connection:
+            return ownership.owner(connection) or self.environment
+
+    def open_unchecked(self) -> Database:
+        """Whichever environment it belongs to."""
         if not self.shared:
             return self.open_file()
         url = postgres.parse_url(self._database_url)

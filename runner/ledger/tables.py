@@ -276,6 +276,13 @@ deployment = sa.Table(
     sa.Column("alive", Instant),  # when a daemon last wrote; its row in `workers` goes when it stops
 )
 
+environment = sa.Table(
+    "environment",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),  # there is one row, or none
+    sa.Column("name", sa.Text, nullable=False),  # the environment that the ledger belongs to
+)
+
 workers = sa.Table(
     "workers",
     metadata,

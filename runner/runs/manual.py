@@ -126,7 +126,7 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
     if pin.committed or pin.snapshot:
         repo = pin.files(state)
     else:
-        repo = Repo(state.root)
+        repo = Repo(state.root, state.ledger_environment())
         require_clean(repo, workflows=[run.workflow], schedules=[run.schedule] if run.schedule else [])
         if run.schedule and repo.schedule(run.schedule).workflow != run.workflow:
             raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")

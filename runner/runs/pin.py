@@ -32,12 +32,13 @@ class Pin:
     """The id of an archive of its files in the ledger."""
     committed: bool = False
     """Whether its files are the commit's, and not a working tree's."""
+    environment: str | None = None
 
     @classmethod
     def of_working_tree(cls, repo: Repo) -> "Pin":
         if (tree := worktree_of(repo.root)) is None:
-            return cls()
-        return cls(tree.commit, is_dirty(repo.root), str(tree.repository), tree.prefix)
+            return cls(environment=repo.environment)
+        return cls(tree.commit, is_dirty(repo.root), str(tree.repository), tree.prefix, environment=repo.environment)
 
     @classmethod
     def of_run(cls, run: RunRow) -> "Pin":
@@ -48,7 +49,8 @@ class Pin:
         return replace(_PIN.decode(row.pin), commit=row.commit, snapshot=row.snapshot)
 
     def columns(self) -> dict[str, Any]:
-        return {"commit": self.commit, "dirty": self.dirty, "snapshot": self.snapshot, "pin": _PIN.encode(self)}
+        pin = {key: value for key, value in _PIN.encode(self).items() if value or key != "environment"}
+        return {"commit": self.commit, "dirty": self.dirty, "snapshot": self.snapshot, "pin": pin}
 
     def has_the_files_of(self, other: "Pin") -> bool:
         """For certain, wherever the repository is now."""
@@ -74,12 +76,12 @@ class Pin:
             if (folder := state.checkouts / self.checkout_name).is_dir():
                 with contextlib.suppress(OSError):
                     os.utime(folder)  # tidying up spares a checkout that was lately wanted
-                return Repo(folder)
+                return Repo(folder, self.environment)
             if repository := self._repository(state):
-                return Repo(check_out(repository, self.commit, self.prefix, folder))
+                return Repo(check_out(repository, self.commit, self.prefix, folder), self.environment)
         if not (folder := state.checkouts / self._snapshot_id()).is_dir():
             self._unpack(state, folder)
-        return Repo(folder)
+        return Repo(folder, self.environment)
 
     def rebuild(self, state: State) -> bool:
         """Compares the folder that `files` gives with its source. Gives whether it was damaged, and is mended."""
@@ -105,4 +107,4 @@ class Pin:
             unpack(archive, draft)
 
 
-_PIN = Codec(Pin, "repository prefix committed")
+_PIN = Codec(Pin, "repository prefix committed environment")

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from runner.core.environment import chosen_environment
 from runner.core.errors import CronographError, Refused
 from runner.language.repo import Repo, find_root
 from runner.ledger.state import State
@@ -27,7 +28,8 @@ class LoadedWorkflow:
         given = json_inputs(inputs if text is None else {"text": text, **inputs})
         load_environment(self._repo.root)
         # The files are read again, so that what runs is what the record's commit and a resume will say.
-        return run_workflow(self._state, Repo(self._repo.root), self._name, given, Options())
+        repo = Repo(self._repo.root, self._repo.environment)
+        return run_workflow(self._state, repo, self._name, given, Options())
 
     def ask(self, /, text: str | None = None, **inputs: Any) -> str:
         """Run it and give the answer. Raises CronographError if there is none."""
@@ -48,7 +50,8 @@ class LoadedWorkflow:
 def load_workflow(path: str | os.PathLike[str]) -> LoadedWorkflow:
     """From its file or its folder. Raises CronographError if lint rejects it."""
     given = Path(path).resolve()
-    repo = Repo(find_root(given.parent))
+    root = find_root(given.parent)
+    repo = Repo(root, chosen_environment(root))
     for name, (file, *_) in repo.workflow_paths.items():
         if given in (file.resolve(), repo.own_folder(name)):
             require_clean(repo, workflows=[name])

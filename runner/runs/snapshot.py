@@ -12,6 +12,7 @@ from runner.core.files import is_inside
 from runner.language.mounts import family
 from runner.language.paths import references
 from runner.language.repo import SUFFIXES, Repo
+from runner.language.schedule import Schedule
 from runner.language.workflow import Workflow
 
 MAX_BYTES = 200_000_000
@@ -20,7 +21,7 @@ _NEVER = ("__pycache__", "node_modules")
 
 
 def pack(repo: Repo, workflow: Workflow, schedule: str | None, inputs: Mapping[str, Value]) -> bytes:
-    wanted = {*repo.settings_paths, *([repo.schedule_path(schedule)] if schedule else [])}
+    wanted = {*repo.settings_paths, *(_files_of(repo.schedule(schedule)) if schedule else ())}
     for member in family(repo, workflow):
         wanted.update(_used_by(repo, member, inputs))
     return _archive(repo, wanted, f"A run that can wait keeps a copy of its files, and those of {workflow.name!r} are")
@@ -32,7 +33,7 @@ def pack_commit(repo: Repo) -> bytes:
     if sum(path.lstat().st_size for path in wanted) > _WHOLE_BYTES:
         wanted = set(repo.settings_paths)
     schedules = [repo.schedule(name) for name in repo.schedule_paths]
-    wanted.update(schedule.document.path for schedule in schedules)
+    wanted.update(path for schedule in schedules for path in _files_of(schedule))
     for schedule in {(one.workflow, repr(one.inputs)): one for one in schedules}.values():
         for member in family(repo, repo.workflow(schedule.workflow)):
             wanted.update(_used_by(repo, member, schedule.inputs))
@@ -64,6 +65,10 @@ def unpack(archive: bytes, folder: Path) -> None:
             path = Path(files.extract(entry, folder))
             if entry.external_attr >> 16 & 0o100:
                 path.chmod(0o755)
+
+
+def _files_of(schedule: Schedule) -> list[Path]:
+    return [schedule.document.path, *(reference.path for reference in references(schedule))]
 
 
 def _used_by(repo: Repo, workflow: Workflow, inputs: Mapping[str, Value]) -> Iterator[Path]:

@@ -19,7 +19,7 @@ _FIRST_DAY = date(2027, 1, 4)
 
 def run_suite(repo: Repo, name: str) -> Suite:
     """The workflow must have a tests file."""
-    repo = Repo(repo.root)  # a reading of its own, for `retry_at_once` to change
+    repo = Repo(repo.root, repo.environment)  # a reading of its own, for `retry_at_once` to change
     path = repo.relative(repo.case_files(name, "tests")[0])
     try:
         tests = open_case_file(repo, name, Tests)

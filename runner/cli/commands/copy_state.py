@@ -13,7 +13,7 @@ def command(as_json: bool) -> None:
     """
     from runner.runs.copy_state import copy_state
 
-    state = options.open_state()
+    state = options.open_ledger()
     counts = copy_state(state)
     if as_json:
         return say_json(counts)

@@ -31,7 +31,7 @@ def command(by: str, since: datetime | None, month: str | None, form: str | None
     if as_json and form not in (None, "json"):
         raise Refused(f"--json and --format {form} both choose the format.", "Give one of them.")
     start, end = (since, None) if month is None else month_span(month)
-    with options.open_state().database.read() as connection:
+    with options.open_ledger().database.read() as connection:
         rows = spend(connection, by, start, end)
     if as_json or form == "json":
         return say_json(spend_json(rows, by))

@@ -63,7 +63,7 @@ def command(**flags: Any) -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # before the slow imports
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    from runner.cli.options import open_state
+    from runner.cli.options import root
     from runner.core import events
     from runner.core.errors import CronographError
     from runner.daemon.logs import log_as_json
@@ -73,8 +73,10 @@ def command(**flags: Any) -> None:
     try:
         from runner.daemon.main import Config, serve
         from runner.daemon.once import serve_once
+        from runner.ledger.state import State
 
-        state, config = open_state(anywhere=bool(flags["url"])), Config(**flags)
+        # It claims the ledger with its first commit, which says whether there is such an environment.
+        state, config = State(root(needed=False, anywhere=bool(flags["url"])), claims=False), Config(**flags)
         if config.once:
             code = 0 if serve_once(state, config, stop) else 1
         else:

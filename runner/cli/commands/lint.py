@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: bool, strict: bool) -> None:
     """Check workflows, schedules, settings and tests: all of them, or these paths and what depends on them.
 
-    It runs none of the repo's code and uses no network.
+    It checks every environment, runs none of the repo's code and uses no network.
     """
     from runner.cli import options
     from runner.cli.output import tell
     from runner.content.values import plural
+    from runner.core.environment import chosen_environment
     from runner.language.repo import Repo, find_root
+    from runner.lint.environments import check_everywhere
     from runner.lint.linter import Linter
 
     named_root = ctx.find_root().params.get("folder")
-    repo = Repo(find_root(_absolute(paths[0]))) if paths and not named_root else options.open_repo()
+    repo = Repo(find_root(_absolute(paths[0])) if paths and not named_root else options.root())
+    repo.under(chosen_environment(None)).require_environment()
     linter = Linter(repo)
     workflows, schedules = set(repo.workflow_paths), set(repo.schedule_paths)
     unread = repo.unread_files()
@@ -39,7 +42,7 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
         named = [_in_repo(path, linter) for path in paths]
         workflows, schedules = select(linter, named)
         unread = [path for path in unread if not {path, *path.parents}.isdisjoint(named)]
-    findings = linter.check(workflows, schedules, unread)
+    findings = check_everywhere(linter, workflows, schedules, unread)
     form = "json" if as_json else form
     click.echo(importlib.import_module(f"runner.lint.formats.{form}").render(findings, repo), nl=False)
     errors = sum(finding.severity == "error" for finding in findings)

@@ -4,7 +4,7 @@ from typing import get_args
 import click
 
 from runner.cli import completion
-from runner.cli.options import json_option, open_state, script_option
+from runner.cli.options import json_option, open_ledger, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
 from runner.content.values import as_text, dollars, shorten
@@ -21,7 +21,7 @@ def command() -> None:
 
 def _settled() -> Database:
     """With no daemon, nothing else notices that an approval has expired or a run's process has died."""
-    database = open_state().database
+    database = open_ledger().database
     stopping.fail_overdue(database)
     return database
 
@@ -109,7 +109,7 @@ def retry(run_id: str, script: Path | None, as_json: bool) -> None:
     from runner.cli.running import run_here
     from runner.runs.manual import retry_run
 
-    state = open_state()
+    state = open_ledger()
     run_here(lambda options: retry_run(state, run_id, options), script=script, as_json=as_json)
 
 

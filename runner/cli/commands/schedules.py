@@ -30,7 +30,7 @@ def list_schedules(as_json: bool) -> None:
     from runner.ledger import deployment
     from runner.runs.overview import overview
 
-    state = options.open_state()
+    state = options.open_ledger()
     with state.database.read() as connection:
         known = deployment.get(connection)
     rows = overview(state, _files_to_list(state, known))
@@ -41,6 +41,8 @@ def list_schedules(as_json: bool) -> None:
         say(table(heads, [_line(row) for row in rows], right=heads[-1:]))
     else:
         tell("No schedules yet. Each is a file in schedules/.")
+    if environment := state.ledger_environment():
+        say(f"\nThe environment is {environment}.")
     if known and known.commit:
         say(f"\nThe daemon applied {known.commit} at {iso(known.applied)}.")
     if known and known.alive and now() - known.alive > timedelta(minutes=1):
@@ -53,8 +55,9 @@ def _files_to_list(state: "State", known: Any) -> Repo:
     """The working tree. Where there is none, or lint rejects it, the commit that the daemon runs."""
     from runner.runs.pin import Pin
 
+    environment = state.ledger_environment()
     try:
-        repo = options.open_repo()
+        repo = options.open_repo().under(environment)
         require_clean(repo, schedules=repo.schedule_paths)
     except (Refused, LintFailed) as error:
         if not known or not known.commit:
@@ -146,7 +149,7 @@ def resume(name: str) -> None:
 def _set_paused(name: str, *, paused: bool) -> None:
     from runner.ledger import schedules
 
-    state = options.open_state()
+    state = options.open_ledger()
     with state.database.write() as connection:
         if name not in schedules.every(connection):  # a daemon may know it from a remote
             Repo(state.root).schedule_path(name)

@@ -1,4 +1,4 @@
-"""A file is over 1 MB, 1,000 nodes, 5,000 `for_each` entries, 50 levels, or 100,000 values with its aliases expanded."""
+"""A file is over 1 MB, 1,000 nodes, 5,000 entries, 50 levels, or 100,000 values with its aliases expanded."""
 
 from runner.language.document import Document
 from runner.language.file import File
