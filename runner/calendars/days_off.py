@@ -27,6 +27,8 @@ class Calendar:
         """Raises CronographError."""
         try:
             about = path.stat()
+            if not path.is_file():
+                raise _unusable(path.name, "it is not a file")
             if about.st_size > MAX_CALENDAR_BYTES:
                 raise _unusable(path.name, f"it is over {MAX_CALENDAR_BYTES // 10**6} MB")
             return _read(path, about.st_mtime_ns, about.st_size)

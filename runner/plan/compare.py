@@ -1,52 +1,95 @@
 """Makes the plan."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
+from runner.language.paths import references
 from runner.language.repo import Repo
 from runner.plan import access, causes
 from runner.plan.base import Base
 from runner.plan.costs import Costs
 from runner.plan.diffs import edit_of
 from runner.plan.drawing import masked, overlay
+from runner.plan.families import family_totals, replaced_parts
 from runner.plan.fields import source_differences
 from runner.plan.files import Files
 from runner.plan.history import History
 from runner.plan.masking import Mask
-from runner.plan.model import Access, Cause, Difference, Plan, SchedulePlan, Status, WorkflowPlan
+from runner.plan.model import (
+    Access,
+    Cause,
+    Difference,
+    EnvironmentPlan,
+    Plan,
+    SchedulePlan,
+    Status,
+    Total,
+    WorkflowPlan,
+)
 from runner.plan.version import Source, Version
 from runner.render.diagram import Diagram, diagram_of
 
 
 def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
-    comparison = _Comparison(base, repo, history, now)
-    old, new, mask = comparison.old, comparison.new, comparison.mask
-    workflows = tuple(comparison.workflows())
+    earlier = Repo(base.root)
+    names = dict.fromkeys([None, *repo.environments, *earlier.environments])
+    versions = {name: (Version(earlier.under(name)), Version(repo.under(name))) for name in names}
+    # A diff shows the fields of every environment, so the credentials of all are hidden.
+    files = [file for pair in versions.values() for one in pair for file in (*one.files(), *replaced_parts(one))]
+    mask = Mask(files, versions[None][1].linter)
+    comparisons = {
+        name: _Comparison(base, *versions[name], mask, history if name == repo.environment else History(), now)
+        for name in (None, *repo.environments)
+    }
+    comparison = comparisons[repo.environment]
+    comparison.watched = [(one.old, one.new) for one in comparisons.values()]
+    old, new = comparison.old, comparison.new
     errors = (finding for finding in new.linter.check_all() if finding.severity == "error")
     return Plan(
         ref=base.ref,
         commit=base.commit,
         behind_ref=base.behind_ref,
         settings=tuple(source_differences(old.settings_source, new.settings_source, mask)),
-        settings_gains=comparison.gains(access.of_settings(new) - access.of_settings(old)),
-        workflows=workflows,
-        schedules=tuple(comparison.schedules({one.name for one in workflows if one.change != "unchanged"})),
+        settings_gains=comparison.gains(comparison.of_all(lambda version, _: access.of_settings(version), "")),
+        workflows=comparison.workflows,
+        schedules=comparison.schedules,
         month_usd_before=comparison.before.month_usd(),
         month_usd=comparison.after.month_usd(),
         errors=tuple(replace(error, message=mask(error.message), hint=mask(error.hint)) for error in errors),
         notes=tuple(_notes(base, old, history)),
+        environment=repo.environment,
+        families=tuple(family_totals(old, new, comparison.before, comparison.after)),
+        environments=tuple(one.as_environment(name) for name, one in comparisons.items() if name),
     )
 
 
 class _Comparison:
-    def __init__(self, base: Base, repo: Repo, history: History, now: datetime) -> None:
-        self.old, self.new, self.history = Version(Repo(base.root)), Version(repo), history
-        self.before, self.after = Costs(self.old, now), Costs(self.new, now)
-        self.mask = Mask([*self.old.files(), *self.new.files()], self.new.linter)
-        self.files = Files(self.old, self.new, base.touched, self.mask)
+    def __init__(self, base: Base, old: Version, new: Version, mask: Mask, history: History, now: datetime) -> None:
+        self.old, self.new, self.mask, self.history = old, new, mask, history
+        self.before, self.after = Costs(old, now), Costs(new, now)
+        self.files = Files(old, new, base.touched, mask)
+        self._touched = base.touched
+        self.watched = [(old, new)]
+        """A new host, secret or target in any of these is called out."""
 
-    def workflows(self) -> Iterator[WorkflowPlan]:
+    @functools.cached_property
+    def workflows(self) -> tuple[WorkflowPlan, ...]:
+        return tuple(self._workflows())
+
+    @functools.cached_property
+    def schedules(self) -> tuple[SchedulePlan, ...]:
+        return tuple(self._schedules({one.name for one in self.workflows if one.change != "unchanged"}))
+
+    def as_environment(self, name: str) -> EnvironmentPlan:
+        before = self.before.month_usd() if name in self.old.repo.environments else 0.0
+        return EnvironmentPlan(Total(name, len(self.new.schedules), before, self.after.month_usd()), self.schedules)
+
+    def of_all(self, reached: Callable[[Version, str], set[Access]], name: str) -> set[Access]:
+        return {one for old, new in self.watched for one in reached(new, name) - reached(old, name)}
+
+    def _workflows(self) -> Iterator[WorkflowPlan]:
         old, new = self.old, self.new
         names = sorted(old.workflows | new.workflows)
         files = {name: self.files.of(name) if name in new.workflows else {} for name in names}
@@ -63,7 +106,7 @@ class _Comparison:
                 change=_status(old.workflows.get(name), new.workflows.get(name), own[name], reasons),
                 differences=own[name],
                 causes=reasons,
-                gains=self.gains(access.of_workflow(new, name) - access.of_workflow(old, name)),
+                gains=self.gains(self.of_all(access.of_workflow, name)),
                 typical=self.history.workflows.get(name),
                 before=self.before.workflows.get(name),
                 after=self.after.workflows.get(name),
@@ -71,22 +114,27 @@ class _Comparison:
                 dropped_checks=tuple(self._dropped_checks(name)),
             )
 
-    def schedules(self, stirred: set[str]) -> Iterator[SchedulePlan]:
+    def _schedules(self, stirred: set[str]) -> Iterator[SchedulePlan]:
         old, new = self.old, self.new
         for name in sorted(old.schedules | new.schedules):
             was, now = old.schedules.get(name), new.schedules.get(name)
-            own = tuple(source_differences(was, now, self.mask))
+            own = (*source_differences(was, now, self.mask), *self._calendars(now if was else None))
             reasons = self._causes(causes.of_schedule(old, new, name, stirred) if was and now else ())
             yield SchedulePlan(
                 name=name,
                 change=_status(was, now, own, reasons),
                 differences=own,
                 causes=reasons,
-                gains=self.gains(access.of_schedule(new, name) - access.of_schedule(old, name)),
+                gains=self.gains(self.of_all(access.of_schedule, name)),
                 typical=self.history.schedules.get(name),
                 before=self.before.schedules.get(name),
                 after=self.after.schedules.get(name),
             )
+
+    def _calendars(self, source: Source | None) -> Iterator[Difference]:
+        for reference in references(source.file) if source and source.file else ():
+            if (path := self.new.repo.relative(reference.path)) in self._touched:
+                yield Difference("changed", "file", path, note="its days have no slot")
 
     def _diagram(self, name: str, touched: set[str]) -> Diagram | None:
         old, new = self.old.linter.workflow(name), self.new.linter.workflow(name)

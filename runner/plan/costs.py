@@ -1,5 +1,6 @@
 """The ceilings of one version, within every budget that applies."""
 
+import importlib.util
 import itertools
 import math
 from collections import defaultdict
@@ -8,11 +9,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from runner.core.cron import slots
+from runner.core.errors import CronographError
+from runner.core.files import is_inside
 from runner.kinds.limits import Budget
 from runner.language import prices
 from runner.language.ceiling import Ceiling, Ceilings
 from runner.language.event_inputs import inputs_known_ahead
 from runner.language.monthly import schedule_ceiling
+from runner.language.paths import references
 from runner.language.run_counts import EventRuns
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
@@ -34,10 +38,10 @@ class Costs:
         self.workflows = {name: self._of_workflow(name) for name in version.workflows}
         self.schedules = {name: self._of_schedule(version.linter.schedule(name)) for name in version.schedules}
 
-    def month_usd(self) -> float | None:
-        """Of all schedules together. Those of one workflow share its budget, and all share the policy's."""
+    def month_usd(self, names: Iterable[str] | None = None) -> float | None:
+        """Of these schedules together, or of all. Those of one workflow share its budget, and all the policy's."""
         amounts: dict[str, list[float]] = defaultdict(list)
-        for firing in self.schedules.values():
+        for firing in self.schedules.values() if names is None else map(self.schedules.__getitem__, names):
             if firing.month.usd is None:
                 return None
             amounts[firing.workflow or ""].append(firing.month.usd)
@@ -73,7 +77,7 @@ class Costs:
             budgets, events = (self._budget(schedule.workflow), self._policy), self._event_runs.of(schedule)
             capped = schedule_ceiling(schedule, uncapped or Ceiling(), *budgets, events=events)
             when, upcoming = self._timing(schedule)
-        except ValueError:  # lint reports the expression, or the trigger
+        except (ValueError, CronographError):  # lint reports the expression, the trigger or the `except`
             return Firing(schedule.workflow)
         run = _cost(capped.run, uncapped) if uncapped else UNKNOWN
         month = _cost(capped.month, uncapped * capped.runs) if uncapped else UNKNOWN
@@ -85,9 +89,20 @@ class Costs:
         named = schedule.timezone or self._settings.timezone
         if not (is_zone(named) if named else not schedule.cron):
             return Firing.when, ()
+        if not all(is_inside(one.path, self._version.repo.root) for one in references(schedule)):
+            return Firing.when, ()
+        if _lacks_a_library(schedule):
+            return schedule.when(self._settings), ()
         timing, zone = schedule.timing(self._settings), schedule.zone(self._settings)
         upcoming = itertools.islice(slots(timing, self._now), _NEXT_SLOTS)
         return schedule.when(self._settings), tuple(slot.astimezone(zone) for slot in upcoming)
+
+
+def _lacks_a_library(schedule: Schedule) -> bool:
+    """As in the action, which then shows no next slots. No ceiling needs them, as none counts on a day off."""
+    named = [one for one in schedule.except_ if not isinstance(one, str)]
+    needed = {"holidays" for one in named if one.holidays} | {"recurring_ical_events" for one in named if one.calendar}
+    return not all(map(importlib.util.find_spec, needed))
 
 
 def _cost(capped: Ceiling, uncapped: Ceiling) -> Cost:

@@ -18,10 +18,26 @@ from runner.plan.model import Difference, Part
 from runner.plan.version import Source
 
 _SHORT = 60
-_ENTRIES: dict[str, Part] = {"nodes": "node", "tools": "tool", "inputs": "field", "models": "field"}
+_ENTRIES: dict[str, Part] = {
+    "nodes": "node",
+    "tools": "tool",
+    "inputs": "field",
+    "models": "field",
+    "labels": "field",
+    "environments": "field",
+}
 
 
 def source_differences(old: Source | None, new: Source | None, mask: Mask) -> list[Difference]:
+    if old and old.entry and not new:
+        return [Difference("removed", "field", f"for_each.{old.entry}")]
+    if new and new.entry and new.file and not (old and old.file):
+        fields = {key: value for key, value in new.file.data.items() if not key.startswith("x-")}
+        return [text_difference("field", f"for_each.{new.entry}", None, _spelled(fields, flow=False), mask)]
+    if new and new.entry and not new.file and new.entry != next(iter(new.document.data["for_each"])):
+        # The first entry shows the file's text, or each would.
+        same_text = old and old.document.text == new.document.text
+        return [] if same_text else [Difference(edit_of(old, new), "file", new.path, note="lint rejects it")]
     if not new:
         return [Difference("removed", "file", old.path)] if old else []
     if old and old.file and new.file:
@@ -94,6 +110,9 @@ def _entries(
             and isinstance(after, dict)
         ):
             yield from _fields(f"{key}.{name}.", old[name], new[name], before, after, mask)
+        elif key == "environments":  # a name may have nothing after it
+            before, after = ((data[name] or {}) if name in data else None for data in (old_data, new_data))
+            yield from [_value(part, f"{key}.{name}", before, after, mask)] if before != after else ()
         else:
             yield _value(part, f"{key}.{name}" if part == "field" else name, before, after, mask)
 

@@ -103,6 +103,22 @@ class SchedulePlan(Entry):
     after: Firing | None
 
 
+@dataclass(frozen=True)
+class Total:
+    """The monthly ceiling of a family's schedules, or of an environment's."""
+
+    name: str
+    count: int
+    month_usd_before: float | None
+    month_usd: float | None
+
+
+@dataclass(frozen=True)
+class EnvironmentPlan:
+    total: Total
+    schedules: tuple[SchedulePlan, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     ref: str
@@ -118,3 +134,7 @@ class Plan:
     """The ceiling of all schedules together."""
     errors: tuple[Finding, ...]
     notes: tuple[str, ...]
+    environment: str | None = None
+    """The one that all of the above is for."""
+    families: tuple[Total, ...] = ()
+    environments: tuple[EnvironmentPlan, ...] = ()

@@ -21,6 +21,8 @@ class Source:
     path: str
     document: Document
     file: File | None
+    entry: str | None = None
+    """Its name in the file's `for_each`."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ class Version:
             for name, (path, *_) in repo.workflow_paths.items()
         }
         self.schedules = {
-            name: Source(repo.relative(path), repo.document(path), self.linter.schedule(name))
+            name: Source(
+                repo.relative(path), repo.document(path), self.linter.schedule(name), name[len(path.stem) + 1 :] or None
+            )
             for name, (path, *_) in repo.schedule_paths.items()
         }
         path = next(iter(repo.settings_paths), repo.root / "cronograph.yaml")

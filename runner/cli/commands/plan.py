@@ -19,7 +19,7 @@ def command(ref: str, form: str, as_json: bool) -> None:
     from runner.plan.compare import make_plan
     from runner.plan.history import read_history
 
-    repo = options.open_repo()
+    repo = options.open_repo(reviewing=True)
     with checked_out(repo.root, ref) as base:
         # Finding the ledger loads `.env`, which a pull request can bring. So it comes after the last call of git.
         plan = make_plan(base, repo, read_history(repo.root), now())

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from runner.core.times import iso
-from runner.plan.model import Cost, Entry, Firing, Plan
+from runner.plan.model import Cost, Entry, Firing, Plan, SchedulePlan, Total
 from runner.render.mermaid import as_mermaid
 
 _NEVER = Firing(when="Never", runs=0, run=Cost(), month=Cost())
@@ -17,22 +17,34 @@ def render(plan: Plan) -> str:
         | {"diagram": one.diagram and as_mermaid(one.diagram)}
         for one in plan.workflows
     }
-    schedules = {
-        one.name: _entry(one, _firing(one.after or _NEVER), _firing(one.before) if one.before else None)
-        for one in plan.schedules
-    }
     whole = {
         "version": 1,
         "base": {"ref": plan.ref, "commit": plan.commit},
         "max_month_usd": plan.month_usd,
         "before": {"max_month_usd": plan.month_usd_before},
         "workflows": workflows,
-        "schedules": schedules,
+        "schedules": _schedules(plan.schedules),
+        "environment": plan.environment,
+        "families": {one.name: _total(one) for one in plan.families},
+        "environments": {
+            one.total.name: _total(one.total) | {"schedules": _schedules(one.schedules)} for one in plan.environments
+        },
         "settings": {"differences": plan.settings, "gains": plan.settings_gains},
         "errors": plan.errors,
         "notes": plan.notes,
     }
     return json.dumps(whole, indent=2, default=dataclasses.asdict) + "\n"
+
+
+def _schedules(plans: tuple[SchedulePlan, ...]) -> dict[str, Any]:
+    return {
+        one.name: _entry(one, _firing(one.after or _NEVER), _firing(one.before) if one.before else None)
+        for one in plans
+    }
+
+
+def _total(total: Total) -> dict[str, Any]:
+    return {"max_month_usd": total.month_usd, "before": {"max_month_usd": total.month_usd_before}}
 
 
 def _entry(entry: Entry, after: dict[str, Any], before: dict[str, Any] | None) -> dict[str, Any]:

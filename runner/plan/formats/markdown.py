@@ -77,6 +77,7 @@ class _Page:
         plan = self.plan
         yield "## Cronograph plan"
         yield words.headline(plan) + (f" **{_prose(words.monthly(plan))}**" if plan.schedules else "")
+        yield self.bullets([_prose(line) for line in words.totals(plan, self.code)] if plan.schedules else [])
         if self.detail.dropped:
             yield (
                 f"> [!WARNING]\n> This plan is too long for a comment, so {self.detail.dropped}. "
@@ -97,6 +98,9 @@ class _Page:
             yield "### Ceilings"
             yield self.table(words.schedule_table(self.schedules, self.code))
             yield self.table(words.workflow_table(self.workflows, self.code))
+        for title, rows in words.environment_tables(plan, self.code):
+            yield f"### {title}"
+            yield self.table(rows)
 
     def sections(self) -> Iterator[str]:
         if self.plan.settings:

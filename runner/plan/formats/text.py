@@ -16,7 +16,7 @@ def render(plan: Plan) -> str:
     workflows, schedules = words.stirred(plan.workflows), words.stirred(plan.schedules)
     blocks = [[f"{words.against(plan, visible(plan.ref))} ({plan.commit[:7]}): {words.headline(plan)}"]]
     if plan.schedules:
-        blocks[0].append(words.monthly(plan))
+        blocks[0] += [words.monthly(plan), *words.totals(plan, visible)]
     if plan.errors:
         blocks.append(_section(f"Lint finds {plural(len(plan.errors), 'error')}", map(visible, words.errors(plan))))
     if attention := words.attention(plan, visible):
@@ -25,6 +25,7 @@ def render(plan: Plan) -> str:
         blocks.append(_table(words.schedule_table(schedules, visible)))
     if workflows:
         blocks.append(_table(words.workflow_table(workflows, visible)))
+    blocks += [_section(title, _table(rows)) for title, rows in words.environment_tables(plan, visible)]
     if plan.settings:
         blocks.append(_section("Settings: changed", _differences(plan.settings)))
     blocks += [*map(_entry, schedules), *map(_entry, workflows)]

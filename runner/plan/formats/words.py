@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from runner.content.values import dollars, plural
-from runner.plan.model import Cause, Cost, Difference, Entry, Firing, Plan, SchedulePlan, WorkflowPlan
+from runner.plan.model import Cause, Cost, Difference, Entry, Firing, Plan, SchedulePlan, Total, WorkflowPlan
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Entry)
@@ -57,12 +57,46 @@ def monthly(plan: Plan) -> str:
     return f"All schedules together can cost at most {dollars(after)} a month, {trend}."
 
 
+def totals(plan: Plan, quote: Quote) -> Iterator[str]:
+    """Of each family that the change touches, and of each environment."""
+    if plan.environment:
+        yield f"This plan is for the environment {quote(plan.environment)}."
+    touched = {one.name.rpartition(".")[0] for one in stirred(plan.schedules)}
+    for family in (one for one in plan.families if one.name in touched):
+        yield f"The family {quote(family.name)} has {plural(family.count, 'schedule')}: {_total(family)}."
+    for one in plan.environments:
+        yield f"In {quote(one.total.name)}: {_total(one.total)}."
+
+
+def _total(total: Total) -> str:
+    before, after = total.month_usd_before, total.month_usd
+    if after is None:
+        return "an unknown cost a month"
+    if before is None or dollars(before) == dollars(after):
+        return f"at most {dollars(after)} a month"
+    return f"at most {dollars(after)} a month, {'up' if after > before else 'down'} from {dollars(before)}"
+
+
+def environment_tables(plan: Plan, quote: Quote) -> Iterator[tuple[str, list[list[str]]]]:
+    """For each environment, the schedules that change there, if not as the main table says."""
+    shown = {one.name: one for one in plan.schedules}
+
+    def figures(one: SchedulePlan) -> object:
+        return one.change, [firing and (firing.runs, firing.run, firing.month) for firing in (one.before, one.after)]
+
+    for each in plan.environments:
+        if differing := [one for one in stirred(each.schedules) if figures(one) != figures(shown[one.name])]:
+            yield f"In {quote(each.total.name)}", schedule_table(differing, quote)
+
+
 def attention(plan: Plan, quote: Quote) -> list[str]:
     """What can do harm beyond a bad answer, each with where it is."""
     places: dict[tuple[str, str], list[str]] = defaultdict(list)
     for gain in plan.settings_gains:
         places[_ACCESS[gain.kind], gain.name].append("the settings")
-    for entry in (*stirred(plan.workflows), *stirred(plan.schedules)):
+    entries = (*stirred(plan.workflows), *stirred(plan.schedules))
+    # One that is unchanged here may gain something in another environment.
+    for entry in (*entries, *(one for one in (*plan.workflows, *plan.schedules) if one.change == "unchanged")):
         where = f"schedule {quote(entry.name)}" if isinstance(entry, SchedulePlan) else quote(entry.name)
         for gain in entry.gains:
             places[_ACCESS[gain.kind], gain.name].append(where)
