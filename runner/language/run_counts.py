@@ -1,16 +1,17 @@
 """The most runs that events can start, for a schedule's ceiling."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from runner.language.monthly import WINDOW_DAYS, Runs, most_slots
+from runner.language.repo import Repo
 from runner.language.schedule import Schedule
 from runner.language.triggers import Causes
 
 
 class EventRuns:
-    def __init__(self, known: Collection[str], find: Callable[[str], Schedule | None]) -> None:
+    def __init__(self, repo: Repo, find: Callable[[str], Schedule | None]) -> None:
         """`find` gives None for a schedule that is broken."""
-        self._known, self._find = known, find
+        self._repo, self._find = repo, find
         self._totals: dict[str, Runs | None] = {}
 
     def of(self, schedule: Schedule) -> Runs:
@@ -23,7 +24,7 @@ class EventRuns:
                 raise ValueError("a webhook has no `max_runs`")
             return cap
         # It starts no more often than the rarest of those that it waits for.
-        bounds = [self._total(name) for name in Causes.of(schedule, self._known).awaited(self._find)]
+        bounds = [self._total(name) for name in Causes.of(schedule, self._repo).awaited(self._find)]
         bounds += [cap] if cap else []
         return Runs(min(bound.day for bound in bounds), min(bound.month for bound in bounds))
 

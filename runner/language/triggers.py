@@ -1,12 +1,13 @@
 """What starts a schedule, other than the clock."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from runner.kinds.fields import WORDS, Declared, Type, declare, integer, one_or_more, record
 
 if TYPE_CHECKING:
+    from runner.language.repo import Repo
     from runner.language.schedule import Schedule
 
 # A list of one name is not the same as the name, so the two are kept apart.
@@ -38,11 +39,6 @@ class MaxRuns(Declared):
     day: int = declare(integer(1, 100_000), "The most runs that events may start in a calendar day.")
 
 
-def members(name: str, known: Collection[str]) -> list[str]:
-    """The schedule of that name, or else those of the `for_each` family."""
-    return [name] if name in known else [other for other in known if other.startswith(f"{name}.")]
-
-
 @dataclass(frozen=True)
 class Causes:
     """The schedules that one starts after."""
@@ -52,10 +48,10 @@ class Causes:
     """Whether it waits for all of them to end, and not for each answer of one."""
 
     @classmethod
-    def of(cls, schedule: "Schedule", known: Collection[str]) -> "Causes":
+    def of(cls, schedule: "Schedule", repo: "Repo") -> "Causes":
         if not schedule.on or not schedule.on.after:
             return cls()
-        names = tuple(dict.fromkeys(member for name in schedule.on.names for member in members(name, known)))
+        names = tuple(dict.fromkeys(member for name in schedule.on.names for member in repo.members(name)))
         return cls(names, together=names != (schedule.on.after,))
 
     def awaited(self, find: Callable[[str], "Schedule | None"]) -> list[str]:

@@ -70,7 +70,7 @@ def _over_all_schedules(settings: Settings, context: Context) -> Problems:
 def _schedule_totals(settings: Settings, context: Context) -> dict[str, dict[str, float]]:
     ceilings, per_run = context.ceilings, Budget(run=settings.policy.budget.run)
     totals: dict[str, dict[str, float]] = {"day": {}, "month": {}}
-    event_runs = EventRuns(context.repo.schedule_paths, context.schedule)
+    event_runs = EventRuns(context.repo, context.schedule)
     for name in context.repo.schedule_paths:
         schedule = context.schedule(name)
         workflow = context.workflow(schedule.workflow) if schedule else None

@@ -34,7 +34,7 @@ class Costs:
         self._settings = version.settings or Settings()
         self._policy = self._settings.policy.budget
         self._ceilings = Ceilings(self._settings, version.linter.mounted)
-        self._event_runs = EventRuns(version.schedules, version.linter.schedule)
+        self._event_runs = EventRuns(version.repo, version.linter.schedule)
         self.workflows = {name: self._of_workflow(name) for name in version.workflows}
         self.schedules = {name: self._of_schedule(version.linter.schedule(name)) for name in version.schedules}
 

@@ -33,7 +33,7 @@ def _followers_in(repo: Repo) -> Followers:
     found: Followers = defaultdict(dict)
     for name in sorted(repo.schedule_paths):  # the order in which their locks are taken
         if (schedule := repo.schedule(name)).enabled:
-            causes = Causes.of(schedule, repo.schedule_paths)
+            causes = Causes.of(schedule, repo)
             for cause in causes.names:
                 found[cause][name] = causes
     return dict(found)
@@ -43,7 +43,7 @@ def written_to_follow(repo: Repo, name: str) -> list[str]:
     """In a working tree, where any other schedule may be broken."""
     linter, known = Linter(repo, reviewing=False), repo.schedule_paths
     others = (linter.schedule(other) for other, paths in known.items() if "after" in repo.document(paths[0]).text)
-    return [other.name for other in others if other and other.enabled and name in Causes.of(other, known).names]
+    return [other.name for other in others if other and other.enabled and name in Causes.of(other, repo).names]
 
 
 def start_followers(database: Database, live: Live) -> None:

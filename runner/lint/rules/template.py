@@ -21,7 +21,7 @@ def check(file: File, context: Context) -> Problems:
     if isinstance(workflow, Workflow):
         known |= {"inputs": workflow.inputs, "nodes": workflow.nodes}
     if isinstance(file, Schedule) and file.on and not file.on.webhook:
-        causes = Causes.of(file, context.repo.schedule_paths)
+        causes = Causes.of(file, context.repo)
         if causes.names:
             known["event"] = ("runs",) if causes.together else RunRecord.__dataclass_fields__
     leads_to = functools.cache(lambda: _leads_to(file))

@@ -2,7 +2,7 @@
 
 from runner.core.errors import suggest
 from runner.language.schedule import Schedule
-from runner.language.triggers import Causes, On, members
+from runner.language.triggers import Causes, On
 from runner.language.validation import Problem
 from runner.lint.context import Context, Problems
 from runner.lint.rules import secret
@@ -27,11 +27,11 @@ def check(schedule: Schedule, context: Context) -> Problems:
 
 
 def _after(schedule: Schedule, on: On, context: Context) -> Problems:
-    known = context.repo.schedule_paths
+    repo = context.repo
     for place, name in enumerate(on.names):
         at = ("on", "after") if isinstance(on.after, str) else ("on", "after", place)
-        if not (causes := members(name, known)):
-            names = {*known, *(path.stem for paths in known.values() for path in paths)} - {schedule.name}
+        if not (causes := repo.members(name)):
+            names = {*repo.schedule_paths, *repo.schedule_files} - {schedule.name}
             yield Problem(at, f"There is no schedule {name!r}.", suggest(name, sorted(names), "schedules"))
         elif circle := _way_back(schedule.name, causes, context):
             message = f"This leads round in a circle: {' after '.join(circle)}."
@@ -48,7 +48,7 @@ def _way_back(start: str, causes: list[str], context: Context) -> list[str]:
             return way[::-1]
         if (cause := context.schedule(name)) and cause.on and cause.on.names not in expanded:
             expanded.add(cause.on.names)
-            earlier = [one for one in Causes.of(cause, context.repo.schedule_paths).names if one not in follower]
+            earlier = [one for one in Causes.of(cause, context.repo).names if one not in follower]
             follower |= dict.fromkeys(earlier, name)
             pending += earlier
     return []
