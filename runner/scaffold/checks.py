@@ -32,22 +32,34 @@ def add_hook(top: Path, folder: str, origin: Origin | None, changes: Changes) ->
 
 
 def add_job(top: Path, folder: str, origin: Origin | None, changes: Changes) -> None:
-    name = re.sub(r"[^\w.]+", "-", f"cronograph-{folder}").strip("-")
-    path = top / ".github" / "workflows" / f"{name}.yml"
-    # A runner has neither this machine's folders nor its SSH keys.
-    source = f"{origin.url}@{origin.rev}" if origin and origin.url.startswith(("https://", "http://")) else ""
+    path = top / ".github" / "workflows" / f"{job_name(folder)}.yml"
     if origin and origin.github:
         steps = f"- uses: {origin.github}@{origin.rev}\n"
     else:
-        steps = template("job-fetch.yml", source=json.dumps(source), file=path.name)
+        steps = template("job-fetch.yml", source=json.dumps(ci_source(origin)), file=path.name)
     if folder:
         steps += f"  with:\n    root: {json.dumps(folder, ensure_ascii=False)}\n"
     job = template("job.yml") + textwrap.indent(steps, " " * 6)
     write_new({path: job.encode()}, changes)
+    note_missing_source(top, path, changes)
+
+
+def job_name(folder: str) -> str:
+    return re.sub(r"[^\w.]+", "-", f"cronograph-{folder}").strip("-")
+
+
+def ci_source(origin: Origin | None) -> str:
+    """A runner has neither this machine's folders nor its SSH keys."""
+    if origin and origin.url.startswith(("https://", "http://")):
+        return f"{origin.url}@{origin.rev}"
+    return f"https://github.com/{origin.github}@{origin.rev}" if origin and origin.github else ""
+
+
+def note_missing_source(top: Path, path: Path, changes: Changes) -> None:
     lines = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else []
     changes.notes += [
         f"No address is known that CI could fetch Cronograph from. The job fails until you fill in line {number} of "
-        f".github/workflows/{path.name}."
+        f"{path.relative_to(top).as_posix()}."
         for number, line in enumerate(lines, 1)
         if line.strip().startswith('CRONOGRAPH_SOURCE: ""')
     ]

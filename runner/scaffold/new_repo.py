@@ -11,6 +11,8 @@ from runner.git.worktree import worktree_of
 from runner.language.repo import Repo
 from runner.lint.rules.timezone import is_zone
 from runner.scaffold.checks import add_hook, add_job
+from runner.scaffold.github_host import add_host
+from runner.scaffold.gitlab_job import add_gitlab_job
 from runner.scaffold.origin import Origin
 from runner.scaffold.writing import Changes, holds, schema_files, template, write_new
 
@@ -18,7 +20,7 @@ BRIEF = "brief"
 IGNORED = (".cronograph/", ".env")
 
 
-def write_repo(root: Path, origin: Origin | None) -> Changes:
+def write_repo(root: Path, origin: Origin | None, ci: str = "github", host: str | None = None) -> Changes:
     changes, repo, schemas = Changes(), Repo(root), schema_files(root)
     if repo.settings_paths:
         files = {repo.settings_paths[0]: b""}
@@ -35,7 +37,9 @@ def write_repo(root: Path, origin: Origin | None) -> Changes:
     top = git_top(root) or root
     folder = "" if top == root else root.relative_to(top).as_posix()
     add_hook(top, folder, origin, changes)
-    add_job(top, folder, origin, changes)
+    (add_gitlab_job if ci == "gitlab" else add_job)(top, folder, origin, changes)
+    if host:
+        add_host(top, folder, origin, changes)
     return changes
 
 

@@ -19,24 +19,31 @@ from runner.scaffold.origin import installed_origin, named_origin
     metavar="URL[@REV]",
     help="Where the hook and the CI job get Cronograph. Default: where this one was installed from.",
 )
+@click.option(
+    "--ci",
+    type=click.Choice(["github", "gitlab"]),
+    default="github",
+    help="Where changes are checked. Default: github.",
+)
+@click.option("--host", type=click.Choice(["github"]), help="Also write a job that runs the schedules with no server.")
 @click.pass_context
-def command(ctx: click.Context, folder: Path, source: str | None) -> None:
+def command(ctx: click.Context, folder: Path, source: str | None, ci: str, host: str | None) -> None:
     """Write a working repo: settings, a brief with tests and a schedule, the pre-commit hook and the CI job.
 
     It never overwrites a file, so it is safe in a repo that exists.
     """
     root = (Path(ctx.find_root().params.get("folder") or ".") / folder).resolve()
-    changes = write_repo(root, installed_origin() if source is None else named_origin(source))
+    changes = write_repo(root, installed_origin() if source is None else named_origin(source), ci, host)
     say(changes.describe(root))
     say("\nNext:")
-    for line, purpose in _next_steps(root):
+    for line, purpose in _next_steps(root, hosted=bool(host)):
         say(f"  {line:<37} # {purpose}" if purpose else f"  {line}")
     if not find_spec("xllamacpp") and changes.files.get(root / "cronograph.yaml") == "wrote":
         say("\nThe brief needs a model: name a hosted one in cronograph.yaml, or use the embedded one.")
         say(f"That is not installed yet. {install_hint('local')}")
 
 
-def _next_steps(root: Path) -> list[tuple[str, str]]:
+def _next_steps(root: Path, *, hosted: bool) -> list[tuple[str, str]]:
     steps = [] if root == Path.cwd() else [(f"cd {shlex.quote(min(os.path.relpath(root), str(root), key=len))}", "")]
     steps.append(("cronograph lint && cronograph test", "check it, with no model and no network"))
     if BRIEF in Repo(root).schedule_paths:
@@ -49,6 +56,8 @@ def _next_steps(root: Path) -> list[tuple[str, str]]:
         *steps,
         ("pre-commit install", "lint at every commit; pre-commit is a tool of its own"),
         ("git add -A && git commit", ""),
-        ("cronograph daemon", "run the committed schedules"),
+        ("git push", "GitHub then runs the schedules")
+        if hosted
+        else ("cronograph daemon", "run the committed schedules"),
         ("cronograph examples list", "find more workflows to copy"),
     ]
