@@ -9,11 +9,11 @@ from benchmarks.speed.starting import TWO_AGENTS
 
 RUNS, MONTHS, SCHEDULES = 1_000_000, 36, 40
 APART = MONTHS * 30 * 86400 * 10**6 // RUNS  # microseconds
-SCHEDULE = {"workflow": "two", "every": "1h", "deliver": [{"file": "brief.md"}]}
+SCHEDULE = {"workflow": "two", "every": "1h", "labels": {"team": "data"}, "deliver": [{"file": "brief.md"}]}
 COMMANDS = {
     "`runs list`": ["", "--json", "--schedule s7", "--status failed", "--status failed --status succeeded"],
     "`cost`, one month": [
-        f"--since 30d --by {by}" for by in ("schedule", "workflow", "model", "node", "commit", "day")
+        f"--since 30d --by {by}" for by in ("schedule", "workflow", "model", "node", "commit", "day", "label:team")
     ],
 }
 
