@@ -57,7 +57,7 @@ def test_a_replay_has_the_old_reply_or_none(desk, site):
 
 
 def test_an_eval_and_doctor_send_nothing(desk, site):
-    desk.write("workflows/w/eval.yaml", {"cases": [{"name": "a", "contains": ["Ticket"]}]})
+    desk.write("workflows/w/eval.yaml", {"cases": [{"name": "a", "pattern": "Ticket"}]})
     assert desk.cli("eval w --json")["accuracy"] == 1
     assert "DESK_KEY" in desk.cli("doctor")
     assert site.requests == []
