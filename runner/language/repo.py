@@ -13,7 +13,7 @@ from runner.language.document import Document, read_document
 from runner.language.file import File
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
-from runner.language.views import entries_of, has_entries, schedule_view, settings_view
+from runner.language.views import MOST_ENVIRONMENTS, entries_of, has_entries, schedule_view, settings_view
 from runner.language.workflow import Workflow
 from runner.language.yaml_tree import Fault
 
@@ -74,7 +74,7 @@ class Repo:
         """The names that the settings declare, as they are written."""
         data = self.document(self.settings_paths[0]).data if self.settings_paths else None
         named = data.get("environments") if isinstance(data, dict) else None
-        return list(named) if isinstance(named, dict) else []
+        return list(named)[:MOST_ENVIRONMENTS] if isinstance(named, dict) else []  # lint refuses more
 
     def require_environment(self) -> None:
         """Settings that cannot be read are left for lint to explain."""

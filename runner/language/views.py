@@ -9,6 +9,7 @@ from runner.language.document import Document
 from runner.language.yaml_tree import Position
 
 MOST_ENTRIES = 5000
+MOST_ENVIRONMENTS = 20
 ENTRY_NAME = {
     "type": "string",
     "pattern": r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$(?!\n)",
@@ -78,6 +79,7 @@ def _lay_over(view: View, fields: dict[str, Any] | None, at: KeyPath, merging: t
             value = below | value
         elif key in _ONE_OR_THE_OTHER and _ONE_OR_THE_OTHER[key] not in (fields or ()):
             view.data.pop(_ONE_OR_THE_OTHER[key], None)
+            view.origins[_ONE_OR_THE_OTHER[key],] = at
         view.data[key], view.origins[key,] = value, at
 
 

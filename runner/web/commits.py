@@ -11,8 +11,9 @@ from runner.language.ceiling import Ceiling
 from runner.language.document import Document
 from runner.language.monthly import schedule_ceiling
 from runner.language.repo import SUFFIXES
-from runner.language.schedule import Schedule
+from runner.language.schedule import Family, Schedule
 from runner.language.validation import check_declared
+from runner.language.views import entries_of, has_entries, schedule_view
 from runner.language.yaml_tree import Fault, TreeBuilder
 from runner.security.secrets import redact
 from runner.web.site import Site
@@ -31,8 +32,10 @@ def slots_a_day(site: Site, schedule: str, commit: str | None) -> float | None:
         return None
     repository = _repository(site)
     files = _schedule_files(repository, commit, Path(site.live.pin.prefix, "schedules").as_posix())
-    blob = next(filter(None, (files.get(schedule + suffix) for suffix in SUFFIXES)), None)
-    return _slots_a_day(repository, blob) if blob else None
+    for stem, entry in ((schedule, None), schedule.rpartition(".")[::2]):
+        if blob := next(filter(None, (files.get(stem + suffix) for suffix in SUFFIXES)), None):
+            return _slots_a_day(repository, blob, entry, site.live.repo.environment)
+    return None
 
 
 def _repository(site: Site) -> Path:
@@ -60,13 +63,22 @@ def _schedule_files(repository: Path, commit: str, folder: str) -> dict[str, str
 
 
 @functools.lru_cache(maxsize=4096)
-def _slots_a_day(repository: Path, blob: str) -> float | None:
+def _slots_a_day(repository: Path, blob: str, entry: str | None, environment: str | None) -> float | None:
+    whole = _document(repository, blob)
+    if not whole or (entry not in entries_of(whole) if entry else has_entries(whole)):
+        return None
+    try:
+        return schedule_ceiling(Schedule.of("", schedule_view(whole, entry, environment)), Ceiling()).runs / _MONTH_DAYS
+    except ValueError:
+        return None
+
+
+@functools.lru_cache(maxsize=64)
+def _document(repository: Path, blob: str) -> Document | None:
     try:
         text = git(repository, "cat-file", "blob", blob, timeout=5)
-        data = TreeBuilder(text).document().value
-        # A run by hand may have had a working tree that mended the file, and events come at no known rate.
-        if check_declared(Schedule, data, loaded()) or "on" in data:
-            return None
-        return schedule_ceiling(Schedule.of("", Document(Path(), text, data)), Ceiling()).runs / _MONTH_DAYS
-    except (GitError, Fault, yaml.YAMLError, ValueError):
+        whole = Document(Path(), text, TreeBuilder(text).document().value)
+    except (GitError, Fault, yaml.YAMLError):
         return None
+    # A run by hand may have had a working tree that mended it.
+    return None if check_declared(Family if has_entries(whole) else Schedule, whole.data, loaded()) else whole

@@ -42,6 +42,7 @@ def render(request: Request, template: str, /, **values: Any) -> str:
         "user": request.state.name,
         "trusted": request.state.trusted,
         "zone_of": zone_of,
+        "environment": request.app.state.backend.state.environment if request.state.trusted else None,
     }
     return controls_as_spaces(_templates.get_template(template).render(shared | values))
 

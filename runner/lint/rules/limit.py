@@ -4,7 +4,7 @@ from runner.language.document import Document
 from runner.language.file import File
 from runner.language.schedule import Family
 from runner.language.validation import Problem
-from runner.language.views import MOST_ENTRIES
+from runner.language.views import MOST_ENTRIES, MOST_ENVIRONMENTS
 from runner.language.workflow import MAX_NODES, Workflow
 from runner.lint.context import Context, Problems
 
@@ -17,6 +17,10 @@ def check(kind: type[File], document: Document, context: Context) -> Problems:
     if kind is Family and isinstance(entries := document.data["for_each"], dict) and len(entries) > MOST_ENTRIES:
         message = f"`for_each` has {len(entries):,} entries, and the limit is {MOST_ENTRIES:,}."
         yield Problem(("for_each",), message, "Split it into several files.", True)
+    named = document.data.get("environments") if isinstance(document.data, dict) else None
+    if isinstance(named, dict) and len(named) > MOST_ENVIRONMENTS:
+        message = f"The file has {len(named):,} environments, and the limit is {MOST_ENVIRONMENTS}."
+        yield Problem(("environments",), message, "Remove some. For teams, use `for_each`.", True)
     if kind is not Workflow or not isinstance(document.data, dict):
         return
     nodes, edges = document.data.get("nodes"), document.data.get("edges")

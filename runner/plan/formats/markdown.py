@@ -77,7 +77,7 @@ class _Page:
         plan = self.plan
         yield "## Cronograph plan"
         yield words.headline(plan) + (f" **{_prose(words.monthly(plan))}**" if plan.schedules else "")
-        yield self.bullets([_prose(line) for line in words.totals(plan, self.code)] if plan.schedules else [])
+        yield self.bullets(list(words.totals(plan, self.code)) if plan.schedules else [])
         if self.detail.dropped:
             yield (
                 f"> [!WARNING]\n> This plan is too long for a comment, so {self.detail.dropped}. "
