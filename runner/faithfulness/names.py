@@ -105,7 +105,7 @@ class Names:
                 elif language == "de":  # every noun has a capital
                     is_name = len([m for m in unknown if not _opens(m)]) > 1 or written[0] in ("Herr", "Frau", "Dr")
                 else:
-                    is_name = not is_heading and any(not _opens(m) or _opens_as_name(m, len(run)) for m in unknown)
+                    is_name = not is_heading and any(_is_name(match, len(run), language) for match in unknown)
                 if is_name:
                     yield sentence[run[0].start() : run[-1].end()]
 
@@ -167,10 +167,20 @@ def _opens(match: re.Match[str]) -> bool:
     return bool(re.search(r"(?:[:\"(|.!?]| -| ') ?$", before)) or (match.start() <= 4 and not re.search(r"\w", before))
 
 
-def _opens_as_name(match: re.Match[str], length: int) -> bool:
-    """A capital says nothing here, so the word counts only if what follows is what follows a name."""
+def _is_name(match: re.Match[str], length: int, language: str | None) -> bool:
+    """A capital says nothing at the start of a sentence, so there a dictionary and the next word decide."""
     word, after = match[0].lower(), match.string[match.end() : match.end() + 16]
-    if word in _OPENERS or (len(word) > 5 and _ORDINARY_ENDING.search(word)):
+    if not _opens(match):
+        return True
+    if word in _OPENERS:
+        return False
+    looks_ordinary = len(word) > 5 and _ORDINARY_ENDING.search(word)
+    if language == "en":
+        from simplemma import is_known, lemmatize
+
+        if lemmatize(match[0], "en")[0].isupper() and (is_known(word, "en") or not looks_ordinary):
+            return True
+    if looks_ordinary:
         return False
     following = after.removeprefix(" has").split()
     return (length > 1 and after[:1] == " ") or after.startswith("'s ") or bool(following and following[0] in _ACTS)

@@ -6,6 +6,8 @@ from runner.faithfulness.facts import missing_facts
 
 # The source, a summary that it supports, and one that it does not.
 CASES = """
+The firm will mend it. | Engineers will mend it. | Microsoft will mend it.
+The mayor is for the plan. | Voters hear of the plan. | Lund is for the plan.
 It cost 1,200,000 dollars. | It cost $1.2 million. | It cost $1.3 million.
 It cost 1,200,000 dollars. | It cost USD 1.2m. | It cost €1.2 million.
 It cost €4.2bn, or $5bn. | It cost 4,200 million euros. | It cost $4.2 billion.
