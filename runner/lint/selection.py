@@ -7,6 +7,7 @@ from pathlib import Path
 from runner.language.dependencies import Changes
 from runner.language.graph import reach
 from runner.language.mounts import mounts_of, overridden_mounts
+from runner.language.schedule import Schedule
 from runner.language.workflow import Workflow
 from runner.lint.linter import Linter
 
@@ -30,8 +31,15 @@ def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:
     schedules = {name for stem in stems for name in repo.members(stem)}
     for each in map(linter.under, [None, *(repo.environments if linter.settings else ())]):
         known = filter(None, map(each.schedule, repo.schedule_paths))
-        schedules |= {one.name for one in known if one.workflow in touched or changes.reach(one)}
+        schedules |= {
+            one.name for one in known if one.workflow in touched or changes.reach(one) or _follows(one, stems)
+        }
     return touched & repo.workflow_paths.keys(), schedules & repo.schedule_paths.keys()
+
+
+def _follows(schedule: Schedule, stems: set[str]) -> bool:
+    """Whether it starts after one of these files' schedules, which may be gone."""
+    return any(name in stems or name.rpartition(".")[0] in stems for name in (schedule.on.names if schedule.on else ()))
 
 
 def _reached(linter: Linter, workflow: Workflow, changes: Changes) -> bool:

@@ -120,6 +120,7 @@ class _Comparison:
             was, now = old.schedules.get(name), new.schedules.get(name)
             own = (*source_differences(was, now, self.mask), *self._calendars(now if was else None))
             reasons = self._causes(causes.of_schedule(old, new, name, stirred) if was and now else ())
+            reasons += () if own else self._followed(name)
             yield SchedulePlan(
                 name=name,
                 change=_status(was, now, own, reasons),
@@ -130,6 +131,12 @@ class _Comparison:
                 before=self.before.schedules.get(name),
                 after=self.after.schedules.get(name),
             )
+
+    def _followed(self, name: str) -> tuple[Cause, ...]:
+        """The schedules that it starts after, if it can now start more or less often."""
+        before, after = self.before.schedules.get(name), self.after.schedules.get(name)
+        schedule = self.new.linter.schedule(name) if before and after and before.runs != after.runs else None
+        return tuple(Cause("schedule", other) for other in schedule.on.names) if schedule and schedule.on else ()
 
     def _calendars(self, source: Source | None) -> Iterator[Difference]:
         for reference in references(source.file) if source and source.file else ():

@@ -30,7 +30,7 @@ class Difference:
 class Cause:
     """Why something can behave differently though its own files do not."""
 
-    kind: Literal["workflow", "model", "settings", "listing"]
+    kind: Literal["workflow", "model", "settings", "listing", "schedule"]
     name: str
     before: str | None = None
     after: str | None = None

@@ -176,6 +176,8 @@ def backfill(name: str, start: datetime, end: datetime | None, limit: int, scrip
 
     repo, state = options.open_repo(), options.open_state()
     require_clean(repo, schedules=[name])
+    if not repo.schedule(name).timed:
+        raise Refused(f"Only events start {name}, so it has no slots.", "Use `cronograph schedules trigger`.")
     if start > (end := min(end or now(), now())):
         raise Refused(f"--from is after {iso(end)}, where the span ends.", "Only past slots can be backfilled.")
     timing = repo.schedule(name).timing(repo.settings)

@@ -191,6 +191,7 @@ def _cause(cause: Cause, entry: Entry, quote: Quote) -> str:
     name, shift = quote(cause.name), f": {quote(cause.before)} → {quote(cause.after or '')}." if cause.before else "."
     return {
         "workflow": f"It {'runs' if isinstance(entry, SchedulePlan) else 'mounts'} {name}, which this change alters.",
+        "schedule": f"It starts after {name}, and this change alters how often it can.",
         "model": f"Its model {name} changed{shift}",
         "settings": f"The setting {name} changed{shift}",
         "listing": f"Its tool lists the repo's workflows, and the entry for {name} changed.",
