@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.speed.measuring import isolate
 
 # A child's peak memory is never below this process's, so those that import Cronograph here come last.
-PARTS = ("linting", "starting", "fan_out", "daemon", "ledger")
+PARTS = ("linting", "families", "starting", "fan_out", "daemon", "ledger")
 
 
 def main(chosen):

@@ -20,7 +20,12 @@ def check_everywhere(
     found = set(plain.check(workflows, schedules, unread))
     told = {(one.path, one.line, one.column, one.rule, one.message) for one in found}
     only_in: dict[Finding, list[str]] = defaultdict(list)
-    for name, changes in plain.settings.environments.items() if plain.settings else ():
+    declared = plain.settings.environments if plain.settings else {}
+    known = filter(None, map(plain.schedule, plain.repo.schedule_paths if declared else ()))
+    in_schedules = {name for schedule in known for name, fields in schedule.environments.items() if fields}
+    for name, changes in declared.items():
+        if not changes and name not in in_schedules:
+            continue
         for one in linter.under(name).check(workflows if changes else (), schedules):
             if (one.path, one.line, one.column, one.rule, one.message) not in told:
                 only_in[one].append(name)

@@ -43,7 +43,11 @@ class Linter:
 
     def under(self, environment: str | None) -> "Linter":
         repo = self.repo.under(environment)
-        return self if repo is self.repo else Linter(repo, reviewing=self.reviewing)
+        if repo is self.repo:
+            return self
+        other = Linter(repo, reviewing=self.reviewing)
+        other._schedules.of_files = self._schedules.of_files
+        return other
 
     @functools.cached_property
     def settings(self) -> Settings | None:

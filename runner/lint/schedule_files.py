@@ -20,7 +20,8 @@ from runner.lint.rules.schema import in_curly_quotes
 class ScheduleFiles:
     def __init__(self, context: Context, form_findings: Callable[[type[File], Document], list[Finding]]) -> None:
         self._context, self._repo, self._form_findings = context, context.repo, form_findings
-        self._of_files: dict[Path, list[Finding]] = {}
+        self.of_files: dict[Path, list[Finding]] = {}
+        """What is wrong with each file's form, which is the same in every environment."""
         self._of_fields: dict[str, list[Violation]] = {}
 
     def schedule(self, name: str) -> Schedule | None:
@@ -64,10 +65,10 @@ class ScheduleFiles:
                 yield from located(repo, document, [Violation("duplicate-key", problem)])
 
     def _of_file(self, path: Path) -> list[Finding]:
-        if path not in self._of_files:
+        if path not in self.of_files:
             document = self._repo.document(path)
-            self._of_files[path] = self._form_findings(Family if has_entries(document) else Schedule, document)
-        return self._of_files[path]
+            self.of_files[path] = self._form_findings(Family if has_entries(document) else Schedule, document)
+        return self.of_files[path]
 
     def _field_violations(self, name: str) -> list[Violation]:
         if name not in self._of_fields:

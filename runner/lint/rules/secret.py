@@ -18,9 +18,10 @@ _PLACEHOLDERS = {"none", "empty", "not-needed", "ollama", "lm-studio"}  # what s
 def check(file: File, context: Context) -> Problems:
     found = {at for at, text in file.marked["credential"] if _is_written_out(at, text)}
     found |= {at for at, url in file.marked["url"] if _holds_credential(url) or (at[-1] == "notify" and _is_token(url))}
-    if _has_token(file.document.text):
+    has_token, has_url = _worth_a_search(file.document.text)
+    if has_token:
         found |= {at for at, text in strings_in(file.data) if KNOWN_TOKEN.search(text)}
-    if "inputs" in file.data and "://" in file.document.text:
+    if "inputs" in file.data and has_url:
         found |= {at for at, text in strings_in(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
     for at in sorted(found, key=str):
         hint = (
@@ -30,9 +31,9 @@ def check(file: File, context: Context) -> Problems:
 
 
 @functools.lru_cache(8)
-def _has_token(text: str) -> bool:
+def _worth_a_search(text: str) -> tuple[bool, bool]:
     """All the entries of a `for_each` have the same text."""
-    return bool(KNOWN_TOKEN.search(text))
+    return bool(KNOWN_TOKEN.search(text)), "://" in text
 
 
 def _is_written_out(at: KeyPath, text: str) -> bool:
