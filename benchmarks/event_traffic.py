@@ -26,11 +26,11 @@ SCHEDULES = {
 }
 
 
-def write_schedules(project, workflow, names=tuple(SCHEDULES)):
+def write_schedules(project, workflow, names=tuple(SCHEDULES), **fields):
     os.environ["HOOK_KEY"] = secrets.token_hex()
     for name in names:
         retries = {"count": 1, "delay": "1s"}
-        project.write(f"schedules/{name}.yaml", {"workflow": workflow, "retries": retries, **SCHEDULES[name]})
+        project.write(f"schedules/{name}.yaml", {"workflow": workflow, "retries": retries, **SCHEDULES[name], **fields})
 
 
 def post(client, url, key):

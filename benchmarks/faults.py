@@ -94,7 +94,7 @@ def write_repo(project, hook):
     for name, seconds in SECONDS_BETWEEN_SLOTS.items():
         schedule = {"workflow": "w", "every": f"{seconds}s", "overlap": name, "retries": {"count": 1, "delay": "1s"}}
         project.write(f"schedules/{name}.yaml", schedule | {"budget": {"day": 1000}, "deliver": [{"webhook": hook}]})
-    event_traffic.write_schedules(project, "w")
+    event_traffic.write_schedules(project, "w", deliver=[{"webhook": hook}])
     project.commit()
 
 
@@ -182,8 +182,9 @@ def deliveries_lost(runs, outside):
 def slots_without_one_key_of_their_own(outside):
     keys, slots = defaultdict(set), defaultdict(set)
     for payload, key, _ in outside.posted:
-        keys[payload["schedule"], payload["due"]].add(key)
-        slots[key].add((payload["schedule"], payload["due"]))
+        slot = payload["schedule"], payload["due"] or payload["id"]  # an event's run has no slot
+        keys[slot].add(key)
+        slots[key].add(slot)
     return [name for name, found in (keys | slots).items() if len(found) > 1]
 
 
