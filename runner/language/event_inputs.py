@@ -52,7 +52,8 @@ def starting_inputs(
         except RunError as error:
             if event:
                 raise Refused(f"The input {name!r} cannot be made from this event. {error.message}") from None
-            if not (schedule.timed and "default" in workflow.inputs[name]):
+            # With no slots and nothing given, a run on defaults alone is more likely a forgotten event.
+            if not ((schedule.timed or given) and "default" in workflow.inputs[name]):
                 hint = "Give the input a value, or pass an event to `cronograph schedules trigger` with --event FILE."
                 raise Refused(f"The input {name!r} is made from an event, and this run has none.", hint) from None
     complete = complete_inputs(workflow, schedule.fixed_inputs | filled | given)

@@ -27,6 +27,7 @@ def test_an_event_file_fills_the_templates_and_an_input_goes_over_them(project, 
 def test_inputs_alone_stand_in_for_an_event(project, event):
     record = project.cli("schedules trigger s --json --input title=12 --input count=3")
     assert (record["trigger"], record["inputs"]) == ("manual", {"title": "12", "count": 3})
+    assert project.cli("schedules trigger s --json --input title=T")["answer"] == "T x1"
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_what_cannot_run_is_refused_with_the_reason_and_no_run(project, hooks):
 
 def test_run_now_and_the_api_take_inputs_in_place_of_an_event(project, hooks):
     assert "At the next event" in hooks.browser.get("/").text
-    assert 'name="input.text" rows="1" required' in hooks.browser.get("/schedules/s").text
+    assert 'name="input.text"' in hooks.browser.get("/schedules/s").text
     assert hooks.api.post("/api/schedules/s/trigger").status_code == 400
     assert hooks.browser.post("/schedules/s/trigger", data={"input.text": "{{ a }}\r\nb"}).status_code == 303
     assert hooks.api.post("/api/schedules/s/trigger", json={"inputs": {"text": "c"}}).status_code == 202
