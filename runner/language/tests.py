@@ -49,9 +49,9 @@ _TIME = Type({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$", "title"
 _SENT = {"description": "Node to what its model was sent: one text for each call. For an `http` node, its requests."}
 # Spelled out, since importing the record would add a twentieth to every lint. A test holds the two together.
 RECORD_FIELDS = """
-    version id workflow schedule trigger thread inputs attempt due started finished commit dirty status reason answer
-    output outputs decisions calls tool_calls steps memory approvals unanswered_calls cost_usd input_tokens
-    output_tokens warnings error waiting deliveries labels
+    version id workflow schedule trigger thread inputs labels attempt due started finished commit dirty status reason
+    answer output outputs decisions calls tool_calls steps memory approvals unanswered_calls cost_usd input_tokens
+    output_tokens warnings error waiting deliveries
 """.split()  # noqa: SIM905 - as a list it would take a line for each
 _EXPECT = Type(
     {
