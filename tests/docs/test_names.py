@@ -81,7 +81,7 @@ def unknown_word(line):
                 return word
             value = "" if option.is_flag or not words else words.pop(0)
             choices = getattr(option.type, "choices", None)
-            if choices and value.islower() and not set(value.split("|")) <= set(choices):
+            if choices and value.islower() and not set(re.sub(r":\w+", ":NAME", value).split("|")) <= set(choices):
                 return value
         elif isinstance(command, click.Group) and not word.isupper():
             if word not in subcommands(command):
