@@ -156,11 +156,13 @@ def test_a_daemon_that_is_killed_has_its_log_saved_and_its_run_finished_by_the_n
     nodes = {"q": {"type": "input"}, "p": {"type": "python", "call": "die.py:die"}, "o": {"type": "output"}}
     project.workflow({"nodes": nodes, "edges": ["q -> p -> o"]})
     code = f"""
-        import os, pathlib
+        import os, pathlib, sqlite3
         def die(value):
             if not (mark := pathlib.Path({str(tmp_path / "died")!r})).exists():
                 mark.touch()
-                os.kill(os.getpid(), 9)
+                (ledger,) = mark.parent.glob("*/state/ledger.db")
+                ((daemon,),) = sqlite3.connect(ledger).execute("SELECT process FROM workers")
+                os.kill(int(daemon.rpartition(":")[2]), 9)
             return value
     """
     project.write("workflows/die.py", code)
