@@ -47,7 +47,7 @@ def _line(record: RunRecord) -> list[str]:
     why = record.reason or (record.error.kind if record.error else "")
     return [
         record.id,
-        (record.due or record.started or "").replace("T", " ").rstrip("Z"),
+        (record.due or record.started or record.finished or "").replace("T", " ").rstrip("Z"),
         record.workflow,
         record.schedule or "-",
         f"{record.status} ({why})" if why else record.status,
