@@ -91,7 +91,7 @@ def _holidays(code: str, year: int) -> frozenset[date]:
         return frozenset(holidays.country_holidays(country, subdiv=part or None, years=year))
     except NotImplementedError:
         hint = "Install the version that constraints.txt names."
-        raise CronographError(f"Version {holidays.__version__} of `holidays` does not know {code}.", hint) from None
+        raise CronographError(f"The installed version of `holidays` does not know {code}.", hint) from None
 
 
 @functools.lru_cache(64)

@@ -10,7 +10,8 @@ _ITS_OWN = "give this environment a ledger of its own with CRONOGRAPH_HOME or CR
 
 
 def owner(connection: sa.Connection) -> str | None:
-    return connection.scalar(sa.select(tables.environment.c.name))
+    name: str | None = connection.scalar(sa.select(tables.environment.c.name))
+    return name
 
 
 def require(connection: sa.Connection, name: str | None) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from posixpath import dirname
 from typing import Any
 
@@ -33,7 +33,7 @@ def source_differences(old: Source | None, new: Source | None, mask: Mask) -> li
         return [Difference("removed", "field", f"for_each.{old.entry}")]
     if new and new.entry and new.file and not (old and old.file):
         fields = {key: value for key, value in new.file.data.items() if not key.startswith("x-")}
-        return [text_difference("field", f"for_each.{new.entry}", None, _spelled(fields, flow=False), mask)]
+        return [text_difference("field", f"for_each.{new.entry}", None, _spelled(fields, flow=False), _wary(mask))]
     if new and new.entry and not new.file and new.entry != next(iter(new.document.data["for_each"])):
         # The first entry shows the file's text, or each would.
         same_text = old and old.document.text == new.document.text
@@ -112,12 +112,17 @@ def _entries(
             yield from _fields(f"{key}.{name}.", old[name], new[name], before, after, mask)
         elif key == "environments":  # a name may have nothing after it
             before, after = ((data[name] or {}) if name in data else None for data in (old_data, new_data))
-            yield from [_value(part, f"{key}.{name}", before, after, mask)] if before != after else ()
+            yield from [_value(part, f"{key}.{name}", before, after, _wary(mask))] if before != after else ()
         else:
             yield _value(part, f"{key}.{name}" if part == "field" else name, before, after, mask)
 
 
-def _value(part: Part, name: str, before: Any, after: Any, mask: Mask) -> Difference:
+def _wary(mask: Mask) -> Callable[[str], str]:
+    """Lint has not seen the fields of an environment that is misspelt or broken."""
+    return functools.partial(mask, broken=True)
+
+
+def _value(part: Part, name: str, before: Any, after: Any, mask: Callable[[str], str]) -> Difference:
     before, after = (None if value == "" else value for value in (before, after))
     old, new = (None if value is None else _spelled(value, flow=True) for value in (before, after))
     if old == new:  # 5 and "5"

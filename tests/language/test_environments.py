@@ -174,6 +174,16 @@ def test_plan_prices_each_and_hides_the_credentials_of_each(project):
     assert project.cli("plan --base main --env staging --json")["max_month_usd"] == staging["max_month_usd"]
 
 
+def test_plan_hides_a_credential_under_a_misspelt_environment(project):
+    project.commit()
+    project.edit(
+        FILE, "staging: {deliver: [{file: staged.md}]", "stagign: {deliver: [{notify: 'slack://aa/bb/cccccc'}]"
+    )
+    shown = project.cli("plan --base main")
+    assert "environments.stagign" in shown
+    assert "cccccc" not in shown
+
+
 @pytest.mark.long
 def test_the_daemon_runs_a_family_in_its_environment(project):
     entries = "for_each: {a: , b: {except: [{calendar: ../off.ics}]}}"

@@ -3,6 +3,9 @@ import sys
 
 import pytest
 
+from runner.language.repo import Repo
+from runner.runs.snapshot import pack, unpack
+
 FILE = "schedules/s.yaml"
 
 
@@ -68,6 +71,15 @@ def test_a_calendar_with_an_event_that_cannot_be_read_is_refused(project):
 def test_a_schedule_with_every_slot_left_out_has_none(project):
     write(project, "{holidays: NO}", 'cron: "0 8 17 5 *"')
     assert slots(project, "2027-01-01", 1) == []
+
+
+def test_the_copy_of_a_runs_files_holds_the_calendar(project, tmp_path):
+    write(project, "{calendar: ../off.ics}")
+    project.write("off.ics", calendar("DTSTART;VALUE=DATE:20270101"))
+    repo = Repo(project.root)
+    unpack(pack(repo, repo.workflow("w"), "s", {}), tmp_path / "copy")
+    copy = Repo(tmp_path / "copy")
+    assert copy.schedule("s").timing(copy.settings) == repo.schedule("s").timing(repo.settings)
 
 
 def test_backfill_passes_over_a_day_off(project):
