@@ -19,24 +19,26 @@ _WELL_SUPPORTED, _ENOUGH_SHARED_WORDS = 5, 8
 LEAST_COSINE = 0.6
 
 
-class Evidence(NamedTuple):
-    """What speaks for and against two English titles being one story."""
+class _Bar(NamedTuple):
+    """How alike two English titles must be. The more words they share, the less."""
 
-    closeness: float
-    """Their cosine, or else how much of their spelling they share."""
-    shared_words: float
-    """The logarithm of their count."""
+    least: float
+    per_shared_word: float
+    """For the logarithm of their count."""
     shared_number: float
     other_subject: float
 
-    def weighed(self, weights: "Evidence") -> float:
-        return sum(value * weight for value, weight in zip(self, weights, strict=True))
+    def is_met(self, score: float, difference: "_Difference") -> bool:
+        one, other = difference.one, difference.other
+        score += self.per_shared_word * math.log1p(min(difference.shared, _ENOUGH_SHARED_WORDS))
+        score += self.shared_number * bool(one.numbers & other.numbers)
+        score -= self.other_subject * (one.words[0] in difference.ours and other.words[0] in difference.theirs)
+        return score >= self.least
 
 
-# From `benchmarks/merging.py --fit`. The bar is stricter than the pairs ask for, as the word lists were made from them.
-_BY_WORDS, _LEAST_BY_WORDS = Evidence(6.31, 6.11, 1.25, -1.27), 14.05
-# Chosen on the same pairs. Fitted weights do no better.
-_BY_MEANING, _LEAST_BY_MEANING = Evidence(1, 0.23, 0.05, -0.04), 1.04
+# Chosen on the tuning pairs of benchmarks/merging.py.
+_BY_WORDS = _Bar(least=1.3, per_shared_word=0.38, shared_number=0.05, other_subject=0.15)
+_BY_MEANING = _Bar(least=1.04, per_shared_word=0.23, shared_number=0.05, other_subject=0.04)
 
 
 class Title:
@@ -89,54 +91,29 @@ def likeness(one: Title, other: Title, cosine: float | None = None, *, strictly:
 
     `strictly` holds English to the rule for other languages, whose opposites are not known.
     """
-    difference = _compare(one, other, cosine)
-    if difference is None:
-        return 0
-    if not difference.ours and not difference.theirs:
-        return 1
-    if cosine is not None:
-        return cosine if difference.evidence(cosine).weighed(_BY_MEANING) >= _LEAST_BY_MEANING else 0
-    score = 2 * difference.shared / (one.weight + other.weight)
-    if one.english and other.english and not strictly:
-        if difference.evidence(_shared_spelling(one, other)).weighed(_BY_WORDS) >= _LEAST_BY_WORDS:
-            return score
-        if difference.ours and difference.theirs:
-            return 0
-    if difference.blanks or difference.both(lambda word: word.name):
-        return 0
-    is_short = difference.ours and difference.theirs and difference.shared < _LEAST_SHARED_WORDS + 1
-    return score if score >= (_LEAST_LIKENESS_IF_SHORT if is_short else _LEAST_LIKENESS) else 0
-
-
-def evidence_by_words(one: Title, other: Title) -> Evidence | None:
-    """What `likeness` weighs when it has no cosine, to fit the weights on. None if a rule decides."""
-    difference = _compare(one, other, None)
-    if difference and (difference.ours or difference.theirs) and one.english and other.english:
-        return difference.evidence(_shared_spelling(one, other))
-    return None
-
-
-def _compare(one: Title, other: Title, cosine: float | None) -> "_Difference | None":
-    """None if a rule keeps them apart."""
     if cosine is None and 2 * len(one.keys & other.keys) < min(len(one.keys), len(other.keys)):
-        return None
+        return 0
     if cosine is not None and cosine < LEAST_COSINE and one.keys != other.keys:
-        return None
+        return 0
     if not one.words or not other.words or contradict(one, other):
-        return None
+        return 0
     difference = _Difference(one, other)
     if not difference.ours and not difference.theirs:
-        return difference
+        return 1
     if difference.is_decisive() or difference.swaps_names(anywhere=cosine is None):
-        return None
-    return None if cosine is None and difference.shared < _LEAST_SHARED_WORDS else difference
-
-
-def _shared_spelling(one: Title, other: Title) -> float:
-    """The share of the shorter title's runs of three characters that the other has. It needs no word list."""
-    texts = (" ".join(["", *re.findall(r"\w+", title.text.lower()), ""]) for title in (one, other))
-    ours, theirs = ({text[at : at + 3] for at in range(len(text) - 2)} for text in texts)
-    return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+        return 0
+    shared = difference.shared
+    if cosine is not None:
+        return cosine if _BY_MEANING.is_met(cosine, difference) else 0
+    if shared < _LEAST_SHARED_WORDS:
+        return 0
+    score = 2 * shared / (one.weight + other.weight)
+    if one.english and other.english and not strictly and _BY_WORDS.is_met(score, difference):
+        return score
+    if difference.blanks or difference.both(lambda word: word.name):
+        return 0
+    is_short = difference.ours and difference.theirs and shared < _LEAST_SHARED_WORDS + 1
+    return score if score >= (_LEAST_LIKENESS_IF_SHORT if is_short else _LEAST_LIKENESS) else 0
 
 
 class _Difference:
@@ -153,14 +130,6 @@ class _Difference:
         our_gaps, their_gaps = _gaps(one.words, ours), _gaps(other.words, theirs)
         self.blanks = [(words, their_gaps[at]) for at, words in our_gaps.items() if at in their_gaps]
 
-    def evidence(self, closeness: float) -> Evidence:
-        return Evidence(
-            closeness,
-            shared_words=math.log1p(min(self.shared, _ENOUGH_SHARED_WORDS)),
-            shared_number=bool(self.one.numbers & self.other.numbers),
-            other_subject=self.one.words[0] in self.ours and self.other.words[0] in self.theirs,
-        )
-
     def both(self, test: Callable[[Word], bool]) -> bool:
         return any(map(test, self.ours)) and any(map(test, self.theirs))
 
@@ -174,16 +143,12 @@ class _Difference:
         )
 
     def swaps_names(self, *, anywhere: bool) -> bool:
-        """Whether they fill a blank with two names, and that is all that one of them adds.
-
-        With `anywhere`, both may add more, even after the name: "OpenGate router" and "Keyhold server".
-        """
-        end = 1 if anywhere else None
+        """Whether they fill a blank with two names. Unless `anywhere`, that must be all that one of them adds."""
         for ours, theirs in self.blanks:
             # A country may stand for its capital, or for its leader.
             excused = self.shared >= _WELL_SUPPORTED and any(word.country for word in ours + theirs)
             counts = anywhere or ours == self.ours or theirs == self.theirs
-            if counts and not excused and _are_names(ours[:end], self.one) and _are_names(theirs[:end], self.other):
+            if counts and not excused and _are_names(ours, self.one) and _are_names(theirs, self.other):
                 return True
         return False
 
