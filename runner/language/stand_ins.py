@@ -17,10 +17,8 @@ _ITEM_FIELDS = {
 }
 ITEM = {"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}
 EVENT = {**ITEM, "properties": _ITEM_FIELDS | dict.fromkeys(("start", "end", "location"), TEXT.schema)}
-# Which of these an entry must be depends on its source, which only the workflow knows.
-_ITEMS = list_of(
-    Type({"type": "object", "description": "An item with a `title`, an event with a `title` and a `start`, or a row."})
-)
+# Which of these an entry must be depends on its source, which only the workflow knows. An editor still gets hints.
+_ITEMS = list_of(Type({"type": "object", "anyOf": [{"description": "A row of a `sql` source."}, EVENT]}))
 
 
 class Outage(Declared):
