@@ -15,7 +15,9 @@ _UNANNOUNCED = (
 
 def started_by(connection: sa.Connection, schedule: str, key: str) -> str | None:
     """The id of the run that this event already has."""
-    return connection.scalar(sa.select(runs.c.id).where(runs.c.schedule == schedule, runs.c.event_key == key))
+    query = sa.select(runs.c.id).where(runs.c.schedule == schedule, runs.c.event_key == key)
+    run_id: str | None = connection.scalar(query)
+    return run_id
 
 
 def count_since(connection: sa.Connection, schedule: str, start: datetime) -> int:

@@ -161,7 +161,7 @@ class _Admission:
     ) -> None:
         self.connection, self.repo, self.moment, self.budget_stop = connection, live.repo, moment, budget_stop
         self.schedule = live.repo.schedule(name)
-        self.columns = live.without_inputs(name) | {"trigger": "schedule"}
+        self.columns: dict[str, Any] = live.without_inputs(name) | {"trigger": "schedule"}
         self.unfit: Refused | None = None
         try:
             self.columns |= live.columns(name)
