@@ -55,6 +55,8 @@ class RunError(CronographError):
         self.transient = transient
         self.retry_after = retry_after
         self.node: str | None = None
+        self.counted: int | None = None
+        """Set if whoever raised it counts the retries: the failures to wait for before the next try."""
 
 
 def install_hint(extra: str) -> str:

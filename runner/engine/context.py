@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from runner.content.values import Value
 from runner.core.deadline import Deadline
+from runner.engine.outages import Outages
 from runner.engine.services import Services
 from runner.engine.withholding import Withholder, guards_ahead
 from runner.kinds.node import Node
@@ -20,14 +21,26 @@ from runner.language.templates import NotRun, render_text
 from runner.language.workflow import Workflow
 from runner.records.budgets import Limit
 from runner.records.run import ToolCall
-from runner.records.steps import Outcome, Step
+from runner.records.steps import Fallback, Outcome, Step
 from runner.security.personal_data import map_texts
 
 if TYPE_CHECKING:
     from runner.engine.script import Script
 
 # The parts of a step whose shape is ours, and whose strings may quote a run's data.
-_QUOTING = ("kept", "note", "verdict", "asked", "remember", "memory", "planned", "fetched", "branch_error", "warnings")
+_QUOTING = (
+    "kept",
+    "note",
+    "verdict",
+    "asked",
+    "remember",
+    "memory",
+    "planned",
+    "fetched",
+    "branch_error",
+    "warnings",
+    "fallbacks",
+)
 
 
 class Stopped(Exception):
@@ -71,6 +84,7 @@ class Run:
     """Likewise, the nodes that text from outside sources can come to."""
     task_names: dict[str, dict[int, str]] = field(default_factory=dict)
     """For each fan-out that leads to a request, what its tasks are known by in every attempt."""
+    outages: Outages = field(default_factory=Outages)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def add(self, step: Step) -> None:
@@ -170,6 +184,7 @@ class Visit:
     """This node's step on the loop's last lap."""
     deadline: Deadline
     warnings: list[str] = field(default_factory=list)
+    fallbacks: list[Fallback] = field(default_factory=list)
     last_decision: str | None = None
     """A decision to record although the node fails."""
     calls: int = 0

@@ -77,6 +77,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
         noted_by=noted_by,
         lacked=run.may_block and lacks_text(last.value),
         warnings=last.warnings,
+        fallbacks=last.fallbacks,
         failed=error is not None,
         started=started,
         seconds=round(time.time() - started, 3),

@@ -1,6 +1,5 @@
 """A node's `timeout` and `retries`, and the failures that no node may pass over."""
 
-import itertools
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -17,15 +16,21 @@ _LONGEST_RETRY_SECONDS = 60
 
 def with_retries(node: Node, scope: Scope, attempt: Callable[[Deadline], T]) -> T:
     first = _FIRST_RETRY_SECONDS if node.retries.delay is None else node.retries.delay
-    for failures in itertools.count(1):
+    uncounted = 0
+    while True:
         try:
             return attempt(scope.deadline.within(node.timeout, "The node"))
         except RunError as error:
+            # A model with fallbacks has retries of its own. Cleared, so that a mount above counts for itself.
+            failures, error.counted = error.counted, None
+            if failures is None:
+                failures = uncounted = uncounted + 1
             if not error.transient or failures > node.retries.count or not scope.deadline.remaining:
                 raise
+            if not failures:
+                continue
             wait = max(backoff(failures, first, _LONGEST_RETRY_SECONDS), min(error.retry_after, _LONGEST_RETRY_SECONDS))
         scope.deadline.cancelled.wait(min(wait, scope.deadline.remaining))
-    raise AssertionError("the count never ends")
 
 
 def ends_the_run(error: RunError, scope: Scope) -> bool:

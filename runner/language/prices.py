@@ -20,6 +20,15 @@ class Usage:
 
 
 @dataclass(frozen=True)
+class RateLimit:
+    """What all the calls through an alias may use in a minute."""
+
+    alias: str
+    requests: int | None
+    tokens: int | None
+
+
+@dataclass(frozen=True)
 class Model:
     provider: str
     name: str
@@ -28,6 +37,7 @@ class Model:
     """As the file spells it: a `${NAME}` reference."""
     price: tuple[float, float] | None = None
     """USD per million input and output tokens, in place of the published price."""
+    rates: tuple[RateLimit, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}" if self.name else self.provider

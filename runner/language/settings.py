@@ -2,7 +2,7 @@
 
 import functools
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from runner.core.errors import Refused, suggest
@@ -25,13 +25,22 @@ from runner.kinds.limits import BUDGET, Budget
 from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
-from runner.language.prices import Model
+from runner.language.prices import Model, RateLimit
 from runner.language.views import overrides
+
+MOST_FALLBACKS = 10
 
 
 class Price(Declared):
     input: float = declare(USD, "USD per million input tokens.")
     output: float = declare(USD, "USD per million output tokens.")
+
+
+class Rate(Declared):
+    constraints: ClassVar = {"minProperties": 1}
+
+    requests: int | None = declare(integer(1, 10**9), "The most calls in a minute.", default=None)
+    tokens: int | None = declare(integer(1, 10**9), "The most input and output tokens in a minute.", default=None)
 
 
 class Alias(Declared):
@@ -41,6 +50,10 @@ class Alias(Declared):
         WORDS, "`${NAME}`. Default: the provider's usual variable.", "credential", default=None
     )
     price: Price | None = declare(record(Price), "In place of the published price.", default=None)
+    fallback: tuple[str, ...] = declare(
+        list_of(WORDS), "The models to call, in order, when this one is down or refuses its key.", "model", default=[]
+    )
+    rate: Rate | None = declare(record(Rate), "Calls wait to keep within it, over all runs.", default=None)
 
 
 class Policy(Declared):
@@ -86,13 +99,40 @@ class Settings(File):
     def _providers(self) -> Kinds:
         return Registry(self.plugins).kinds("providers")
 
-    def model(self, name: str | None) -> Model:
-        """Follow aliases to a model. Raises Refused if there is none."""
-        name = name or "default"
+    def ladder(self, name: str | None) -> tuple[Model, ...]:
+        """The model and then its fallbacks, each followed by its own, and none twice. Raises Refused."""
+        models: dict[Model, None] = {}
+        done: set[str] = set()
+
+        def add(name: str, path: tuple[str, ...]) -> None:
+            if name in path:
+                circle = " -> ".join((*path[path.index(name) :], name))
+                raise Refused(f"The fallbacks of {name!r} lead back to it: {circle}.", "Take one of them out.")
+            if name in done:
+                return
+            models[self.model(name)] = None
+            if max(len(models) - 1, len(path)) > MOST_FALLBACKS:
+                message = f"{path[0]!r} has more than {MOST_FALLBACKS} fallbacks, with those of its fallbacks."
+                raise Refused(message, "Take some out.")
+            for alias in self._follow(name)[1].values():
+                for fallback in alias.fallback:
+                    add(fallback, (*path, name))
+            done.add(name)
+
+        add(name or "default", ())
+        return tuple(models)
+
+    def _follow(self, name: str) -> tuple[str, dict[str, Alias]]:
+        """The name that aliases lead to, and the aliases on the way."""
         chain: dict[str, Alias] = {}
         while name in self.models and name not in chain:
             chain[name] = self.models[name]
             name = chain[name].model
+        return name, chain
+
+    def model(self, name: str | None) -> Model:
+        """Follow aliases to a model. Raises Refused if there is none."""
+        name, chain = self._follow(name or "default")
         if name == "default" and name not in chain:
             name = DEFAULT_PROVIDER
         provider, _, model = name.partition(":")
@@ -111,4 +151,5 @@ class Settings(File):
             base_url=next((alias.base_url for alias in chain.values() if alias.base_url), None),
             api_key=next((alias.api_key for alias in chain.values() if alias.api_key), None),
             price=(price.input, price.output) if price else None,
+            rates=tuple(RateLimit(key, one.rate.requests, one.rate.tokens) for key, one in chain.items() if one.rate),
         )

@@ -27,7 +27,7 @@ STEP = Codec(
     Step,
     """port value tasks decisions kept note verdict asked remember memory planned dropped merged passed_over fetched
     trouble quotes key node kind scope position shown origin received noted_by lacked warnings failed redo started
-    seconds""",
+    seconds fallbacks""",
     trouble="branch_error",
 )
 TOOL_CALL = Codec(ToolCall, "node tool args result failed seconds")

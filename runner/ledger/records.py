@@ -88,7 +88,20 @@ def latest_outputs(steps: list[Step]) -> dict[str, Value]:
 
 
 def warnings_of(steps: list[Step]) -> list[Notice]:
-    return [Notice(step.node, message) for step in _in_order(steps) for message in step.warnings]
+    steps = _in_order(steps)
+    return _fallback_warning(steps) + [Notice(step.node, message) for step in steps for message in step.warnings]
+
+
+def _fallback_warning(steps: list[Step]) -> list[Notice]:
+    """One for the run, at the first node that had a fallback."""
+    if not (used := [(step.node, fallback) for step in steps for fallback in step.fallbacks]):
+        return []
+    answered = " and ".join(dict.fromkeys(fallback["model"] for _, fallback in used))
+    reasons: dict[str, str] = {}
+    for _, fallback in used:
+        for model, reason in fallback["failed"]:
+            reasons.setdefault(model, reason)
+    return [Notice(used[0][0], f"The run fell back to {answered}. {' '.join(reasons.values())}")]
 
 
 def _decisions(steps: list[Step]) -> dict[str, list[str]]:

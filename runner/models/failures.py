@@ -28,6 +28,15 @@ _LASTING = {
 }
 _NO_CAPACITY = 498  # Groq's own status
 _LOST = ("Connection", "NetworkError", "RemoteProtocolError")
+_NO_SUCH_MODEL = (
+    r"model.not.found|(invalid|unknown|unsupported).model|not a valid model|model.identifier.is.invalid"
+    r"|model.{0,100}(does not exist|not found|decommissioned)"
+)
+_FILTERED = "moderation|flagged|content.(filter|policy|management)"
+
+
+class Unavailable(RunError):
+    """The model cannot be called at all, as when it has no key."""
 
 
 class CallFailed(RunError):
@@ -35,6 +44,16 @@ class CallFailed(RunError):
     details = ""
     """All that the provider said, in lower case. Only for matching, since it is not redacted."""
     maybe_billed = False
+
+    @property
+    def unavailable(self) -> bool:
+        """Whether the key, the quota, the name or the server is at fault, and not what was asked."""
+        if self.status is None or self.status >= 500:
+            return True
+        if re.search(_FILTERED, self.details):
+            return False
+        refused = self.status in (401, 402, 403, 404, 410, 429) or self.hint in (_NO_CREDIT, _HINTS[401])
+        return refused or bool(re.search(_NO_SUCH_MODEL, self.details))
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
@@ -19,12 +19,13 @@ from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
 from runner.language.prices import Model, Usage
-from runner.models import clients, tokens
+from runner.models import clients, fallback, tokens
 from runner.models.connections import call_trace
-from runner.models.failures import CallFailed, explain
+from runner.models.failures import CallFailed, Unavailable, explain
 from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
 from runner.net.http import Trace, closing_connections
 from runner.records.run import Call
+from runner.records.steps import Fallback
 
 _POLL_SECONDS = 0.05
 _one_at_a_time = threading.Lock()
@@ -41,6 +42,10 @@ class _Request:
     access: clients.Access | None
     """None when a script answers."""
     max_tokens: int
+    cut_to: int | None = None
+    """The limit, if the input had to be cut to it."""
+    fallback: Fallback | None = None
+    """Set if the model is not the first choice. It is stored with the reply."""
 
 
 def call_model(
@@ -52,19 +57,40 @@ def call_model(
     schema: Schema | None = None,
 ) -> AIMessage:
     """`schema` asks the provider for JSON of that shape. Whoever passes it must still validate the reply."""
-    key = visit.next_call_key()
-    request = _prepare(visit, node, messages, tools, schema)
-    if stored := visit.run.services.meter.reply(key):
-        reply = messages_from_dict([stored])[0]
-        assert isinstance(reply, AIMessage)
-    else:
+    key, ladder = visit.next_call_key(), ladder_of(visit, node)
+
+    def prepare(model: Model, instead: Fallback | None, *, connect: bool = True) -> _Request:
+        sent = fallback.readable_by(model, messages) if len(ladder) > 1 else messages
+        return replace(_prepare(visit, node, model, sent, tools, schema, connect=connect), fallback=instead)
+
+    def ask(model: Model, instead: Fallback | None) -> tuple[_Request, AIMessage]:
+        """One call to one model. What it raises decides whether that model is tried again, or the next one."""
+        request = prepare(model, instead)
         with _turn(visit, request):
             reply = _pay_for(visit, key, request)
+        if reason := breakdown_of(reply):
+            raise RunError("model", f"{model} broke off its reply, with the reason {reason!r}.", transient=True)
+        return request, reply
+
+    if stored := visit.run.services.meter.reply(key):
+        reply, instead = messages_from_dict([stored])[0], stored.get("fallback")
+        assert isinstance(reply, AIMessage)
+        model = next((one for one in ladder[1:] if instead and str(one) == instead["model"]), ladder[0])
+        try:
+            request = prepare(model, instead)
+        except Unavailable:  # a reply that is paid for needs no key
+            request = prepare(model, instead, connect=False)
+    else:
+        request, reply = fallback.first_to_answer(visit, ladder, ask)
+    if request.fallback and request.fallback not in visit.fallbacks:
+        visit.fallbacks.append(request.fallback)
     if request.access and not request.model.free:
         for warning in billing_warnings(reply, request.model, node.max_input_tokens, request.max_tokens):
             visit.warn(warning)
-    if reason := breakdown_of(reply):
-        raise RunError("model", f"{request.model} broke off its reply, with the reason {reason!r}.", transient=True)
+    if request.cut_to:
+        visit.warn(f"The input was cut to fit {request.cut_to:,} tokens. Raise `max_input_tokens`.")
+    if len(ladder) > 1:
+        fallback.sign(reply, request.model)
     stop = stop_of(reply)
     if stop == "filtered":
         raise RunError("model", f"{request.model} refused to answer, or its reply was filtered.")
@@ -76,19 +102,31 @@ def call_model(
     return reply
 
 
-def model_of(visit: Visit, node: ModelNode) -> Model:
+def ladder_of(visit: Visit, node: ModelNode) -> tuple[Model, ...]:
     try:
-        return visit.run.repo.settings.model(visit.run.model or node.model or visit.scope.workflow.model)
+        return visit.run.repo.settings.ladder(visit.run.model or node.model or visit.scope.workflow.model)
     except Refused as error:
         raise RunError("model", error.message, error.hint) from error
 
 
+def model_of(visit: Visit, node: ModelNode) -> Model:
+    """The one that the next call goes to."""
+    ladder = ladder_of(visit, node)
+    return visit.run.outages.choose(visit.key, ladder) or ladder[0]
+
+
 def _prepare(
-    visit: Visit, node: ModelNode, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], schema: Schema | None
+    visit: Visit,
+    node: ModelNode,
+    model: Model,
+    messages: list[BaseMessage],
+    tools: Sequence[dict[str, Any]],
+    schema: Schema | None,
+    *,
+    connect: bool = True,
 ) -> _Request:
-    run, settings = visit.run, visit.run.repo.settings
-    model = model_of(visit, node)
-    if not settings.policy.allows(model):
+    run = visit.run
+    if not run.repo.settings.policy.allows(model):
         message = f"The repo's policy does not allow {model}."
         raise RunError("policy", message, "See `policy.models` in cronograph.yaml.")
     access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
@@ -97,19 +135,27 @@ def _prepare(
         Deadline(cancelled=visit.deadline.cancelled).check()  # a first download may outlast any time limit
         run.services.progress.transfer(label, done, total)
 
-    if run.script is None and (endpoint := model.kind.serve(model.name, run.repo.root, report)):
-        access = clients.Access(endpoint.base_url, endpoint.api_key)
-        max_tokens = min(max_tokens, endpoint.context_tokens // 2)
-        max_input = min(max_input, endpoint.context_tokens - max_tokens)
-    elif run.script is None:
-        access = clients.access(model)
+    if connect and run.script is None:
+        with _setting_up():
+            if endpoint := model.kind.serve(model.name, run.repo.root, report):
+                access = clients.Access(endpoint.base_url, endpoint.api_key)
+                max_tokens = min(max_tokens, endpoint.context_tokens // 2)
+                max_input = min(max_input, endpoint.context_tokens - max_tokens)
+            else:
+                access = clients.access(model)
     fitted = tokens.fit(messages, tools, schema, max_input)
     if fitted is None:
         message = f"The instructions, skills and tools leave no room for input within {max_input:,} tokens."
         raise RunError("model", message, "Raise `max_input_tokens`, or shorten them.")
-    if fitted is not messages:
-        visit.warn(f"The input was cut to fit {max_input:,} tokens. Raise `max_input_tokens`.")
-    return _Request(model, node, fitted, tools, schema, access, max_tokens)
+    return _Request(model, node, fitted, tools, schema, access, max_tokens, None if fitted is messages else max_input)
+
+
+@contextlib.contextmanager
+def _setting_up() -> Iterator[None]:
+    try:
+        yield
+    except RunError as error:
+        raise Unavailable(error.kind, error.message, error.hint, transient=error.transient) from error
 
 
 @contextlib.contextmanager
@@ -146,7 +192,7 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         usage = usage or Usage()
         took = round(time.monotonic() - began, 3)
         call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
-        meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, reply))
+        meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, request, reply))
         return reply
 
     with closing_connections() as trace:
@@ -186,7 +232,7 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
         temperature = request.node.temperature
         if temperature is None:
             temperature = request.model.kind.default_temperature
-        with _building_client:  # or each task of a fan-out would build its own
+        with _building_client, _setting_up():  # or each task of a fan-out would build its own
             chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
     try:
         return chat.bind_tools(request.tools) if request.tools else chat
@@ -207,7 +253,11 @@ def _invoke(chat: Any, request: _Request) -> AIMessage:
     return reply
 
 
-def _storable(visit: Visit, reply: AIMessage) -> Value:
+def _storable(visit: Visit, request: _Request, reply: AIMessage) -> Value:
     stored = message_to_dict(reply)
     said = {key: stored["data"][key] for key in ("content", "tool_calls", "invalid_tool_calls", "additional_kwargs")}
-    return {**stored, "data": stored["data"] | visit.run.withholder.clean(said, visit.guards)}
+    clean = visit.run.withholder.clean
+    stored["data"] |= clean(said, visit.guards)
+    if instead := request.fallback:  # a provider's error may quote what it was sent
+        stored["fallback"] = {**instead, "failed": clean(instead["failed"], visit.guards)}
+    return stored

@@ -33,6 +33,14 @@ class Fetched(TypedDict):
     limit: int
 
 
+class Fallback(TypedDict):
+    """A model that answered in place of others."""
+
+    model: str
+    failed: list[list[str]]
+    """Each model before it, with why it was passed over."""
+
+
 class Recalled(NamedTuple):
     at: datetime
     run_id: str
@@ -106,6 +114,8 @@ class Step(Outcome):
     lacked: bool = False
     """Whether its input had text withheld from it."""
     warnings: list[str] = field(default_factory=list)
+    fallbacks: list[Fallback] = field(default_factory=list)
+    """Those of all steps make one warning."""
     failed: bool = False
     redo: list[str] = field(default_factory=list)
     """If the run failed because of it: the keys of the steps that another attempt must take again."""
