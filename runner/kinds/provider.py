@@ -43,6 +43,9 @@ class Provider:
         """One live call. `send` takes further options for the chat model, and gives its reply."""
         return send()
 
+    def count_input(self, chat: Any, request: Any) -> int | None:
+        """The provider's own count of a request's messages and tools, if it offers one."""
+
     def check_files(self, model: str, root: Path) -> tuple[bool, str] | None:
         """For `doctor`, if the model is on this machine: whether it is ready, and what to say."""
 

@@ -27,6 +27,7 @@ _LASTING = {
     "unsupported.*temperature|temperature.*(not supported|deprecated)": "Take `temperature` out of the node.",
 }
 _NO_CAPACITY = 498  # Groq's own status
+_GAVE_UP_WAITING = (504, 524)  # a proxy's, while the model behind it may go on and bill
 _LOST = ("Connection", "NetworkError", "RemoteProtocolError")
 _NO_SUCH_MODEL = (
     r"model.not.found|(invalid|unknown|unsupported).model|not a valid model|model.identifier.is.invalid"
@@ -118,7 +119,8 @@ def _refusal(model: Model, status: int, error: BaseException) -> CallFailed:
         transient=not lasting and (is_transient(status) or status == _NO_CAPACITY),
         retry_after=_retry_after(error),
     )
-    failure.status, failure.details, failure.maybe_billed = status, details, bool(_inside_a_reply(error))
+    failure.status, failure.details = status, details
+    failure.maybe_billed = status in _GAVE_UP_WAITING or bool(_inside_a_reply(error))
     return failure
 
 

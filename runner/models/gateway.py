@@ -21,9 +21,11 @@ from runner.language import prices
 from runner.language.prices import Model, Usage
 from runner.models import clients, fallback, tokens
 from runner.models.connections import call_trace
+from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
 from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
 from runner.net.http import Trace, closing_connections
+from runner.records.budgets import OverBudget
 from runner.records.run import Call
 from runner.records.steps import Fallback
 
@@ -200,9 +202,28 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
 
 
 def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
+    """By the bound that holds for any text or, if a budget has no room for that, by the provider's own count."""
+    bound = tokens.at_most(request.messages, request.tools, request.schema)
+    try:
+        return _reserve_for(visit, key, request, seconds, bound)
+    except OverBudget as refusal:
+        if request.access is None or (_highest_cost(request, 0) or 0.0) > refusal.left:
+            raise
+        chat = _chat(visit, replace(request, tools=()), seconds)
+        counted = counted_input(lambda: request.model.kind.count_input(chat, request), visit.deadline)
+        if counted is None:
+            raise
+    counted += tokens.beside_the_prompt(request.messages, request.schema)
+    return _reserve_for(visit, key, request, seconds, min(counted, bound))
+
+
+def _highest_cost(request: _Request, input_tokens: int) -> float | None:
+    return prices.highest_cost(request.model, input_tokens, request.max_tokens)
+
+
+def _reserve_for(visit: Visit, key: str, request: _Request, seconds: float, input_tokens: int) -> int:
     limits = visit.scope.limits
-    input_tokens = min(request.node.max_input_tokens, tokens.at_most(request.messages, request.tools, request.schema))
-    usd = prices.highest_cost(request.model, input_tokens, request.max_tokens) if limits else 0.0
+    usd = _highest_cost(request, input_tokens) if limits else 0.0
     if usd is None:
         message = f"{request.model} has no known price, so the {limits[0]} cannot be kept."
         raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from langchain_core.messages import AIMessage
 
+from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 
 _CUT = {"length", "max_tokens", "model_context_window_exceeded", "model_length"}
@@ -27,14 +28,14 @@ def billing_warnings(reply: AIMessage, model: Model, max_input_tokens: int, max_
     if not _is_possible(usage):
         yield f"{model} gave token counts that cannot be right, so the call's cost is not known."
         return
-    for side, billed, field, limit in (
-        ("input", usage.input_tokens, "max_input_tokens", max_input_tokens),
-        ("output", usage.output_tokens, "max_tokens", max_tokens),
+    for side, billed, field, limit, bound in (
+        ("input", usage.input_tokens, "max_input_tokens", max_input_tokens, most_input_tokens(max_input_tokens)),
+        ("output", usage.output_tokens, "max_tokens", max_tokens, max_tokens),
     ):
         if billed > limit:
             yield (
                 f"{model} billed {billed:,} {side} tokens, although `{field}` is {limit:,}. "
-                "A run can then cost more than its ceiling, and pass a budget."
+                f"A run can then cost more than its ceiling{', and pass a budget' if billed > bound else ''}."
             )
 
 

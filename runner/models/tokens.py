@@ -1,14 +1,18 @@
-"""Counts tokens with no tokenizer, erring high, so that a limit on input is also a limit on cost.
+"""Counts tokens with no tokenizer, in two ways, and cuts input to fit both.
 
-It is an estimate: random letters, and some languages on a small vocabulary, take more tokens than it says.
+The estimate errs high on ordinary text, but random letters and some languages take more tokens than it says. The bound,
+one token a byte, holds for any text.
 """
 
 import json
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
+
+from runner.language.input_bound import most_input_tokens
 
 # Up to four letters of a word count as one, with the space before them. So does any other ASCII character.
 # Letters that are rare in English start a new piece, as they do in tokenizers that were trained on it.
@@ -16,6 +20,7 @@ _ASCII_PIECE = re.compile(r" ?[jkqzJKQZ][aeiouy]?| ?[A-Za-z][a-il-pr-y]{0,3}| ?[
 _PER_MESSAGE = 8
 _FOR_TOOL_USE = 600  # providers add their own instructions on how to call tools
 _CUT_MARK = "\n[cut]"
+_SHOWN_BLOCKS = ("text", "tool_use", "function_call")
 
 
 def estimate(text: str) -> int:
@@ -23,6 +28,11 @@ def estimate(text: str) -> int:
     other_bytes, other_characters = len(text.encode(errors="replace")) - plain, len(text) - plain
     # A small vocabulary spells other scripts almost byte by byte.
     return len(_ASCII_PIECE.findall(text)) + other_bytes - other_characters // 2
+
+
+def _bytes(text: str) -> int:
+    """Some tokenizers normalise first, which spells out a ligature such as U+FDFA in many letters."""
+    return max(len(form.encode(errors="surrogatepass")) for form in (text, unicodedata.normalize("NFKC", text)))
 
 
 def _extras(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], schema: Any) -> str:
@@ -35,38 +45,66 @@ def _framing(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]]) -
     return _PER_MESSAGE * len(messages) + (_FOR_TOOL_USE if tools else 0)
 
 
+def _thinking(messages: Sequence[BaseMessage]) -> int:
+    """Thinking that goes back with a tool's result is billed in full, although we hold only a summary or a handle."""
+    total = 0
+    for message in messages:
+        blocks = [block for block in message.content if isinstance(block, dict)] if message.type == "ai" else []
+        if hidden := [block for block in blocks if block.get("type") not in _SHOWN_BLOCKS]:
+            usage = getattr(message, "usage_metadata", None)
+            total += usage["output_tokens"] if usage else _bytes(json.dumps(hidden, ensure_ascii=False))
+    return total
+
+
+def beside_the_prompt(messages: Sequence[BaseMessage], schema: Any) -> int:
+    """A bound on what a count of the messages and tools may leave out."""
+    return _thinking(messages) + _bytes(_extras((), (), schema))
+
+
 def at_most(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], schema: Any) -> int:
     """A bound that no tokenizer exceeds: one token a byte."""
-    text = "".join(message.text for message in messages) + _extras(messages, tools, schema)
-    return len(text.encode(errors="replace")) + _framing(messages, tools)
+    texts = [*(message.text for message in messages), _extras(messages, tools, schema)]
+    return sum(map(_bytes, texts)) + _thinking(messages) + _framing(messages, tools)
 
 
 def fit(
     messages: list[BaseMessage], tools: Sequence[dict[str, Any]], schema: Any, limit: int
 ) -> list[BaseMessage] | None:
-    """The messages with the longest cut until all fit, or None if the system message and tools leave no room."""
+    """The messages with the longest cut until all fit, or None if the system message and tools leave no room.
+
+    What it gives is within `limit` by the estimate, and within `most_input_tokens(limit)` by the bound.
+    """
     if at_most(messages, tools, schema) <= limit:
         return messages
-    sizes = {place: estimate(message.text) for place, message in enumerate(messages) if message.type != "system"}
     fixed = "".join(message.text for message in messages if message.type == "system") + _extras(messages, tools, schema)
-    room = limit - estimate(fixed) - _framing(messages, tools)
+    fitted = _cut(messages, estimate, limit - estimate(fixed) - _framing(messages, tools))
+    if fitted and (excess := at_most(fitted, tools, schema) - most_input_tokens(limit)) > 0:
+        return _cut(fitted, _bytes, sum(_bytes(one.text) for one in fitted if one.type != "system") - excess)
+    return fitted
+
+
+def _cut(messages: list[BaseMessage], size: Callable[[str], int], room: int) -> list[BaseMessage] | None:
+    """`room` is for all but the system message."""
+    sizes = {place: size(message.text) for place, message in enumerate(messages) if message.type != "system"}
     if sum(sizes.values()) <= room:
         return messages
+    if not sizes:
+        return None
     fitted = list(messages)
     for left, place in zip(range(len(sizes), 0, -1), sorted(sizes, key=sizes.__getitem__), strict=True):
         share = min(sizes[place], room // left)
         if share < sizes[place]:
-            if share <= estimate(_CUT_MARK):
+            if share <= size(_CUT_MARK):
                 return None
-            text = _first(messages[place].text, share - estimate(_CUT_MARK)) + _CUT_MARK
+            text = _first(messages[place].text, size, share - size(_CUT_MARK)) + _CUT_MARK
             fitted[place] = messages[place].model_copy(update={"content": text})
         room -= share
     return fitted
 
 
-def _first(text: str, tokens: int) -> str:
-    low, high = 0, min(len(text), tokens * 6)
+def _first(text: str, size: Callable[[str], int], most: int) -> str:
+    low, high = 0, min(len(text), most * 6)
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (middle, high) if estimate(text[:middle]) <= tokens else (low, middle - 1)
+        low, high = (middle, high) if size(text[:middle]) <= most else (low, middle - 1)
     return text[:low]

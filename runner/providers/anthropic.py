@@ -18,5 +18,9 @@ class Anthropic(ByName):
         client = http_client(headers={}, proxy=options.pop("proxy", None), trust_env=True)
         return super().chat_model(model, http_client=client, anthropic_proxy=None, **options)
 
+    def count_input(self, chat: Any, request: Any) -> int:
+        counted: int = chat.get_num_tokens_from_messages(request.messages, tools=request.tools)
+        return counted
+
     def model_list(self, base_url: str, api_key: str) -> tuple[str, dict[str, str]]:
         return f"{base_url}/v1/models?limit=1000", {"x-api-key": api_key, "anthropic-version": "2023-06-01"}

@@ -1,3 +1,5 @@
+import json
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from runner.providers.chat_completions import ChatCompletions, with_client
@@ -14,6 +16,24 @@ class OpenAI(ChatCompletions):
         "project": ("OPENAI_PROJECT_ID",),
         "proxy": ("OPENAI_PROXY",),
     }
+
+    def count_input(self, chat: Any, request: Any) -> int:
+        """Only the Responses API counts, so the request is put in its form."""
+        items = [item for message in request.messages for item in _input_items(message)]
+        tools = [{"type": "function", **tool["function"], "strict": False} for tool in request.tools]
+        counter = chat.root_client.responses.input_tokens
+        counted: int = counter.count(model=request.model.name, input=items, tools=tools).input_tokens
+        return counted
+
+
+def _input_items(message: Any) -> Iterator[dict[str, Any]]:
+    if message.type == "tool":
+        yield {"type": "function_call_output", "call_id": message.tool_call_id, "output": message.text}
+    elif message.text:
+        yield {"role": {"system": "system", "ai": "assistant"}.get(message.type, "user"), "content": message.text}
+    for call in getattr(message, "tool_calls", ()):
+        arguments = json.dumps(call["args"], ensure_ascii=False)
+        yield {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": arguments}
 
 
 class AzureOpenAI(ByName):

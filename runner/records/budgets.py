@@ -37,4 +37,4 @@ class OverBudget(RunError):
             f"and the next call could cost {dollars(needed)}."
         )
         super().__init__("budget", message, "Raise the budget, or lower `max_tokens` or `max_input_tokens`.")
-        self.limit = limit
+        self.limit, self.left = limit, limit.usd - spent
