@@ -119,6 +119,17 @@ calls = sa.Table(
     sa.Index("calls_by_schedule", "schedule", "at"),
 )
 
+rate_uses = sa.Table(
+    "rate_uses",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),  # the order of the queue
+    _required("call", sa.Text),
+    _required("alias", sa.Text),
+    _required("at", Instant),  # on the database's clock: when it last asked, was sent or ended
+    _required("waiting", sa.Boolean),
+    _required("tokens", sa.BigInteger),
+)
+
 outbox = sa.Table(
     "outbox",
     metadata,
@@ -184,6 +195,7 @@ schedules = sa.Table(
     sa.Column("failure_alerted", Instant),  # null unless a recovery is owed
     sa.Column("empty_since", Instant),
     sa.Column("budget_stop", sa.Text),  # the budget and period in which a call last did not fit
+    sa.Column("spend_alerted", sa.Boolean),  # until a run costs the usual again
 )
 
 endings = sa.Table(

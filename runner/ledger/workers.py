@@ -10,7 +10,7 @@ from runner.core.times import now
 from runner.ledger.tables import workers
 
 
-def _clock(connection: sa.Connection) -> datetime:
+def clock(connection: sa.Connection) -> datetime:
     if connection.dialect.name == "sqlite":
         return now()
     moment: datetime = connection.execute(sa.select(sa.func.clock_timestamp())).scalar_one()
@@ -19,14 +19,14 @@ def _clock(connection: sa.Connection) -> datetime:
 
 def note_alive(connection: sa.Connection, name: str, timeout: int, url: str | None = None) -> None:
     """A worker that was taken for dead is simply back."""
-    moment = _clock(connection)
+    moment = clock(connection)
     columns = {"heartbeat": moment, "timeout": timeout, "process": this_process(), "url": url}
     if not connection.execute(workers.update().where(workers.c.name == name).values(columns)).rowcount:
         connection.execute(workers.insert().values(name=name, started=moment, **columns))
 
 
 def alive(connection: sa.Connection) -> list[sa.Row[Any]]:
-    moment = _clock(connection)
+    moment = clock(connection)
     every = connection.execute(workers.select().order_by(workers.c.started))
     return [worker for worker in every if moment - worker.heartbeat <= timedelta(seconds=worker.timeout)]
 
@@ -40,7 +40,7 @@ def remove(connection: sa.Connection, name: str) -> None:
 
 
 def remove_dead(connection: sa.Connection) -> int:
-    silent_since = _clock(connection) - timedelta(seconds=longest_timeout(connection))
+    silent_since = clock(connection) - timedelta(seconds=longest_timeout(connection))
     return connection.execute(workers.delete().where(workers.c.heartbeat < silent_since)).rowcount
 
 
