@@ -1,0 +1,128 @@
+"""Whether a schedule's run cost far more than its recent ones, and where."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+import sqlalchemy as sa
+
+from runner.content.items import is_items
+from runner.content.values import dollars, plural
+from runner.ledger import journal, runs, tables
+from runner.records.run import ANSWERED
+from runner.records.steps import Step
+
+RECENT_RUNS = 14
+FEWEST_RUNS = 3
+_TOO_DEAR = 2 + 1e-9  # exactly twice is not over twice, however the sums were rounded
+
+
+@dataclass(frozen=True)
+class Drift:
+    times: float
+    lines: list[str]
+
+
+@dataclass
+class _Spend:
+    """One node's, in one run."""
+
+    usd: float = 0
+    calls: int = 0
+    models: frozenset[str] = frozenset()
+
+
+def drift_of(connection: sa.Connection, run: runs.RunRow) -> Drift | None:
+    recent = _recent(connection, run)
+    if len(recent) < FEWEST_RUNS:
+        return None
+    cost, usual = run.known_cost_usd, median(one.known_cost_usd for one in recent)
+    if cost <= _TOO_DEAR * usual:
+        return None
+    spends = _by_node(connection, [run.id, *(one.id for one in recent)])
+    current, earlier = spends[run.id], [spends[one.id] for one in recent]
+    usual_of = {node: median(one[node].usd for one in earlier) for node in current}
+    steps, *earlier_steps = (journal.read_steps(connection, one.id) for one in (run, *recent))
+    expected = {node: usd * _more_items(node, steps, earlier_steps) for node, usd in usual_of.items()}
+    if not current or cost <= _TOO_DEAR * (usual + sum(expected.values()) - sum(usual_of.values())):
+        return None
+    node = max(current, key=lambda name: current[name].usd - expected[name])
+    total = f"It cost {dollars(cost)}. The median of its last {len(recent)} paid runs is {dollars(usual)}."
+    return Drift(
+        cost / usual, [total, _growth(node, current[node], [one[node] for one in earlier]), _commit(run, recent[0])]
+    )
+
+
+def _recent(connection: sa.Connection, run: runs.RunRow) -> list[sa.Row[Any]]:
+    """Newest first. A run that was empty, failed, was free or has no known cost says nothing about the usual cost."""
+    c = tables.runs.c
+    paid = (c.status.in_(ANSWERED), c.known_cost_usd > 0, c.unpriced_calls == 0)
+    query = sa.select(c.id, c.commit, c.known_cost_usd).where(c.schedule == run.schedule, c.id != run.id, *paid)
+    return list(connection.execute(query.order_by(c.created.desc()).limit(RECENT_RUNS)))
+
+
+def _by_node(connection: sa.Connection, ids: list[str]) -> dict[str, defaultdict[str, _Spend]]:
+    c = tables.calls.c
+    query = sa.select(c.run_id, c.node, c.model, sa.func.sum(c.cost_usd), sa.func.count()).where(c.run_id.in_(ids))
+    found: dict[str, defaultdict[str, _Spend]] = {run_id: defaultdict(_Spend) for run_id in ids}
+    for run_id, node, model, usd, calls in connection.execute(
+        query.where(c.answered).group_by(c.run_id, c.node, c.model).order_by(c.node)
+    ):
+        spend = found[run_id][node]
+        spend.usd, spend.calls, spend.models = spend.usd + (usd or 0), spend.calls + calls, spend.models | {model}
+    return found
+
+
+def _more_items(node: str, steps: list[Step], earlier: list[list[Step]]) -> float:
+    """How many times its usual items the node had, as far as that comes from the sources and not from an edit."""
+    counts = [count for one in earlier if (count := _items_before(node, one))]
+    if not counts:
+        return 1
+    times = _items_before(node, steps) / median(counts)
+    if fetches := _fetches(steps):
+        alike = [one for one in earlier if _fetches(one) == fetches]
+        if len(alike) * 2 < len(counts):  # its sources or its limit are new
+            return 1
+        times = min(times, _fetched(steps) / max(1, median(map(_fetched, alike))))
+    return max(1, times)
+
+
+def _items_before(node: str, steps: list[Step]) -> int:
+    """The length of the last list of items, or list that a fan-out split, before the node first ran."""
+    count = 0
+    for step in steps:
+        if step.node == node:
+            return count
+        if is_items(step.value) or (step.tasks and step.value == [task for _, task in step.tasks]):
+            count = len(step.value)
+    return 0
+
+
+def _fetches(steps: list[Step]) -> dict[str, tuple[int, int]]:
+    """Sources are counted, since a template may put the date in an address."""
+    return {step.node: (len(step.fetched["sources"]), step.fetched["limit"]) for step in steps if step.fetched}
+
+
+def _fetched(steps: list[Step]) -> int:
+    return sum(len(step.value) for step in steps if step.fetched and is_items(step.value))
+
+
+def _growth(node: str, spend: _Spend, earlier: list[_Spend]) -> str:
+    usd, calls = median(one.usd for one in earlier), round(median(one.calls for one in earlier))
+    said = (
+        f"The node {node} grew most, from {dollars(usd)} in {plural(calls, 'call')} "
+        f"to {dollars(spend.usd)} in {plural(spend.calls, 'call')}."
+    )
+    if (before := earlier[0].models) and before != spend.models:
+        said += f" It called {', '.join(sorted(spend.models))}, and before that {', '.join(sorted(before))}."
+    return said
+
+
+def _commit(run: runs.RunRow, previous: sa.Row[Any]) -> str:
+    if not run.commit:
+        return "It ran from files that are in no commit."
+    said = f"It ran commit {run.commit[:10]}{' with uncommitted changes' if run.dirty else ''}"
+    if previous.commit == run.commit:
+        return f"{said}, as the run before it did."
+    return f"{said}, and the run before it {previous.commit[:10]}." if previous.commit else f"{said}."
