@@ -19,7 +19,18 @@ from runner.language.templates import render_text
 from runner.ledger import outbox, workers
 
 Kind = Literal[
-    "failure", "recovery", "missed", "blocked", "stalled", "approval", "budget", "delivery", "quiet", "commit", "daemon"
+    "failure",
+    "recovery",
+    "missed",
+    "blocked",
+    "stalled",
+    "approval",
+    "budget",
+    "delivery",
+    "quiet",
+    "spend",
+    "commit",
+    "daemon",
 ]
 Address = dict[str, Any]
 """A target as its file spells it, with no secret filled in."""

@@ -80,6 +80,7 @@ def _finish(
     if run.schedule:
         schedule = repo.schedule(run.schedule)
         health.ended_well(connection, run, schedule, empty=result["status"] == "empty")
+        health.check_spend(connection, run.id)
         if schedule.deliver:
             delivered = enqueue_answer(connection, state, repo, run, facts)
     if delivered and result["status"] in ANSWERED:

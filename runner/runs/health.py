@@ -12,6 +12,8 @@ from runner.language.schedule import Schedule
 from runner.ledger import approvals, runs, schedules
 from runner.outbox.alerts import Address, Alert, raise_alert
 from runner.records.budgets import Limit, OverBudget
+from runner.records.run import ANSWERED
+from runner.runs.spend_drift import drift_of
 
 _REMIND_AFTER = timedelta(hours=6)
 
@@ -65,6 +67,21 @@ def ended_well(connection: sa.Connection, run: runs.RunRow, schedule: Schedule, 
         alert(connection, run, kind="quiet", about=f"{run.schedule}/{empty_since}", title=title, lines=[hint])
     if known.failure_alerted or known.empty_since != empty_since:
         schedules.put(connection, run.schedule, failure_alerted=None, empty_since=empty_since)
+
+
+def check_spend(connection: sa.Connection, run_id: str) -> None:
+    """For a run that has ended. The first that costs too much alerts, and no other until one has cost the usual."""
+    run = runs.get(connection, run_id)
+    if not run.known_cost_usd:
+        return
+    alerted = schedules.locked(connection, run.schedule).spend_alerted
+    if not (drift := drift_of(connection, run)):
+        if alerted and run.status in ANSWERED and not run.unpriced_calls:
+            schedules.put(connection, run.schedule, spend_alerted=None)
+    elif not alerted:
+        title = f"{run.schedule} cost {drift.times:.1f} times its usual"
+        if alert(connection, run, kind="spend", about=run.id, title=title, lines=drift.lines):
+            schedules.put(connection, run.schedule, spend_alerted=True)
 
 
 def waits(connection: sa.Connection, run: runs.RunRow) -> None:

@@ -29,6 +29,8 @@ def fail(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
     seen.give_back(connection, run.id)
     if run.schedule:
         health.failed(connection, run, error)
+        if error.kind != "budget":  # which has its own alert
+            health.check_spend(connection, run.id)
     log_finished(connection, run.id)
 
 
