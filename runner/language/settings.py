@@ -31,6 +31,12 @@ from runner.language.views import overrides
 MOST_FALLBACKS = 10
 
 
+class BadFallbacks(Refused):
+    def __init__(self, aliases: tuple[str, ...], message: str, hint: str) -> None:
+        super().__init__(message, hint)
+        self.aliases = aliases
+
+
 class Price(Declared):
     input: float = declare(USD, "USD per million input tokens.")
     output: float = declare(USD, "USD per million output tokens.")
@@ -106,14 +112,15 @@ class Settings(File):
 
         def add(name: str, path: tuple[str, ...]) -> None:
             if name in path:
-                circle = " -> ".join((*path[path.index(name) :], name))
-                raise Refused(f"The fallbacks of {name!r} lead back to it: {circle}.", "Take one of them out.")
+                circle = (*path[path.index(name) :], name)
+                message = f"The fallbacks of {name!r} lead back to it: {' -> '.join(circle)}."
+                raise BadFallbacks(circle, message, "Take one of them out.")
             if name in done:
                 return
             models[self.model(name)] = None
             if max(len(models) - 1, len(path)) > MOST_FALLBACKS:
                 message = f"{path[0]!r} has more than {MOST_FALLBACKS} fallbacks, with those of its fallbacks."
-                raise Refused(message, "Take some out.")
+                raise BadFallbacks(path[:1], message, "Take some out.")
             for alias in self._follow(name)[1].values():
                 for fallback in alias.fallback:
                     add(fallback, (*path, name))

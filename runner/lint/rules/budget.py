@@ -27,10 +27,11 @@ def check(file: File, context: Context) -> Problems:
         for model in sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)[:1]:
             yield Problem(("budget",), f"This budget cannot be kept: {model} has no known price.", _PRICE_HINT, True)
     if settings.policy.models is not None or policy_budget:
-        for at, model in dict(_choices(file, settings)).items():
+        for at, model, is_fallback in dict.fromkeys(_choices(file, settings)):
+            what = "fallback" if is_fallback else "model"
             if not settings.policy.allows(model):
                 hint = f"It allows: {', '.join(settings.policy.models or ['none'])}."
-                yield Problem(at, f"The repo's policy does not allow the model {model}.", hint)
+                yield Problem(at, f"The repo's policy does not allow the {what} {model}.", hint)
             elif policy_budget and not has_price(model):
                 yield Problem(at, f"The policy's budget cannot be kept: {model} has no known price.", _PRICE_HINT)
     if policy_budget or settings.policy.hosts is not None:
@@ -41,25 +42,27 @@ def check(file: File, context: Context) -> Problems:
             yield from policy.excess(file, settings, context)
 
 
-def _models(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, Model]]:
-    """Each model that a node calls, with where the file chooses it, or None if it is the default."""
+def _ladders(workflow: Workflow, settings: Settings) -> Iterator[tuple[KeyPath | None, str, tuple[Model, ...]]]:
+    """Each model that a node calls and its fallbacks, with where the file chooses it, or None if it is the default."""
     for name, node in workflow.nodes.items():
         for calls in node.model_calls():
             where = ("nodes", name, *calls.at) if calls.model else ("model",) if workflow.model else None
             with contextlib.suppress(Refused):  # `unknown-model` reports it
-                yield where, name, settings.model(calls.model or workflow.model)
+                yield where, name, settings.ladder(calls.model or workflow.model)
 
 
-def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model]]:
+def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model, bool]]:
     """A default that the settings name is their choice, so that one mistake is one finding."""
+    chosen: list[tuple[KeyPath, tuple[Model, ...]]] = []
     if isinstance(file, Settings) and "default" in file.models:
         with contextlib.suppress(Refused):
-            yield ("models", "default"), file.model(None)
+            chosen.append((("models", "default"), file.ladder(None)))
     elif isinstance(file, Workflow):
-        models = list(_models(file, settings))
-        yield from ((at, model) for at, _, model in models if at)
+        ladders = list(_ladders(file, settings))
+        chosen += [(at, ladder) for at, _, ladder in ladders if at]
         if "default" not in settings.models:
-            yield from [(("nodes", name), model) for at, name, model in models if not at][:1]
+            chosen += [(("nodes", name), ladder) for at, name, ladder in ladders if not at][:1]
+    return ((at, model, place > 0) for at, ladder in chosen for place, model in enumerate(ladder))
 
 
 def _covered(file: Workflow | Schedule, settings: Settings, context: Context) -> set[Model]:
@@ -70,6 +73,6 @@ def _covered(file: Workflow | Schedule, settings: Settings, context: Context) ->
         member = pending.pop()
         if member and id(member) not in known and (member is file or not member.budget.amounts()):
             known.add(id(member))
-            found |= {model for _, _, model in _models(member, settings)}
+            found |= {model for _, _, ladder in _ladders(member, settings) for model in ladder}
             pending += [context.mounted(member, name) for name in mounts_of(member)]
     return found
