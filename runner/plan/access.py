@@ -29,7 +29,9 @@ _IN_OPML = re.compile(r"""(?i)xmlUrl\s*=\s*["']([^"']+)""")
 def of_workflow(version: Version, name: str) -> set[Access]:
     """With that of all it mounts."""
     found = {access for member in version.family(name).members for access in _of_member(version, member)}
-    for model in filter(None, version.models(name).values()):
+    for model in (
+        rung for used, first in version.models(name).items() if first for rung in version.ladder(used) or [first]
+    ):
         found |= {Access("model", str(model)), *_hosts(model.base_url), *_secrets([model.base_url, model.api_key])}
     return found
 
@@ -58,6 +60,9 @@ def describe(model: Model | None) -> str:
         return "unknown"
     words = [str(model), model.base_url and f"at {model.base_url}", model.api_key and f"with {model.api_key}"]
     price = model.price and f"for ${model.price[0]:g} in and ${model.price[1]:g} out per million tokens"
+    for rate in model.rates:
+        limits = [f"{most:,} {what}" for what, most in (("requests", rate.requests), ("tokens", rate.tokens)) if most]
+        words.append(f"within {' and '.join(limits)} a minute")
     return " ".join(filter(None, [*words, price]))
 
 

@@ -20,9 +20,10 @@ def of_workflow(old: Version, new: Version, name: str, edited: Collection[str]) 
             yield Cause("settings", new.settings_source.path)
         return
     models = new.models(name)
-    for used, model in sorted(models.items()):
-        if used in old.models(name) and (earlier := old.model(used)) != model:
-            yield Cause("model", used, describe(earlier), describe(model))
+    for used in sorted(models.keys() & old.models(name).keys()):
+        earlier, later = (version.ladder(used) or (version.model(used),) for version in (old, new))
+        if earlier != later:
+            yield Cause("model", used, ", then ".join(map(describe, earlier)), ", then ".join(map(describe, later)))
     tools = [tool for member in members for tool in member.tools.values()]
     fetches = any(node.reads_sources for member in members for node in member.nodes.values())
     applies = {"budget": bool(models), "models": bool(models), "hosts": fetches or any(t.outside for t in tools)}

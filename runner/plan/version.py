@@ -74,6 +74,13 @@ class Version:
         except Refused:
             return None
 
+    def ladder(self, name: str) -> tuple[Model, ...]:
+        """The model and its fallbacks. Empty if any is not known."""
+        try:
+            return self.settings.ladder(name) if self.settings else ()
+        except Refused:
+            return ()
+
     def files(self) -> Iterator[File]:
         """All that fit their schemas, and the copies that mounts run."""
         yield from filter(None, (source.file for source in (self.settings_source, *self.schedules.values())))
