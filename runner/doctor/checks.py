@@ -112,4 +112,4 @@ def _secrets(files: list[File], repo: Repo) -> Iterator[Result]:
 
 def _models(repo: Repo, workflow: Workflow, override: str | None) -> Iterator[Model]:
     names = [calls.model or workflow.model for node in workflow.nodes.values() for calls in node.model_calls()]
-    return (repo.settings.model(override or name) for name in names)
+    return (model for name in names for model in repo.settings.ladder(override or name))

@@ -41,7 +41,7 @@ def missing_aliases(workflows: Iterable[Workflow], gallery: Repo, repo: Repo) ->
     while pending:
         if (name := pending.pop(0)) in known and name not in found and name not in repo.settings.models:
             found[name] = gallery.settings.data["models"][name]
-            pending.append(gallery.settings.models[name].model)
+            pending += gallery.settings.models[name].texts("model")
     return found
 
 

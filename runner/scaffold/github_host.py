@@ -63,7 +63,7 @@ def _secret_names(repo: Repo, schedules: list[Schedule]) -> Iterator[str]:
             yield from REFERENCE.findall(text)
     for member in members:
         for calls in (calls for node in member.nodes.values() for calls in node.model_calls()):
-            if not (model := repo.settings.model(calls.model or member.model)).api_key:
+            for model in (one for one in repo.settings.ladder(calls.model or member.model) if not one.api_key):
                 variables = repo.registry.kinds("providers")[model.provider]().variables
                 yield from (names[0] for option, names in variables.items() if option.endswith("api_key"))
 
