@@ -19,7 +19,7 @@ from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
 from runner.language.prices import Model, Usage
-from runner.models import clients, fallback, tokens
+from runner.models import clients, fallback, rate, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
@@ -68,8 +68,7 @@ def call_model(
     def ask(model: Model, instead: Fallback | None) -> tuple[_Request, AIMessage]:
         """One call to one model. What it raises decides whether that model is tried again, or the next one."""
         request = prepare(model, instead)
-        with _turn(visit, request):
-            reply = _pay_for(visit, key, request)
+        reply = _call_live(visit, key, request)
         if reason := breakdown_of(reply):
             raise RunError("model", f"{model} broke off its reply, with the reason {reason!r}.", transient=True)
         return request, reply
@@ -158,6 +157,19 @@ def _setting_up() -> Iterator[None]:
         yield
     except RunError as error:
         raise Unavailable(error.kind, error.message, error.hint, transient=error.transient) from error
+
+
+def _call_live(visit: Visit, key: str, request: _Request) -> AIMessage:
+    def send() -> AIMessage:
+        with _turn(visit, request):
+            return _pay_for(visit, key, request)
+
+    if request.access is None or not request.model.rates:
+        return send()
+    expected = (
+        tokens.estimate(f"{''.join(one.text for one in request.messages)}{request.tools or ''}") + request.max_tokens
+    )
+    return rate.within(visit, request.model.rates, expected, send)
 
 
 @contextlib.contextmanager
