@@ -64,8 +64,12 @@ class CallMeter(Claimed):
         usd: float,
         limits: Sequence[Limit],
         seconds: float,
+        batch: str | None = None,
     ) -> int | None:
-        """A ticket for the call, or None if it may fit once calls under way are settled. Raises OverBudget."""
+        """A ticket for the call, or None if it may fit once calls under way are settled. Raises OverBudget.
+
+        No call waits for a batch, which may take hours. So what that reserves counts as spent until it ends.
+        """
         moment = now()
         self._tried.add(key)
         with self.write() as connection:
@@ -84,7 +88,8 @@ class CallMeter(Claimed):
                 "workflows": f"/{'/'.join(workflows)}/",
                 "at": moment,
                 "answered": False,
-                "expires": moment + timedelta(seconds=seconds),
+                "expires": None if batch else moment + timedelta(seconds=seconds),
+                "batch": batch,
                 "reserved_usd": usd,
             }
             key_of_row: Any = connection.execute(_RESERVE, row).inserted_primary_key

@@ -54,6 +54,11 @@ def unsent(connection: sa.Connection, since: datetime) -> list[Entry]:
     return list(connection.execute(sa.select(*columns).where(sa.or_(outbox.c.status == "pending", given_up))))
 
 
+def of_run(connection: sa.Connection, run_id: str) -> list[Entry]:
+    columns = (column for column in outbox.c if column is not outbox.c.message)
+    return list(connection.execute(sa.select(*columns).where(outbox.c.run_id == run_id)))
+
+
 def lease(connection: sa.Connection, entry_id: int, seconds: float) -> Entry | None:
     """Take an entry for one attempt, unless another sender has."""
     taken = {

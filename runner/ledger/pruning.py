@@ -22,6 +22,7 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
     ids = [run.id for run in old]
     for table in (t.steps, t.tool_calls, t.stories):
         connection.execute(table.delete().where(table.c.run_id.in_(ids)))
+    connection.execute(t.batches.delete().where(t.batches.c.run_id.in_(ids), t.batches.c.status == "ended"))
     connection.execute(t.approvals.update().where(t.approvals.c.run_id.in_(ids)).values(question=None))
     connection.execute(t.requests.update().where(t.requests.c.run_id.in_(ids)).values(reply=None))
     connection.execute(t.outbox.update().where(t.outbox.c.run_id.in_(ids)).values(message=None))

@@ -64,7 +64,8 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
 
 
 def _by_run(connection: sa.Connection, table: sa.Table, ids: list[str]) -> dict[str, list[sa.Row[Any]]]:
-    wanted = [column for column in table.c if column.name not in ("reply", "address", "message")]
+    wanted: list[Any] = [column for column in table.c if column.name not in ("reply", "address", "message")]
+    wanted += [table.c.batch.is_not(None).label("batched")] if table is tables.calls else []
     found = defaultdict(list)
     for start in range(0, len(ids), _BATCH):
         query = sa.select(*wanted).where(table.c.run_id.in_(ids[start : start + _BATCH])).order_by(table.c.id)

@@ -79,6 +79,10 @@ def with_status(
     return sorted(connection.execute(query), key=lambda run: run.created)
 
 
+def with_open_deadline(connection: sa.Connection) -> list[RunRow]:
+    return list(connection.execute(runs.select().where(runs.c.deadline_open == sa.true())))
+
+
 def failed_since(connection: sa.Connection, since: datetime) -> list[RunRow]:
     return list(connection.execute(runs.select().where(runs.c.status == "failed", runs.c.finished >= since)))
 
@@ -101,6 +105,7 @@ def claim(connection: sa.Connection, run_id: str, worker: str | None = None, job
             heartbeat=moment,
             worker=worker,
             error=None,
+            reason=None,
         )
         .returning(runs)
     ).first()

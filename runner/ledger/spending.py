@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from runner.core.times import now
+from runner.ledger import batches
 from runner.ledger.costs import GROUPINGS, LABELS
 from runner.ledger.tables import calls, runs
 
@@ -68,6 +69,7 @@ class SpendCache:
         lately = calls.c.at.between(max(self._cut, moment - _DAY), moment - _MARGIN)
         under_way = sa.select(sa.func.min(calls.c.at)).where(lately, calls.c.expires.is_not(None))
         cut = connection.scalar(under_way) or moment - _MARGIN
+        cut = max(self._cut, min([cut, *(batch.created for batch in batches.unended(connection))]))
         for line in _lines(connection, self._cut, cut):
             key = (*line[:4], line.first.date())
             if known := self._settled.get(key):

@@ -63,6 +63,9 @@ runs = sa.Table(
     sa.Column("outside_inputs", Names),  # the names of the inputs that hold an event's text
     sa.Column("event_key", sa.Text),  # the same for each repeat of the event that started it
     sa.Column("unannounced", sa.Boolean),  # it has ended, and the schedules that follow its own have not been told
+    sa.Column("deliver_within", sa.BigInteger),  # its schedule's `deliver_by`, in seconds
+    sa.Column("deadline_open", sa.Boolean),  # it is not yet known whether it is late
+    sa.Index("runs_to_judge", "deadline_open"),
     sa.Index("runs_one_per_event", "schedule", "event_key", unique=True),
     sa.Index("runs_to_announce", "unannounced", "finished"),
     sa.UniqueConstraint("schedule", "due", name="runs_one_per_slot"),
@@ -114,6 +117,7 @@ calls = sa.Table(
     _required("seconds", sa.Double, 0.0),
     sa.Column("reply", Json),  # kept until the run ends, so that a resume does not pay again
     sa.Column("labels", Names),  # its run's, so that summing by them reads no run's long row
+    sa.Column("batch", sa.Text),  # null for a live call
     sa.Index("calls_by_run", "run_id", "key"),
     sa.Index("calls_by_time", "at"),
     sa.Index("calls_by_schedule", "schedule", "at"),
@@ -128,6 +132,30 @@ rate_uses = sa.Table(
     _required("at", Instant),  # on the database's clock: when it last asked, was sent or ended
     _required("waiting", sa.Boolean),
     _required("tokens", sa.BigInteger),
+)
+
+batches = sa.Table(
+    "batches",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _run_id(),
+    _required("attempt", sa.Integer),
+    _required("epoch", sa.Integer),  # of the claim that made it
+    _required("model", sa.Text),
+    _required("access", Json),  # the model as its alias spells it, secrets not filled in
+    _required("route", Names),
+    _required("call_keys", Names, list),
+    _required("status", sa.Text),
+    sa.Column("provider_id", sa.Text),
+    _required("created", Instant),
+    sa.Column("sent", Instant),
+    _required("cancel_at", Instant),
+    _required("live_at", Instant),  # when its run goes on, whether it has ended or not
+    _required("next_look", Instant),
+    _required("abandoned", sa.Boolean, False),  # its run has gone on without it
+    _required("given_up", sa.Boolean, False),  # its run makes no more batches for this model
+    sa.Index("batches_by_run", "run_id"),
+    sa.Index("batches_by_status", "status", "next_look"),
 )
 
 outbox = sa.Table(
@@ -145,7 +173,7 @@ outbox = sa.Table(
     _required("parts_sent", sa.Integer, 0),
     _required("detail", Prose, ""),
     _required("created", Instant),
-    _required("next_attempt", Instant),
+    _required("next_attempt", Instant),  # once it is sent, when that was
     _required("told_to_wait", sa.Boolean, False),  # the target set `next_attempt`, with Retry-After
     sa.Column("leased_until", Instant),
     sa.Column("leased_by", sa.Text),

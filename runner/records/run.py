@@ -24,6 +24,7 @@ class Call:
     cached_tokens: int
     cost_usd: float | None
     seconds: float
+    batched: bool = False
 
 
 @dataclass(frozen=True)
