@@ -38,6 +38,7 @@ class Model:
     price: tuple[float, float] | None = None
     """USD per million input and output tokens, in place of the published price."""
     rates: tuple[RateLimit, ...] = ()
+    batch: bool = False
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}" if self.name else self.provider

@@ -69,6 +69,9 @@ class Schedule(File):
         RETRIES, "Further attempts at a run that fails. The first waits 10s by default.", default=0
     )
     timeout: int | None = declare(POSITIVE_DURATION, "The longest that an attempt may work.", default=None)
+    deliver_by: int | None = declare(
+        POSITIVE_DURATION, "How long after its slot or event a run is `late`. Batches need it.", default=None
+    )
     budget: Budget = declare(BUDGET, "The most its runs may spend.", default={})
     deliver: tuple[Target, ...] = declare(list_of(TARGET), "Where the answer goes.", default=[])
     alert: tuple[Target, ...] = declare(list_of(TARGET), "Where alerts go. Default: the settings'.", default=[])

@@ -9,6 +9,7 @@ from runner.core.errors import Refused, suggest
 from runner.kinds.builtin import DEFAULT_PROVIDER
 from runner.kinds.fields import (
     ANY,
+    FLAG,
     NAME,
     POSITIVE_DURATION,
     USD,
@@ -60,6 +61,9 @@ class Alias(Declared):
         list_of(WORDS), "The models to call, in order, when this one is down or refuses its key.", "model", default=[]
     )
     rate: Rate | None = declare(record(Rate), "Calls wait to keep within it, over all runs.", default=None)
+    batch: bool | None = declare(
+        FLAG, "Call it in batches, at half the price, if `deliver_by` leaves time.", default=None
+    )
 
 
 class Policy(Declared):
@@ -157,6 +161,7 @@ class Settings(File):
             model,
             base_url=next((alias.base_url for alias in chain.values() if alias.base_url), None),
             api_key=next((alias.api_key for alias in chain.values() if alias.api_key), None),
+            batch=next((alias.batch for alias in chain.values() if alias.batch is not None), False),
             price=(price.input, price.output) if price else None,
             rates=tuple(RateLimit(key, one.rate.requests, one.rate.tokens) for key, one in chain.items() if one.rate),
         )
