@@ -25,6 +25,7 @@ class Provider:
     call_seconds = 300
     default_temperature: float | None = None
     one_call_at_a_time = False
+    has_batches = False
     needs_reminding = False
     """Whether its models must be told their task again after fetched text."""
     unreachable_hint = "Check the network and the base URL."
@@ -45,6 +46,9 @@ class Provider:
 
     def count_input(self, chat: Any, request: Any) -> int | None:
         """The provider's own count of a request's messages and tools, if it offers one."""
+
+    def batches(self, access: Any) -> Any:
+        """If it `has_batches`, its `BatchApi` (runner/records/batches.py)."""
 
     def check_files(self, model: str, root: Path) -> tuple[bool, str] | None:
         """For `doctor`, if the model is on this machine: whether it is ready, and what to say."""

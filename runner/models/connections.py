@@ -1,5 +1,7 @@
 """Lets whoever gives up on a call close its connection, so that the provider can stop writing and billing."""
 
+import contextlib
+from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,25 @@ if TYPE_CHECKING:
 
 call_trace: ContextVar[Trace | None] = ContextVar("call_trace", default=None)
 """Set in the thread that makes a call, from `http.closing_connections`."""
+_capturing: ContextVar[bool] = ContextVar("capturing", default=False)
+
+
+class Captured(BaseException):
+    """Not an Exception, which the providers' clients would take for a lost connection."""
+
+    def __init__(self, request: "httpx2.Request") -> None:
+        super().__init__()
+        self.request = request
+
+
+@contextlib.contextmanager
+def capturing() -> Iterator[None]:
+    """A request that this thread makes is not sent, but raised as `Captured`."""
+    token = _capturing.set(True)
+    try:
+        yield
+    finally:
+        _capturing.reset(token)
 
 
 def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env: bool) -> "httpx2.Client":
@@ -17,6 +38,8 @@ def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env:
     import httpx2
 
     def follow(request: httpx2.Request) -> None:
+        if _capturing.get():
+            raise Captured(request)
         for name, value in headers.items():
             request.headers.pop(name, None)
             if value:

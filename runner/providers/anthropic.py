@@ -5,12 +5,18 @@ from runner.providers.others import ByName
 
 class Anthropic(ByName):
     name = price_id = "anthropic"
+    has_batches = True
     default_url = "https://api.anthropic.com"
     variables: ClassVar = {
         "api_key": ("ANTHROPIC_API_KEY",),
         "base_url": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"),
         "proxy": ("ANTHROPIC_PROXY",),
     }
+
+    def batches(self, access: Any) -> Any:
+        from runner.providers.batches.anthropic import MessageBatches
+
+        return MessageBatches(access)
 
     def chat_model(self, model: str, **options: Any) -> Any:
         from runner.models.connections import http_client

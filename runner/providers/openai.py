@@ -8,6 +8,7 @@ from runner.providers.others import ByName
 
 class OpenAI(ChatCompletions):
     name = price_id = "openai"
+    has_batches = True
     default_url = "https://api.openai.com/v1"
     variables: ClassVar = {
         "api_key": ("OPENAI_API_KEY",),
@@ -16,6 +17,11 @@ class OpenAI(ChatCompletions):
         "project": ("OPENAI_PROJECT_ID",),
         "proxy": ("OPENAI_PROXY",),
     }
+
+    def batches(self, access: Any) -> Any:
+        from runner.providers.batches.openai import FileBatches
+
+        return FileBatches(access)
 
     def count_input(self, chat: Any, request: Any) -> int:
         """Only the Responses API counts, so the request is put in its form."""
