@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from runner.core.times import iso, now
 from runner.ledger import outbox, runs
+from runner.records.batches import WAITS_FOR_BATCH
 from runner.records.run import ACTIVE
 
 
@@ -35,11 +36,14 @@ class Backlog:
         }
 
     def waiting(self) -> list[str]:
-        return [run.id for run in self.active if run.status == "waiting"]
+        return [run.id for run in self.active if _waits(run)]
+
+    def in_batches(self) -> list[runs.RunRow]:
+        return [run for run in self.active if run.reason == WAITS_FOR_BATCH]
 
     def failures(self) -> list[str]:
         found = [f"{_name(run)} failed: {run.error['message']}" for run in self.failed]
-        held = {run.schedule for run in self.active if run.status == "waiting"}
+        held = {run.schedule for run in self.active if _waits(run)}
         for run in self.active:
             if run.status == "queued" and run.error and run.not_before:
                 found.append(f"{_name(run)} is to be tried again from {iso(run.not_before)}: {run.error['message']}")
@@ -65,6 +69,10 @@ def read_backlog(connection: sa.Connection, began: datetime, given_up: set[int],
         and (not until or (runs.get(connection, entry.run_id) if entry.run_id else entry).created <= until)
     ]
     return Backlog(active, failed, unsent)
+
+
+def _waits(run: runs.RunRow) -> bool:
+    return bool(run.status == "waiting" or run.reason == WAITS_FOR_BATCH)
 
 
 def _name(run: runs.RunRow) -> str:

@@ -30,7 +30,9 @@ from runner.git.upstream import Upstream
 from runner.git.worktree import worktree_of
 from runner.ledger import ownership
 from runner.ledger.state import State
+from runner.runs.batches.tending import tend_due
 from runner.runs.delays import alert_stalled_runs
+from runner.runs.lateness import alert_late_runs
 from runner.runs.stopping import fail_overdue
 
 _FIRST_FETCH_SECONDS = 30
@@ -199,6 +201,14 @@ class Daemon:
             if live := self.current.live:
                 alert_stalled_runs(self.state.database, live.repo)
 
+        def tend_batches() -> None:
+            if tend_due(self.state):
+                self.wake()
+
+        def alert_late() -> None:
+            if alert_late_runs(self.state.database):
+                self.wake()
+
         def remove_old_data() -> None:
             if live := self.current.live:
                 housekeeping.prune(self.state, live)
@@ -218,6 +228,8 @@ class Daemon:
             admitting,
             sending,
             Task("keep the ledger up to date", 5, update_ledger, self.reporter),
+            Task("look after batches", 1, tend_batches, self.reporter),
+            Task("look for late runs", LOOK_SECONDS, alert_late, self.reporter),
             Task("tidy up", 600, remove_old_data, self.reporter),
         ]
         if not self.config.once:

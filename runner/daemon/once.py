@@ -22,10 +22,13 @@ from runner.ledger import deployment, outbox, schedules
 from runner.ledger.logged import logged_write
 from runner.ledger.state import State
 from runner.runs.admission import admit_newest, slot_to_catch_up
+from runner.runs.batches.tending import tend_due
+from runner.runs.lateness import alert_late_runs
 from runner.runs.stopping import fail_overdue
 
 _PATIENCE = timedelta(seconds=30)
 """How long it waits in all, with nothing else to do, for retries and deliveries that are not yet due."""
+_START_MAY_SLIP = timedelta(minutes=20)  # with the ten that a batch is given to be cancelled
 _LONGEST_TROUBLE_SECONDS = 60
 _LOOK_SECONDS = 0.2
 
@@ -83,8 +86,10 @@ class _Once(Daemon):
             return
         if self._owed is None:
             fail_overdue(self.state.database)  # an expired approval must not block the next slot
+            tend_due(self.state, every_one=True)
             self._owed = set(self.current.live.repo.schedule_paths if self.current.live else ())
         dispatcher.dispatch_all()
+        alert_late_runs(self.state.database)
         self.outbox_worker.round()
         backlog, moment = self._backlog(), now()
         if not backlog.under_way:
@@ -95,9 +100,16 @@ class _Once(Daemon):
         for name in sorted(ready):
             self._admit(name)
         # Twice, since a run that has just ended may have cleared the way for another.
-        self._idle_looks = 0 if ready or self._owed or backlog.is_busy_by(horizon) else self._idle_looks + 1
+        busy = ready or self._owed or backlog.is_busy_by(horizon) or self._stays_for_a_batch(backlog)
+        self._idle_looks = 0 if busy else self._idle_looks + 1
         if self._idle_looks > 1:
             self._done.set()
+
+    def _stays_for_a_batch(self, backlog: Backlog) -> bool:
+        """While its patience lasts, and for as long as it takes if the next start is likely to be too late."""
+        gap = self._began - (self._last_alive or self._began)
+        next_start = now() + gap + _START_MAY_SLIP
+        return any(self._patience or run.not_before < next_start for run in backlog.in_batches())
 
     def _admit(self, name: str) -> None:
         self.current.refresh()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from runner.content.values import Value
 from runner.core.deadline import Deadline
+from runner.engine.batching import Batching
 from runner.engine.outages import Outages
 from runner.engine.services import Services
 from runner.engine.withholding import Withholder, guards_ahead
@@ -48,7 +49,7 @@ class Stopped(Exception):
 
 
 class Paused(Exception):
-    """An approval waits for a person."""
+    """An approval waits for a person, or a call for its batch."""
 
 
 @dataclass(kw_only=True)
@@ -64,6 +65,8 @@ class Run:
     model: str | None = None
     """Replaces every node's model."""
     script: "Script | None" = None
+    batching: Batching | None = None
+    """None if every call is live."""
     tools: "Callable[[str, Tool, Visit], AbstractContextManager[list[Operation]]] | None" = None
     """Replaces each tool's own `offer`."""
     behaviours: "Mapping[str, Callable[[Any, Visit], Outcome]]" = field(default_factory=dict)

@@ -44,6 +44,10 @@ class Withholder:
         self._rewrites: list[tuple[Value, Callable[[Value], None]]] = []
         self._lock = threading.Lock()
 
+    @property
+    def withholds(self) -> bool:
+        return bool(self._suspect)
+
     @staticmethod
     def matches(value: Value, guards: Iterable[Node]) -> dict[str, str]:
         data = list(value.values()) if isinstance(value, dict) else value

@@ -24,6 +24,7 @@ Kind = Literal[
     "missed",
     "blocked",
     "stalled",
+    "late",
     "approval",
     "budget",
     "delivery",

@@ -55,7 +55,9 @@ def send_one(state: State, entry_id: int) -> None:
         _try_later(state, entry, failure)
     else:
         state.database.insist(
-            lambda connection: outbox.update(connection, entry, status="sent", detail=detail, leased_until=None)
+            lambda connection: outbox.update(
+                connection, entry, status="sent", detail=detail, next_attempt=now(), leased_until=None
+            )
         )
         events.info("alert.sent" if entry.alert else "delivery.sent", **_facts(entry))
 

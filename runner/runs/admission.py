@@ -72,6 +72,7 @@ class Live:
         named = {"workflow": schedule.workflow, "schedule": name, "model": self.model}
         return named | {
             "labels": schedule.labels or None,
+            "deliver_within": schedule.deliver_by,
             "alert": addresses_of(schedule, self.repo.settings),
             **self.pin.columns(),
         }
@@ -213,7 +214,8 @@ class _Admission:
         if active and overlap == "skip":
             return self._skip(slot, "overlap")
         start = slot + self._jitter(slot) if jitter else slot
-        runs.add(self.connection, due=slot, status="queued", not_before=start, **self.columns)
+        timed = {"due": slot, "not_before": start, "deadline_open": True if schedule.deliver_by else None}
+        runs.add(self.connection, status="queued", **timed, **self.columns)
 
     def _out_of_budget(self) -> bool:
         for limit in limits_of(self.repo, self.repo.workflow(self.schedule.workflow), self.schedule):

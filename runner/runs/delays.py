@@ -6,10 +6,11 @@ import sqlalchemy as sa
 
 from runner.core.times import iso, now
 from runner.language.repo import Repo
-from runner.ledger import approvals, outbox, runs, schedules
+from runner.ledger import approvals, batches, outbox, runs, schedules
 from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
 from runner.outbox.alerts import Address, Kind
+from runner.records.batches import WAITS_FOR_BATCH
 from runner.records.run import ACTIVE, EVENTS
 from runner.runs import health
 
@@ -23,7 +24,7 @@ def alert_overlap(
     connection: sa.Connection, run: runs.RunRow, slot: datetime, outcome: str, addresses: list[Address]
 ) -> None:
     """`run` was still active at `slot`. `outcome` is the `overlap` policy that the slot got."""
-    doing, advice = _progress(run)
+    doing, advice = progress_of(run)
     title, about = f"{run.schedule} is blocked by a run that {doing}", f"{run.id}/{iso(slot)}"
     if outcome == "cancel":
         title = f"{run.schedule} cancelled a run that had not ended by the next slot"
@@ -46,7 +47,7 @@ def alert_stalled_runs(database: Database, repo: Repo) -> None:
         with logged_write(database) as connection:
             schedules.locked(connection, found.schedule)
             if _has_stalled(connection, repo, run := runs.get(connection, found.id)):  # or another daemon has told
-                doing, advice = _progress(run)
+                doing, advice = progress_of(run)
                 title = f"{run.schedule} is held up: its run {doing}"
                 about, lines = f"{run.id}/{iso(now())}", (f"It was due at {iso(run.due or run.created)}.", advice)
                 health.alert(connection, run, kind="stalled", about=about, title=title, lines=lines)
@@ -62,6 +63,8 @@ def _has_stalled(connection: sa.Connection, repo: Repo, run: runs.RunRow) -> boo
     since = now() - _STALLED_AFTER
     if run.status == "running" and run.schedule in repo.schedule_paths:
         since -= timedelta(seconds=repo.schedule(run.schedule).timeout or 0)  # it is expected to work for that long
+    if run.deliver_within and run.not_before and run.not_before > since and batches.of_run(connection, run.id):
+        return False  # it waits for a batch, or did until lately
     return (
         (run.started or max(run.not_before or run.created, run.created)) < since
         and not approvals.nodes_answered_since(connection, run.id, since)
@@ -73,10 +76,12 @@ def _lately_alerted(connection: sa.Connection, kind: Kind, run: runs.RunRow) -> 
     return bool(outbox.alerts_since(connection, kind, run.schedule, now() - _REMIND_AFTER))
 
 
-def _progress(run: runs.RunRow) -> tuple[str, str]:
+def progress_of(run: runs.RunRow) -> tuple[str, str]:
     """What it is doing, and what to know or do about that."""
     if run.status == "waiting":
         return "is waiting for approval", "Approve, reject or cancel it."
+    if run.reason == WAITS_FOR_BATCH:
+        return "is waiting for a batch of model calls", f"It makes the rest live at {iso(run.not_before)}."
     if run.attempt > 1:
         upcoming = f"The next attempt is at {iso(run.not_before)}." if run.error and run.not_before else ""
         return "is being retried", f"{_last_error(run)} {upcoming}".strip()

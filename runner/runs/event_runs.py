@@ -29,6 +29,6 @@ def is_past_max_runs(connection: sa.Connection, live: Live, name: str) -> bool:
 
 
 def queue(connection: sa.Connection, **columns: Any) -> str:
-    run_id = runs.add(connection, status="queued", **columns)
+    run_id = runs.add(connection, status="queued", deadline_open=True if columns["deliver_within"] else None, **columns)
     log.info("event.accepted", id=run_id, schedule=columns["schedule"], trigger=columns["trigger"])
     return run_id

@@ -15,9 +15,11 @@ from runner.language.repo import Repo
 from runner.ledger import meter, runs
 from runner.ledger.database import LedgerError
 from runner.ledger.journal import StepJournal
+from runner.ledger.logged import logged_write
 from runner.ledger.state import State
 from runner.records.progress import Progress
 from runner.runs.admission import limits_of
+from runner.runs.batches import submitting, waiting
 from runner.runs.claim_watch import watching
 from runner.runs.conclude import conclude
 from runner.runs.services import services_for
@@ -49,10 +51,13 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     from runner.engine.script import Script
 
     load_environment(state.root)
-    with state.database.write() as connection:
+    with logged_write(state.database) as connection:
         if (run := runs.claim(connection, run_id, options.worker, options.job)) is None:
             return
         meter.abandon_calls(connection, run_id)
+        if run.deliver_within and waiting.still_waits(connection, run):
+            return
+        batching = submitting.batching_for(connection, run) if options.script is None else None
     workflow = repo.workflow(run.workflow)
     schedule = repo.schedule(run.schedule) if run.schedule else None
     zone = schedule.zone(repo.settings) if schedule else repo.settings.zone
@@ -70,6 +75,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         thread=run.thread,
         outside_inputs=frozenset(run.outside_inputs or ()),
         model=run.model,
+        batching=batching,
         script=None if options.script is None else Script(options.script),
     )
     if options.stand_in:
@@ -79,6 +85,13 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         deadline = deadline.within(schedule.timeout if schedule else None, "The run")
         try:
             ending = execution.execute(engine_run, workflow, inputs, limits, deadline)
+            if ending.waiting and batching and batching.deferred:
+                deferred = list(batching.deferred.values())
+                submitting.submit(state.database, repo, run, engine_run.services.meter, deferred)
+                with logged_write(state.database) as connection:
+                    runs.fence(connection, run)
+                    waiting.park(connection, run)
+                return
         except (runs.Fenced, LedgerError):
             raise
         except Exception as error:  # noqa: BLE001 - a fault of ours must still end the run, on the record

@@ -28,4 +28,4 @@ def reopen(connection: sa.Connection, run_id: str, *, files_changed: bool = Fals
     run = require_retryable(runs.locked(connection, run_id))
     fetched = any(step.kind == Fetch.type for step in journal.read_steps(connection, run.id))
     attempts.reopen(connection, run, afresh=files_changed or fetched or run.pruned)
-    runs.update(connection, run.id, owner=None, not_before=None, pruned=False, warnings=[])
+    runs.update(connection, run.id, owner=None, not_before=None, deliver_within=None, pruned=False, warnings=[])

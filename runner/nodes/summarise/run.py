@@ -1,3 +1,4 @@
+import contextlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,7 +8,7 @@ from runner.content.values import plural
 from runner.core.deadline import Deadline
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError
-from runner.engine.context import Visit
+from runner.engine.context import Paused, Visit
 from runner.engine.retries import ends_the_run, with_retries
 from runner.nodes.rank.given import items_of
 from runner.nodes.summarise.drafting import Draft, draft_summary
@@ -27,6 +28,9 @@ def run(node: Summarise, visit: Visit) -> Outcome:
     with ThreadPoolExecutor(1 if visit.run.script else node.tasks_at_once()) as pool:
         pending = [pool.submit(in_this_repo(summariser.summarised), *pair) for pair in enumerate(items)]
         try:
+            for one in pending:
+                with contextlib.suppress(Paused):  # every item's call must join the batch
+                    one.result()
             done = [one.result() for one in pending]
         finally:
             pool.shutdown(cancel_futures=True)
