@@ -19,9 +19,11 @@ from runner.records.run import Call
 
 _ROUNDING_USD = 1e-12
 _CHARGED = sa.func.coalesce(calls.c.cost_usd, calls.c.reserved_usd)
-_REPLY = sa.select(restored(calls.c.reply)).where(
-    calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None)
-)
+_REPLY = (
+    sa.select(restored(calls.c.reply))
+    .where(calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None))
+    .order_by(calls.c.id.desc())
+)  # a model that was given up on may have answered late
 _RESERVE = calls.insert()
 _SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered)
 _HOLD_RUN = sa.select(runs.c.id).where(runs.c.id == sa.bindparam("run")).with_for_update(key_share=True)
