@@ -30,6 +30,7 @@ MAX_REDIRECTS = 10
 TIMEOUT_SECONDS = 20.0
 _CONNECT_SECONDS = 5.0
 _ADDRESSES_TRIED = 4
+_MAX_REFUSAL_BYTES = 100_000
 
 
 class HttpError(RunError):
@@ -48,6 +49,7 @@ class HttpError(RunError):
         super().__init__(kind, message, transient=transient, retry_after=retry_after)
         self.status = status
         self.unreachable = unreachable
+        self.reply: Response | None = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,14 @@ def request(
     public_only: bool = False,
     private_hosts: Sequence[str] = (),
     on_success: Callable[[], None] = lambda: None,
+    read_refusals: bool = False,
 ) -> Response:
     """A 2xx or 304 reply, else an HttpError, or the deadline's own error. Nothing is retried.
 
     `timeout` covers the whole exchange, redirects included, from when the host's turn comes. `public_only` is for a URL
     from outside the repo: every hop must have only public addresses, unless its host fits a glob in `private_hosts`.
-    `on_success` is called once the status is known to be good, before the body is read.
+    `on_success` is called once the status is known to be good, before the body is read. With `read_refusals`, the error
+    for a 4xx status has the `reply`, if that is small and whole.
     """
     target, own_headers = _prepare(url, headers or {})
     home, limit = _origin(target), None
@@ -94,7 +98,9 @@ def request(
             with turn_at(target.netloc.decode(), limit or deadline), closing_connections() as trace:
                 limit = limit or deadline.within(timeout, "The request")
                 sent = own_headers if _origin(target) == home else {}
-                exchange = functools.partial(_exchange, method, target, sent, body, max_bytes, trace, on_success)
+                exchange = functools.partial(
+                    _exchange, method, target, sent, body, max_bytes, trace, on_success, read_refusals
+                )
                 if public_only and not host_allowed(target.raw_host.decode(), private_hosts):
                     reply = _at_any(limit.call(functools.partial(_public_addresses, target)), exchange, limit)
                 else:
@@ -204,6 +210,7 @@ def _exchange(
     max_bytes: int,
     trace: Trace,
     on_success: Callable[[], None],
+    read_refusals: bool,
     address: str | None = None,
 ) -> _Reply:
     """One request. With an `address`, neither we nor a proxy look the name up again, but TLS still checks it."""
@@ -229,11 +236,19 @@ def _exchange(
                 return status, moved.copy_with(userinfo=b"")
             if not reply.is_success and status != 304:
                 wait = seconds_to_wait(reply.headers.get("retry-after", ""))
-                raise HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
+                refusal = HttpError(f"HTTP {status}", status=status, transient=is_transient(status), retry_after=wait)
+                if read_refusals and reply.is_client_error:
+                    with suppress(HttpError, httpx2.HTTPError):  # the status is the fault, whatever follows it
+                        refusal.reply = _response(reply, url, _MAX_REFUSAL_BYTES)
+                raise refusal
             on_success()
-            return Response(status, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
+            return _response(reply, url, max_bytes)
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         raise _in_plain_words(error) from None
+
+
+def _response(reply: "httpx2.Response", url: "httpx2.URL", max_bytes: int) -> Response:
+    return Response(reply.status_code, str(url), dict(reply.headers), _read(reply, max_bytes), reply.charset_encoding)
 
 
 def _route(url: "httpx2.URL") -> dict[str, Any]:

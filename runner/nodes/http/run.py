@@ -1,9 +1,10 @@
 import contextlib
+import json
 import threading
 
 from runner.content.json_text import read_json
-from runner.content.text import decode_text
-from runner.content.values import Value
+from runner.content.text import decode_text, without_controls
+from runner.content.values import Value, map_strings, shorten
 from runner.core.errors import RunError
 from runner.engine.context import Visit
 from runner.language.templates import NotRun
@@ -12,9 +13,10 @@ from runner.nodes.http.places import place_of
 from runner.nodes.http.request import Request, with_secrets, without_secrets
 from runner.nodes.http.spec import Http
 from runner.records.steps import Outcome
-from runner.security.secrets import redact
+from runner.security.secrets import redact, redact_error
 
 MAX_REPLY_BYTES = 5_000_000
+_MOST_EXPLANATION = 300
 _DIFFERS = (
     "An earlier attempt's request was answered, so this one was not sent, although its URL or body differs. "
     "The value is the earlier reply."
@@ -62,6 +64,7 @@ def _send(request: Request, key: str, node: Http, visit: Visit) -> Value:
             timeout=node.timeout or http.TIMEOUT_SECONDS,
             max_bytes=MAX_REPLY_BYTES,
             on_success=accepted.set,
+            read_refusals=True,
         )
     except RunError as error:
         if accepted.is_set() and request.method != "GET":  # it has had its effect, so it must not be tried again
@@ -70,9 +73,19 @@ def _send(request: Request, key: str, node: Http, visit: Visit) -> Value:
         if not isinstance(error, http.HttpError):
             raise
         kind = "http" if error.kind == "source" else error.kind
-        message = f"The {request.method} request failed: {error}."
+        message = f"The {request.method} request failed: {error}.{_explanation(error.reply)}"
         raise RunError(kind, message, transient=error.transient, retry_after=error.retry_after) from None
     return redact(_read(reply))  # a server may repeat what it was sent, and the value may go on to a model
+
+
+def _explanation(reply: http.Response | None) -> str:
+    if not reply or "html" in reply.headers.get("content-type", "").lower():
+        return ""
+    # Before it is written as JSON or cut, either of which would hide a secret from the search.
+    said = map_strings(_read(reply), redact_error)
+    text = redact_error(said if isinstance(said, str) else json.dumps(said, ensure_ascii=False))
+    line = shorten(without_controls(text), _MOST_EXPLANATION)
+    return f" The server said: {line}" if line and said != {} else ""
 
 
 def _read(reply: http.Response) -> Value:
