@@ -118,8 +118,8 @@ class _Once(Daemon):
         assert self._owed is not None
         if name in live.repo.schedule_paths:
             with logged_write(self.state.database) as connection:
-                in_time = admit_newest(connection, live, name)
-            self._missed += [] if in_time else [name]
+                lost = admit_newest(connection, live, name)
+            self._missed += [lost] if lost else []
         self._owed.discard(name)
         self._admitted = now()
 
@@ -132,7 +132,7 @@ class _Once(Daemon):
     def conclude(self) -> bool:
         backlog = self._backlog()
         failures = backlog.failures()
-        failures += [f"The newest slot of {name} was older than its `catch_up`." for name in self._missed]
+        failures += self._missed
         if problem := self.follower.problem:
             failures.append(f"The newest commit is not applied. {str(problem).splitlines()[0]}")
         if self.reporter.any_reported:

@@ -30,6 +30,8 @@ from runner.runs.pin import Pin
 MOST_QUEUED = 100
 _MOST_MISSED_RECORDS = 50
 _ON_TIME_SECONDS = 60
+_STANDS_IN_FOR = timedelta(hours=6)
+"""With `daemon --once`, the newest slot makes up for those less than this before it, so they raise no alert."""
 _TICK = timedelta(microseconds=1)
 
 
@@ -116,22 +118,25 @@ def admit_due(connection: sa.Connection, live: Live, name: str, moment: datetime
         admission.admit(slot)
 
 
-def admit_newest(connection: sa.Connection, live: Live, name: str) -> bool:
-    """For `daemon --once`, where slots pass between starts as a matter of course. False if the newest is too old."""
+def admit_newest(connection: sa.Connection, live: Live, name: str) -> str | None:
+    """For `daemon --once`, where slots pass between starts as a matter of course. Gives what was lost, if any was."""
     known, moment = schedules.locked(connection, name), now()
     timing = live.repo.schedule(name).timing(live.repo.settings)
     if known.timing != timing.fingerprint:  # it is disabled, or a later commit has retimed it
-        return True
+        return None
     schedules.put(connection, name, cursor=moment)
     if known.paused or not (newest := latest_slot(timing, known.cursor, moment)):
-        return True
+        return None
     admission = _Admission(connection, live, name, moment, known.budget_stop)
     if not slot_to_catch_up(live.repo, name, known.cursor, moment):
         admission.missed(timing, known.cursor, moment)
-        return False
-    admission.missed(timing, known.cursor, newest - _TICK, quietly=True)
+        return f"The newest slot of {name} was older than its `catch_up`."
+    lost = latest_slot(timing, known.cursor, newest - _STANDS_IN_FOR)
+    if lost and runs.of_slot(connection, name, lost):  # it was backfilled
+        lost = None
+    admission.missed(timing, known.cursor, newest - _TICK, quietly=not lost)
     admission.admit(newest, jitter=False)
-    return True
+    return f"No start came in time for the slot of {name} at {iso(lost)}." if lost else None
 
 
 def slot_to_catch_up(repo: Repo, name: str, after: datetime | None, moment: datetime) -> datetime | None:

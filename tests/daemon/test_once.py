@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from runner.core.times import iso, now
-from runner.ledger import schedules
+from runner.ledger import schedules, tables
 from runner.ledger.state import State
 from tests.support.project import until
 from tests.support.web import Reply, serve
@@ -79,6 +79,20 @@ def test_slots_between_starts_raise_no_alert_unless_the_newest_is_too_old(projec
     assert outcomes(project, "old") == [("skipped", "missed")]
     (alert,) = site.received("/alert")
     assert "old missed 1 slot" in json.dumps(alert)
+
+
+def test_a_dropped_day_raises_an_alert_although_the_next_days_slot_runs(project, site):
+    daily(project, site, "brief")
+    project.commit()
+    once(project, 0)
+    with State(project.root).database.write() as connection:
+        connection.execute(tables.runs.update().values(due=now() - timedelta(days=2)))
+    last_looked(project, "brief", hours=47)
+    (failure,) = once(project, 1)["failures"]
+    assert failure.startswith("No start came in time for the slot of brief")
+    assert sorted(outcomes(project, "brief")) == [("skipped", "missed"), ("succeeded", None), ("succeeded", None)]
+    (alert,) = site.received("/alert")
+    assert "brief missed 1 slot" in json.dumps(alert)
 
 
 def test_what_is_due_soon_is_waited_for_and_the_rest_is_left_for_the_next_start(project, site):
