@@ -111,4 +111,4 @@ def last_answered_run(connection: sa.Connection, schedule: str) -> str | None:
 
 def calls_by_node(connection: sa.Connection, run_id: str) -> dict[str, int]:
     query = sa.select(calls.c.node, sa.func.count(calls.c.key.distinct())).where(calls.c.run_id == run_id)
-    return {node: count for node, count in connection.execute(query.group_by(calls.c.node))}
+    return {row[0]: row[1] for row in connection.execute(query.group_by(calls.c.node))}

@@ -19,7 +19,7 @@ from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
 from runner.language.prices import Model, Usage
-from runner.models import clients, fallback, rate, tokens
+from runner.models import clients, deferring, fallback, rate, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
@@ -68,6 +68,8 @@ def call_model(
     def ask(model: Model, instead: Fallback | None) -> tuple[_Request, AIMessage]:
         """One call to one model. What it raises decides whether that model is tried again, or the next one."""
         request = prepare(model, instead)
+        if not instead and deferring.may_defer(visit, key, model):
+            _defer(visit, key, request)
         reply = _call_live(visit, key, request)
         if reason := breakdown_of(reply):
             raise RunError("model", f"{model} broke off its reply, with the reason {reason!r}.", transient=True)
@@ -157,6 +159,14 @@ def _setting_up() -> Iterator[None]:
         yield
     except RunError as error:
         raise Unavailable(error.kind, error.message, error.hint, transient=error.transient) from error
+
+
+def _defer(visit: Visit, key: str, request: _Request) -> None:
+    """Returns only if a budget needs a price that the model lacks, which the live call reports."""
+    bound = tokens.at_most(request.messages, request.tools, request.schema)
+    if (usd := _highest_cost(request, bound) if visit.scope.limits else 0.0) is not None:
+        chat = _chat(visit, request, request.model.kind.call_seconds)
+        raise deferring.defer(visit, key, request.model, usd, lambda: _invoke(chat, request))
 
 
 def _call_live(visit: Visit, key: str, request: _Request) -> AIMessage:
