@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from runner.content.values import as_text, dollars, plural
 from runner.core.times import parse_time, spell_duration
+from runner.records.batches import WAITS_FOR_BATCH
 from runner.records.run import RunRecord
 
 
@@ -23,7 +24,9 @@ def headline(record: RunRecord) -> str:
     tokens = f"{record.input_tokens:,} tokens in and {record.output_tokens:,} out"
     calls = plural(len(record.calls), "model call")
     line = f"Run {record.id} {status}{why}{time}: {calls}, {tokens}, cost {dollars(record.cost_usd)}."
-    if record.unanswered_calls:
+    if record.reason == WAITS_FOR_BATCH:
+        line += f" It waits for a batch of {plural(record.unanswered_calls, 'call')}."
+    elif record.unanswered_calls:
         line += f" {plural(record.unanswered_calls, 'more call')} had no reply, and may be billed."
     return line
 

@@ -97,6 +97,11 @@ def cancel(run_id: str, as_json: bool) -> None:
     with _settled().write() as connection:
         stopping.cancel(connection, run_id)
         record = records.get(connection, run_id)
+    if record.unanswered_calls:
+        from runner.runs.batches.tending import cancel_batches
+
+        for trouble in cancel_batches(open_ledger(), record.id):
+            tell(trouble)
     return say_json(record.as_json()) if as_json else tell(headline(record))
 
 
@@ -117,7 +122,7 @@ def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:
     calls = [
         [
             c.node,
-            c.model,
+            f"{c.model} (batch)" if c.batched else c.model,
             *(f"{n:,}" for n in (c.input_tokens, c.cached_tokens, c.output_tokens)),
             f"{c.seconds:.1f}",
             dollars(c.cost_usd),
