@@ -105,6 +105,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "dst": "runner.lint.rules.dst",
         "day-fields": "runner.lint.rules.day_fields",
         "shared-target": "runner.lint.rules.shared_target",
+        "batch": "runner.lint.rules.batch",
         "unused": "runner.lint.rules.unused",
     },
 }
