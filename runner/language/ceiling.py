@@ -1,4 +1,4 @@
-"""The most that one run of a workflow can call and cost. Re-asks count; retries do not.
+"""The most that one run of a workflow can call and cost. Re-asks count; retries are left to `worst_case`.
 
 Loops are nested or apart, so each is costed from the inside out as its laps times its dearest
 lap, and then stands in the graph around it as one node whose ports are its exits.
@@ -79,7 +79,10 @@ class Ceilings:
                 workers = [edge.target for edge in graph.leaving[name]]
                 costs[name] += _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)
                 costs |= dict.fromkeys(workers, Ceiling())
-        return _with_loops(workflow, costs).within(workflow.budget)
+        return self._capped(_with_loops(workflow, costs), workflow.budget)
+
+    def _capped(self, ceiling: Ceiling, budget: Budget) -> Ceiling:
+        return ceiling.within(budget)
 
     def _visit(self, workflow: Workflow, name: str) -> Ceiling:
         node = workflow.nodes[name]

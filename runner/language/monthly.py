@@ -5,12 +5,13 @@ import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from runner.core.cron import normalise
+from runner.core.cron import follows_clock, normalise
 from runner.kinds.limits import Budget
 from runner.language.ceiling import Ceiling
 from runner.language.schedule import Schedule
@@ -63,6 +64,25 @@ def most_slots(schedule: Schedule) -> Runs:
     windows = _windows(tuple(map(normalise, schedule.cron or ())))
     day = max(fires for window in windows for fires, _ in window)
     return Runs(day, max(sum(fires * days for fires, days in window) for window in windows))
+
+
+def most_slots_with_repeats(schedule: Schedule, zone: ZoneInfo, year: int) -> Runs:
+    """With those that fire twice on the day that the clocks go back."""
+    slots = most_slots(schedule)
+    repeating = [one for one in map(normalise, schedule.cron or ()) if follows_clock(one)]
+    if not slots.month or not repeating:
+        return slots
+    minutes = {minute for expression in repeating for _, minute in _times_of_day(expression)}
+    extra = len(minutes) * _hours_repeated(zone, year)
+    return Runs(slots.day + extra, slots.month + extra)
+
+
+@functools.lru_cache(256)
+def _hours_repeated(zone: ZoneInfo, year: int) -> int:
+    """The most that the clocks go back, in this year and the next."""
+    weeks = (datetime(year, 1, 1, tzinfo=zone) + timedelta(weeks=week) for week in range(106))
+    offsets = [moment.utcoffset() or timedelta() for moment in weeks]
+    return max(0, *(math.ceil((old - new) / timedelta(hours=1)) for old, new in itertools.pairwise(offsets)))
 
 
 @functools.lru_cache(1024)

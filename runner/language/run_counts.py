@@ -9,9 +9,11 @@ from runner.language.triggers import Causes
 
 
 class EventRuns:
-    def __init__(self, repo: Repo, find: Callable[[str], Schedule | None]) -> None:
+    def __init__(
+        self, repo: Repo, find: Callable[[str], Schedule | None], slots: Callable[[Schedule], Runs] = most_slots
+    ) -> None:
         """`find` gives None for a schedule that is broken."""
-        self._repo, self._find = repo, find
+        self._repo, self._find, self._slots = repo, find, slots
         self._totals: dict[str, Runs | None] = {}
 
     def of(self, schedule: Schedule) -> Runs:
@@ -32,7 +34,7 @@ class EventRuns:
         if name not in self._totals:
             self._totals[name] = None  # which a circle comes back to
             if schedule := self._find(name):
-                slots, events = most_slots(schedule), self.of(schedule)
+                slots, events = self._slots(schedule), self.of(schedule)
                 self._totals[name] = Runs(slots.day + events.day, slots.month + events.month)
         if (total := self._totals[name]) is None:
             raise ValueError(f"{name} is broken, or in a circle")

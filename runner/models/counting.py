@@ -20,7 +20,7 @@ def counted_input(count: Callable[[], object], deadline: Deadline) -> int | None
         call_trace.set(trace)
         try:
             return count()
-        except Exception:  # each provider has exceptions of its own, and the caller keeps to the bound
+        except Exception:  # noqa: BLE001 - each provider has exceptions of its own, and the caller keeps to the bound
             return None
 
     try:

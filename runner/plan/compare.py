@@ -57,6 +57,8 @@ def make_plan(base: Base, repo: Repo, history: History, now: datetime) -> Plan:
         schedules=comparison.schedules,
         month_usd_before=comparison.before.month_usd(),
         month_usd=comparison.after.month_usd(),
+        worst_month_usd_before=comparison.before.worst_month_usd(),
+        worst_month_usd=comparison.after.worst_month_usd(),
         errors=tuple(replace(error, message=mask(error.message), hint=mask(error.hint)) for error in errors),
         notes=tuple(_notes(base, old, history)),
         environment=repo.environment,
@@ -83,8 +85,10 @@ class _Comparison:
         return tuple(self._schedules({one.name for one in self.workflows if one.change != "unchanged"}))
 
     def as_environment(self, name: str) -> EnvironmentPlan:
-        before = self.before.month_usd() if name in self.old.repo.environments else 0.0
-        return EnvironmentPlan(Total(name, len(self.new.schedules), before, self.after.month_usd()), self.schedules)
+        was = None if name in self.old.repo.environments else ()  # all of its schedules, or none if it is new
+        ceilings = self.before.month_usd(was), self.after.month_usd()
+        worst = self.before.worst_month_usd(was), self.after.worst_month_usd()
+        return EnvironmentPlan(Total(name, len(self.new.schedules), *ceilings, *worst), self.schedules)
 
     def of_all(self, reached: Callable[[Version, str], set[Access]], name: str) -> set[Access]:
         return {one for old, new in self.watched for one in reached(new, name) - reached(old, name)}

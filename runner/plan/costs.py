@@ -1,12 +1,13 @@
-"""The ceilings of one version, within every budget that applies."""
+"""The ceilings and worst cases of one version, within every budget that applies."""
 
 import importlib.util
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from runner.core.cron import slots
 from runner.core.errors import CronographError
@@ -15,17 +16,17 @@ from runner.kinds.limits import Budget
 from runner.language import prices
 from runner.language.ceiling import Ceiling, Ceilings
 from runner.language.event_inputs import inputs_known_ahead
-from runner.language.monthly import schedule_ceiling
+from runner.language.monthly import Runs, most_slots_with_repeats, schedule_ceiling
 from runner.language.paths import references
 from runner.language.run_counts import EventRuns
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
+from runner.language.worst_case import WorstCases, month_within, run_within, worst_of_schedule
 from runner.lint.rules.timezone import is_zone
 from runner.plan.model import UNKNOWN, Cost, Firing
 from runner.plan.version import Version
 
 _NEXT_SLOTS = 3
-_DAYS = 31
 
 
 class Costs:
@@ -35,18 +36,28 @@ class Costs:
         self._policy = self._settings.policy.budget
         self._ceilings = Ceilings(self._settings, version.linter.mounted)
         self._event_runs = EventRuns(version.repo, version.linter.schedule)
+        self._worst_live = WorstCases(self._settings, version.linter.mounted)
+        self._worst_batched = WorstCases(self._settings, version.linter.mounted, batched=True)
+        self._worst_event_runs = EventRuns(version.repo, version.linter.schedule, self._worst_slots)
         self.workflows = {name: self._of_workflow(name) for name in version.workflows}
         self.schedules = {name: self._of_schedule(version.linter.schedule(name)) for name in version.schedules}
 
     def month_usd(self, names: Iterable[str] | None = None) -> float | None:
-        """Of these schedules together, or of all. Those of one workflow share its budget, and all the policy's."""
+        """Of these schedules together, or of all."""
+        return self._together(names, lambda month: month.usd)
+
+    def worst_month_usd(self, names: Iterable[str] | None = None) -> float | None:
+        return self._together(names, lambda month: month.worst_usd)
+
+    def _together(self, names: Iterable[str] | None, amount: Callable[[Cost], float | None]) -> float | None:
+        """The schedules of one workflow share its budget, and all the policy's."""
         amounts: dict[str, list[float]] = defaultdict(list)
         for firing in self.schedules.values() if names is None else map(self.schedules.__getitem__, names):
-            if firing.month.usd is None:
+            if (usd := amount(firing.month)) is None:
                 return None
-            amounts[firing.workflow or ""].append(firing.month.usd)
-        shares = [_month_within(each, self._budget(name)) for name, each in amounts.items()]
-        return _month_within(shares, self._policy)
+            amounts[firing.workflow or ""].append(usd)
+        shares = [month_within(math.fsum(each), self._budget(name)) for name, each in amounts.items()]
+        return month_within(math.fsum(shares), self._policy)
 
     def _budget(self, name: str) -> Budget:
         workflow = self._version.linter.declared(name)
@@ -64,10 +75,20 @@ class Costs:
         priced = all(model and prices.highest_cost(model, 1, 1) is not None for model in models)
         return ceiling if priced else Ceiling(ceiling.calls, math.inf)
 
+    def _worst_attempt(self, name: str, schedule: Schedule | None = None) -> Ceiling:
+        workflow = self._version.family(name).members[0]
+        cases = self._worst_batched if schedule and schedule.deliver_by else self._worst_live
+        return cases.of(workflow, inputs_known_ahead(schedule, workflow) if schedule else None)
+
+    def _worst_slots(self, schedule: Schedule) -> Runs:
+        named = schedule.timezone or self._settings.timezone
+        return most_slots_with_repeats(schedule, ZoneInfo(named if named and is_zone(named) else "UTC"), self._now.year)
+
     def _of_workflow(self, name: str) -> Cost:
         if not (uncapped := self._uncapped(name)):
             return UNKNOWN
-        return _cost(uncapped.within(self._budget(name)).within(self._policy), uncapped)
+        worst = run_within(self._worst_attempt(name).usd, self._policy)
+        return _cost(uncapped.within(self._budget(name)).within(self._policy), uncapped, worst)
 
     def _of_schedule(self, schedule: Schedule | None) -> Firing:
         if not schedule:
@@ -76,11 +97,18 @@ class Costs:
         try:
             budgets, events = (self._budget(schedule.workflow), self._policy), self._event_runs.of(schedule)
             capped = schedule_ceiling(schedule, uncapped or Ceiling(), *budgets, events=events)
+            most_runs = self._worst_slots(schedule).month + self._worst_event_runs.of(schedule).month
             when, upcoming = self._timing(schedule)
         except (ValueError, CronographError):  # lint reports the expression, the trigger or the `except`
             return Firing(schedule.workflow)
-        run = _cost(capped.run, uncapped) if uncapped else UNKNOWN
-        month = _cost(capped.month, uncapped * capped.runs) if uncapped else UNKNOWN
+        run = month = UNKNOWN
+        if uncapped:
+            attempt = self._worst_attempt(schedule.workflow, schedule)
+            worst_run, worst_month = worst_of_schedule(schedule, attempt, most_runs, *budgets)
+            run, month = (
+                _cost(capped.run, uncapped, worst_run),
+                _cost(capped.month, uncapped * capped.runs, worst_month),
+            )
         return Firing(schedule.workflow, when, upcoming, capped.runs, run, month if capped.runs else Cost())
 
     def _timing(self, schedule: Schedule) -> tuple[str, tuple[datetime, ...]]:
@@ -105,10 +133,7 @@ def _lacks_a_library(schedule: Schedule) -> bool:
     return not all(map(importlib.util.find_spec, needed))
 
 
-def _cost(capped: Ceiling, uncapped: Ceiling) -> Cost:
-    return Cost(capped.calls, capped.usd, uncapped.usd) if uncapped.usd < math.inf else Cost(capped.calls, None, None)
-
-
-def _month_within(amounts: Iterable[float], budget: Budget) -> float:
-    caps = budget.amounts()
-    return min(math.fsum(amounts), caps.get("month", math.inf), caps.get("day", math.inf) * _DAYS)
+def _cost(capped: Ceiling, uncapped: Ceiling, worst_usd: float) -> Cost:
+    if uncapped.usd == math.inf:
+        return replace(UNKNOWN, calls=capped.calls)
+    return Cost(capped.calls, capped.usd, uncapped.usd, worst_usd if worst_usd < math.inf else None)

@@ -11,8 +11,9 @@ from runner.plan.version import Version
 
 def family_totals(old: Version, new: Version, before: Costs, after: Costs) -> Iterator[Total]:
     for name in sorted(new.repo.entries):
-        was = before.month_usd(old.repo.members(name))
-        yield Total(name, len(new.repo.members(name)), was, after.month_usd(new.repo.members(name)))
+        was, now = old.repo.members(name), new.repo.members(name)
+        ceilings = before.month_usd(was), after.month_usd(now)
+        yield Total(name, len(now), *ceilings, before.worst_month_usd(was), after.worst_month_usd(now))
 
 
 def replaced_parts(version: Version) -> Iterator[File]:

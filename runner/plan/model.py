@@ -52,9 +52,11 @@ class Cost:
     usd: float | None = 0.0
     uncapped_usd: float | None = 0.0
     """What `usd` would be if no budget of its own or of the policy stopped it."""
+    worst_usd: float | None = 0.0
+    """With retries, fallbacks and input at its bound."""
 
 
-UNKNOWN = Cost(None, None, None)
+UNKNOWN = Cost(None, None, None, None)
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Total:
     count: int
     month_usd_before: float | None
     month_usd: float | None
+    worst_month_usd_before: float | None
+    worst_month_usd: float | None
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,8 @@ class Plan:
     month_usd_before: float | None
     month_usd: float | None
     """The ceiling of all schedules together."""
+    worst_month_usd_before: float | None
+    worst_month_usd: float | None
     errors: tuple[Finding, ...]
     notes: tuple[str, ...]
     environment: str | None = None

@@ -6,10 +6,11 @@ import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from runner.models import tokens
 from runner.providers.local.serving import serve
+from tests.support.billing import SCRIPTS
 from tests.support.models import Answer
 
 ENGLISH = "The council approved a new ferry timetable on Tuesday. Fewer boats will sail in winter, at the same fares."
@@ -46,9 +47,27 @@ def test_what_is_fitted_is_within_the_limit_and_keeps_each_start(parts, limit):
         assert limit < 20 * len(messages)
         return
     assert sum(tokens.estimate(message.text) + 8 for message in fitted) <= limit
+    assert tokens.at_most(fitted, (), None) <= 4 * limit
     assert fitted[0] == messages[0]
     for old, new in zip(messages, fitted, strict=True):
         assert old.text == new.text or (new.text.endswith("\n[cut]") and old.text.startswith(new.text[:-6]))
+
+
+@pytest.mark.parametrize("text", [*SAMPLES.values(), *SCRIPTS.values()], ids=[*SAMPLES, *SCRIPTS])
+def test_any_text_is_cut_to_four_bytes_a_token_and_ordinary_text_by_the_estimate_alone(text, monkeypatch):
+    messages = [SystemMessage("Be brief."), HumanMessage(text * (1 + 9000 // len(text)))]
+    fitted = tokens.fit(messages, (), None, 1000)
+    assert sum(len(message.text.encode()) + 8 for message in fitted) <= 4000
+    monkeypatch.setattr(tokens, "most_input_tokens", lambda limit: 10**9)
+    assert (tokens.fit(messages, (), None, 1000) == fitted) == (text != SCRIPTS["densest"])
+
+
+def test_the_bound_takes_in_ligatures_and_thinking_that_is_sent_back():
+    assert tokens.at_most([HumanMessage("\ufdfa")], (), None) == 33 + 8
+    usage = {"input_tokens": 1, "output_tokens": 5000, "total_tokens": 5001}
+    thought = AIMessage([{"type": "thinking", "thinking": "In short.", "signature": "x"}], usage_metadata=usage)
+    assert tokens.at_most([thought, ToolMessage("", tool_call_id="1")], (), None) == 5000 + 2 * 8
+    assert tokens.at_most([AIMessage("Yes.", usage_metadata=usage)], (), None) == 4 + 8
 
 
 def test_the_longest_message_is_cut_first():

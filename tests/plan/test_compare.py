@@ -26,7 +26,8 @@ def test_comments_layout_encoding_and_defaults_written_out_are_no_change(repo):
     repo.write("workflows/child/README.md", "Not read by any node.")
     assert repo.changes() == {}
     assert repo.cli("plan --base HEAD").splitlines()[1:] == [
-        "All schedules together can cost at most $3.72 a month. That is as before."
+        "All schedules together can cost at most $3.72 a month. That is as before.",
+        "The worst case, with every retry and fallback, is $37.94 a month.",
     ]
 
 
@@ -207,14 +208,15 @@ def test_a_removed_guard_comes_first(repo):
 def test_added_and_removed_things_are_listed(repo):
     repo.git("mv", "workflows/other.yaml", "workflows/new.yaml")
     (repo.root / "schedules/daily.yaml").unlink()
-    plan, cost = repo.plan(), {"max_calls": 1, "max_usd": 0.01}
+    plan, cost = repo.plan(), {"max_calls": 1, "max_usd": 0.01, "worst_usd": pytest.approx(0.102)}
     keys = ("change", "max_calls", "max_usd", "before")
     assert [[plan["workflows"][name][key] for key in keys] for name in ("new", "other")] == [
         ["added", 1, 0.01, None],
         ["removed", 0, 0, cost],
     ]
     assert (plan["schedules"]["daily"]["change"], plan["schedules"]["daily"]["max_month_usd"]) == ("removed", 0)
-    assert (plan["before"], plan["max_month_usd"]) == ({"max_month_usd": pytest.approx(3.72)}, 0)
+    assert (plan["max_month_usd"], plan["worst_month_usd"]) == (0, 0)
+    assert plan["before"] == pytest.approx({"max_month_usd": 3.72, "worst_month_usd": 37.944})
 
 
 @pytest.mark.parametrize(

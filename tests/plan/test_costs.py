@@ -25,12 +25,15 @@ def test_a_schedule_shows_its_times_and_ceilings_before_and_after(repo, monkeypa
         "next": ["2027-03-27T06:00:00Z", "2027-03-28T05:00:00Z", "2027-03-29T05:00:00Z"],
         "max_calls": 6,
         "max_usd": approx(0.12),
+        "worst_usd": approx(1.224),
         "max_month_runs": 31,
         "max_month_calls": 186,
         "max_month_usd": approx(3.72),
+        "worst_month_usd": approx(37.944),
     }
     assert repo.cli("plan --base HEAD").partition("\n")[2] == (
         """All schedules together can cost at most $5.52 a month, up from $3.72.
+The worst case, with every retry and fallback, is $56.30 a month, up from $37.94.
 
 Schedule  Change   Runs a month  Most calls a month  Most cost a run  Most cost a month
 daily     changed  31 → 23       186 → 276           $0.12 → $0.24    $3.72 → $5.52
@@ -38,6 +41,11 @@ daily     changed  31 → 23       186 → 276           $0.12 → $0.24    $3.7
 Workflow  Change    Most calls a run  Most cost a run
 child     changed   6 → 12            $0.12 → $0.24
 parent    affected  6 → 12            $0.12 → $0.24
+
+Worst case of  Name    A run          A month
+Schedule       daily   $1.22 → $2.45  $37.94 → $56.30
+Workflow       child   $1.22 → $2.45
+Workflow       parent  $1.22 → $2.45
 
 Schedule daily: changed
   It runs parent, which this change alters.
@@ -53,7 +61,8 @@ Workflow child: changed
 Workflow parent: affected
   It mounts child, which this change alters.
 
-Ceilings count re-asks but not retries, at today's prices. A month is the worst 31 days.
+The worst case adds retries, fallbacks and the dearest text to a ceiling. \
+Prices are today's, and a month is the worst 31 days.
 """
     )
 

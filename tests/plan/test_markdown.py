@@ -26,7 +26,8 @@ def test_the_comment_leads_with_cost_and_risk_then_shows_the_change(repo):
     assert lines[:5] == [
         "## Cronograph plan",
         "1 workflow changed, 1 affected; 1 schedule changed. "
-        r"**All schedules together can cost at most \$3.72 a month. That is as before.**",
+        r"**All schedules together can cost at most \$3.72 a month. That is as before.** "
+        r"The worst case, with every retry and fallback, is \$37.94 a month.",
         "### Check first",
         "- New secret `MAIL`, in schedule `daily`",
         "- New delivery target `notify ${MAIL}`, in schedule `daily`",

@@ -20,8 +20,7 @@ def render(plan: Plan) -> str:
     whole = {
         "version": 1,
         "base": {"ref": plan.ref, "commit": plan.commit},
-        "max_month_usd": plan.month_usd,
-        "before": {"max_month_usd": plan.month_usd_before},
+        **_total(plan),
         "workflows": workflows,
         "schedules": _schedules(plan.schedules),
         "environment": plan.environment,
@@ -43,8 +42,12 @@ def _schedules(plans: tuple[SchedulePlan, ...]) -> dict[str, Any]:
     }
 
 
-def _total(total: Total) -> dict[str, Any]:
-    return {"max_month_usd": total.month_usd, "before": {"max_month_usd": total.month_usd_before}}
+def _total(total: Total | Plan) -> dict[str, Any]:
+    return {
+        "max_month_usd": total.month_usd,
+        "worst_month_usd": total.worst_month_usd,
+        "before": {"max_month_usd": total.month_usd_before, "worst_month_usd": total.worst_month_usd_before},
+    }
 
 
 def _entry(entry: Entry, after: dict[str, Any], before: dict[str, Any] | None) -> dict[str, Any]:
@@ -60,7 +63,7 @@ def _entry(entry: Entry, after: dict[str, Any], before: dict[str, Any] | None) -
 
 
 def _cost(cost: Cost) -> dict[str, Any]:
-    return {"max_calls": cost.calls, "max_usd": cost.usd}
+    return {"max_calls": cost.calls, "max_usd": cost.usd, "worst_usd": cost.worst_usd}
 
 
 def _firing(firing: Firing) -> dict[str, Any]:
@@ -72,4 +75,5 @@ def _firing(firing: Firing) -> dict[str, Any]:
         "max_month_runs": firing.runs,
         "max_month_calls": firing.month.calls,
         "max_month_usd": firing.month.usd,
+        "worst_month_usd": firing.month.worst_usd,
     }

@@ -76,7 +76,8 @@ class _Page:
     def summary(self) -> Iterator[str]:
         plan = self.plan
         yield "## Cronograph plan"
-        yield words.headline(plan) + (f" **{_prose(words.monthly(plan))}**" if plan.schedules else "")
+        monthly = _prose(f" **{words.monthly(plan)}** {words.worst_monthly(plan)}").rstrip() if plan.schedules else ""
+        yield words.headline(plan) + monthly
         yield self.bullets(list(words.totals(plan, self.code)) if plan.schedules else [])
         if self.detail.dropped:
             yield (
@@ -101,6 +102,8 @@ class _Page:
         for title, rows in words.environment_tables(plan, self.code):
             yield f"### {title}"
             yield self.table(rows)
+        if worst := words.worst_table(plan, self.code):
+            yield _fold("The worst case of each", self.table(worst))
 
     def sections(self) -> Iterator[str]:
         if self.plan.settings:

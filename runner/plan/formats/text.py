@@ -16,7 +16,7 @@ def render(plan: Plan) -> str:
     workflows, schedules = words.stirred(plan.workflows), words.stirred(plan.schedules)
     blocks = [[f"{words.against(plan, visible(plan.ref))} ({plan.commit[:7]}): {words.headline(plan)}"]]
     if plan.schedules:
-        blocks[0] += [words.monthly(plan), *words.totals(plan, visible)]
+        blocks[0] += filter(None, [words.monthly(plan), words.worst_monthly(plan), *words.totals(plan, visible)])
     if plan.errors:
         blocks.append(_section(f"Lint finds {plural(len(plan.errors), 'error')}", map(visible, words.errors(plan))))
     if attention := words.attention(plan, visible):
@@ -26,6 +26,8 @@ def render(plan: Plan) -> str:
     if workflows:
         blocks.append(_table(words.workflow_table(workflows, visible)))
     blocks += [_section(title, _table(rows)) for title, rows in words.environment_tables(plan, visible)]
+    if worst := words.worst_table(plan, visible):
+        blocks.append(_table(worst))
     if plan.settings:
         blocks.append(_section("Settings: changed", _differences(plan.settings)))
     blocks += [*map(_entry, schedules), *map(_entry, workflows)]

@@ -12,7 +12,11 @@ E = TypeVar("E", bound=Entry)
 Quote = Callable[[str], str]
 WORKFLOW_HEADS = ("Workflow", "Change", "Most calls a run", "Most cost a run")
 SCHEDULE_HEADS = ("Schedule", "Change", "Runs a month", "Most calls a month", "Most cost a run", "Most cost a month")
-METHOD = "Ceilings count re-asks but not retries, at today's prices. A month is the worst 31 days."
+WORST_HEADS = ("Worst case of", "Name", "A run", "A month")
+METHOD = (
+    "The worst case adds retries, fallbacks and the dearest text to a ceiling. "
+    "Prices are today's, and a month is the worst 31 days."
+)
 _ORDER = ("added", "changed", "removed", "affected")
 _ACCESS = {
     "write": "New request that writes",
@@ -57,6 +61,21 @@ def monthly(plan: Plan) -> str:
     return f"All schedules together can cost at most {dollars(after)} a month, {trend}."
 
 
+def worst_monthly(plan: Plan) -> str:
+    before, after = plan.worst_month_usd_before, plan.worst_month_usd
+    if after is None:
+        return "The worst case is unknown." if plan.month_usd is not None else ""
+    if not after and not before:
+        return ""
+    return f"The worst case, with every retry and fallback, is {dollars(after)} a month{_trend(before, after)}."
+
+
+def _trend(before: float | None, after: float) -> str:
+    if before is None or dollars(before) == dollars(after):
+        return ""
+    return f", {'up' if after > before else 'down'} from {dollars(before)}"
+
+
 def totals(plan: Plan, quote: Quote) -> Iterator[str]:
     """Of each family that the change touches, and of each environment."""
     if plan.environment:
@@ -72,21 +91,44 @@ def _total(total: Total) -> str:
     before, after = total.month_usd_before, total.month_usd
     if after is None:
         return "an unknown cost a month"
-    if before is None or dollars(before) == dollars(after):
-        return f"at most {dollars(after)} a month"
-    return f"at most {dollars(after)} a month, {'up' if after > before else 'down'} from {dollars(before)}"
+    return f"at most {dollars(after)} a month{_trend(before, after)} (worst case {dollars(total.worst_month_usd)})"
 
 
 def environment_tables(plan: Plan, quote: Quote) -> Iterator[tuple[str, list[list[str]]]]:
     """For each environment, the schedules that change there, if not as the main table says."""
+    for name, differing in _differing(plan, lambda firing: (firing.runs, _ceiling(firing.run), _ceiling(firing.month))):
+        yield f"In {quote(name)}", schedule_table(differing, quote)
+
+
+def _ceiling(cost: Cost) -> object:
+    return cost.calls, cost.usd, cost.uncapped_usd
+
+
+def _differing(plan: Plan, part: Callable[[Firing], object]) -> Iterator[tuple[str, list[SchedulePlan]]]:
     shown = {one.name: one for one in plan.schedules}
 
     def figures(one: SchedulePlan) -> object:
-        return one.change, [firing and (firing.runs, firing.run, firing.month) for firing in (one.before, one.after)]
+        return one.change, [firing and part(firing) for firing in (one.before, one.after)]
 
     for each in plan.environments:
         if differing := [one for one in stirred(each.schedules) if figures(one) != figures(shown[one.name])]:
-            yield f"In {quote(each.total.name)}", schedule_table(differing, quote)
+            yield each.total.name, differing
+
+
+def worst_table(plan: Plan, quote: Quote) -> list[list[str]]:
+    """Of all that the change touches, or no rows at all if none of it can cost anything."""
+    of_run: list[Callable[[Cost], str]] = [lambda cost: dollars(cost.worst_usd)]
+    of_firing: list[Callable[[Firing], str]] = [
+        lambda firing: dollars(firing.run.worst_usd),
+        lambda firing: dollars(firing.month.worst_usd),
+    ]
+    named = [(quote(one.name), one) for one in stirred(plan.schedules)]
+    for name, differing in _differing(plan, lambda firing: (firing.run.worst_usd, firing.month.worst_usd)):
+        named += [(f"{quote(one.name)} in {quote(name)}", one) for one in differing]
+    rows = [["Schedule", name, *_shifts(one.before, one.after, of_firing)] for name, one in named]
+    for one in stirred(plan.workflows):
+        rows.append(["Workflow", quote(one.name), *_shifts(one.before, one.after, of_run), ""])
+    return [list(WORST_HEADS), *rows] if any(row[2] != dollars(0) for row in rows) else []
 
 
 def attention(plan: Plan, quote: Quote) -> list[str]:
@@ -175,6 +217,8 @@ def remarks(entry: WorkflowPlan | SchedulePlan, quote: Quote) -> Iterator[str]:
     if (run := costs.get("run")) and run.usd is None:
         reason = "lint rejects a file that it needs" if run.calls is None else "a model has no known price"
         yield f"Its cost is unknown, because {reason}."
+    elif run and run.worst_usd is None:
+        yield "Its worst case is unknown, because a fallback has no known price."
 
 
 def _times(before: Firing | None, after: Firing | None) -> Iterator[str]:
