@@ -5,6 +5,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from time import monotonic
 from zoneinfo import ZoneInfo
 
 from runner.content.values import plural
@@ -14,7 +15,13 @@ from runner.core.files import decode
 
 MAX_CALENDAR_BYTES = 5_000_000
 _LONGEST_BREAK = timedelta(days=5 * 366)
+_KEEP_FAULT_SECONDS = 3600
 _DAY, _SECOND = timedelta(days=1), timedelta(seconds=1)
+
+
+class UnusableCalendar(CronographError):
+    def __init__(self, name: str, why: str) -> None:
+        super().__init__(f"The calendar {name} cannot be used: {why}.", "Export it again as an .ics file.")
 
 
 @dataclass(frozen=True)
@@ -28,12 +35,12 @@ class Calendar:
         try:
             about = path.stat()
             if not path.is_file():
-                raise _unusable(path.name, "it is not a file")
+                raise UnusableCalendar(path.name, "it is not a file")
             if about.st_size > MAX_CALENDAR_BYTES:
-                raise _unusable(path.name, f"it is over {MAX_CALENDAR_BYTES // 10**6} MB")
+                raise UnusableCalendar(path.name, f"it is over {MAX_CALENDAR_BYTES // 10**6} MB")
             return _read(path, about.st_mtime_ns, about.st_size)
         except OSError as error:
-            raise _unusable(path.name, str(error.strerror).lower()) from None
+            raise UnusableCalendar(path.name, str(error.strerror).lower()) from None
 
     @functools.cached_property
     def digest(self) -> str:
@@ -41,7 +48,18 @@ class Calendar:
 
     def days(self, year: int, zone: ZoneInfo) -> frozenset[date]:
         """Those that an event takes up any part of. Raises CronographError."""
-        return _event_days(self, year, zone.key)
+        # A fault is kept for a while too, since finding it can take a minute and the daemon asks every second.
+        key = (self, year, zone.key)
+        if key in _faults and monotonic() < _faults[key][0]:
+            raise _faults[key][1].with_traceback(None)
+        try:
+            return _event_days(*key)
+        except UnusableCalendar as error:
+            _faults[key] = (monotonic() + _KEEP_FAULT_SECONDS, error)
+            raise
+
+
+_faults: dict[tuple[Calendar, int, str], tuple[float, UnusableCalendar]] = {}
 
 
 @dataclass(frozen=True)
@@ -102,7 +120,7 @@ def _read(path: Path, modified: int, size: int) -> Calendar:
     except UnicodeDecodeError:
         text = decode(data.decode("latin-1").encode())  # only the dates matter
     if not text.lstrip().upper().startswith("BEGIN:VCALENDAR") or "END:VCALENDAR" not in text.upper():
-        raise _unusable(path.name, "it is not a whole iCalendar file")
+        raise UnusableCalendar(path.name, "it is not a whole iCalendar file")
     return Calendar(path.name, text)
 
 
@@ -115,16 +133,12 @@ def _event_days(calendar: Calendar, year: int, zone: str) -> frozenset[date]:
     try:
         agenda = events_on(calendar.text, first, last, zone, Deadline())
     except CronographError as error:
-        raise _unusable(calendar.name, error.message) from None
+        raise UnusableCalendar(calendar.name, error.message) from None
     if lost := [warning for warning in agenda.warnings if warning.startswith("skipped ")]:
-        raise _unusable(calendar.name, f"it has {lost[0].removeprefix('skipped ')}")
+        raise UnusableCalendar(calendar.name, f"it has {lost[0].removeprefix('skipped ')}")
     days: set[date] = set()
     for event in agenda.events:
         start, end = datetime.fromisoformat(event.start), datetime.fromisoformat(event.end)
         begins, ends = max(first, start.date()), min(last, max(start, end - _SECOND).date())
         days.update(begins + _DAY * ahead for ahead in range((ends - begins).days + 1))
     return frozenset(days)
-
-
-def _unusable(name: str, why: str) -> CronographError:
-    return CronographError(f"The calendar {name} cannot be used: {why}.", "Export it again as an .ics file.")

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from runner.calendars.days_off import UnusableCalendar
 from runner.core import events
 from runner.core.times import now
 from runner.daemon import housekeeping
@@ -67,7 +68,10 @@ class _Once(Daemon):
         """A new or retimed schedule may have been committed at any time since the last start, so its slot counts."""
         for name, row in schedules.every(connection).items():
             if row.timing and row.cursor == moment:
-                slot = slot_to_catch_up(repo, name, self._last_alive, moment)
+                try:
+                    slot = slot_to_catch_up(repo, name, self._last_alive, moment)
+                except UnusableCalendar:
+                    continue
                 schedules.put(connection, name, cursor=slot - timedelta(microseconds=1) if slot else moment)
 
     def wait(self, dispatcher: SlotDispatcher) -> None:
@@ -117,8 +121,12 @@ class _Once(Daemon):
         assert live
         assert self._owed is not None
         if name in live.repo.schedule_paths:
-            with logged_write(self.state.database) as connection:
-                lost = admit_newest(connection, live, name)
+            try:
+                with logged_write(self.state.database) as connection:
+                    lost = admit_newest(connection, live, name)
+            except UnusableCalendar as error:  # trying again would not help, and would hold up the other schedules
+                self.reporter.report("admit a slot", error)
+                lost = f"The slots of {name} are not known. {error.message}"
             self._missed += [lost] if lost else []
         self._owed.discard(name)
         self._admitted = now()

@@ -53,7 +53,10 @@ class SlotDispatcher:
                 cursors = {name: row.cursor for name, row in schedules.every(connection).items() if row.cursor}
             moment = now()
             for name in timings.keys() & cursors.keys():
-                if cursors[name] > moment or ((slot := timings[name].after(cursors[name])) and slot <= moment):
+                try:
+                    if cursors[name] > moment or ((slot := timings[name].after(cursors[name])) and slot <= moment):
+                        self._owed.add(name)
+                except CronographError:  # a calendar's fault must not stop the other schedules; admission reports it
                     self._owed.add(name)
 
     def keep_time(self) -> None:

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from runner.core.errors import CronographError
 from runner.core.times import iso, now
 from runner.language.repo import Repo
+from runner.language.schedule import Schedule
+from runner.language.settings import Settings
 from runner.ledger import listing, meter, records, schedules
 from runner.ledger.state import State
 from runner.records.budgets import Limit
@@ -30,20 +33,29 @@ class Standing:
         return vars(self) | {"next": iso(self.next) if self.next else None, "last": last}
 
 
+def outlook(schedule: Schedule, settings: Settings, moment: datetime, *, paused: bool) -> tuple[str, datetime | None]:
+    """What starts it, and its next slot. A calendar that fails in this year must not hide the other schedules."""
+    when = schedule.when(settings)
+    try:
+        return when, schedule.timing(settings).after(moment) if schedule.enabled and not paused else None
+    except CronographError as error:
+        return f"{when}. {error.message}", None
+
+
 def overview(state: State, repo: Repo) -> list[Standing]:
     moment, standings = now(), []
     with state.database.read() as connection:
         paused = {name for name, row in schedules.every(connection).items() if row.paused}
         for name in repo.schedule_paths:
             schedule = repo.schedule(name)
-            timing, zone = schedule.timing(repo.settings), schedule.zone(repo.settings)
-            upcoming = timing.after(moment) if schedule.enabled and name not in paused else None
+            zone = schedule.zone(repo.settings)
+            when, upcoming = outlook(schedule, repo.settings, moment, paused=name in paused)
             last = listing.find(connection, limit=1, schedule=name)
             standings.append(
                 Standing(
                     name=name,
                     workflow=schedule.workflow,
-                    when=schedule.when(repo.settings),
+                    when=when,
                     enabled=schedule.enabled,
                     paused=name in paused,
                     next=upcoming.astimezone(zone) if upcoming else None,

@@ -12,6 +12,7 @@ from runner.ledger import listing, schedules
 from runner.ledger.runs import RunRow
 from runner.records.budgets import Limit
 from runner.records.run import ACTIVE, GOOD
+from runner.runs.overview import outlook
 from runner.web import cost_report
 from runner.web.site import Site
 
@@ -40,15 +41,13 @@ def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]
     for name in names:
         assert site.live
         schedule, settings = site.live.repo.schedule(name), site.live.repo.settings
-        timing, zone = schedule.timing(settings), schedule.zone(settings)
+        zone = schedule.zone(settings)
         paused = name in known and known[name].paused
         lines = [line for line in spent_since(month_start(zone)) if line.schedule == name]
-        upcoming = timing.after(now()) if schedule.enabled and not paused else None
+        when, upcoming = outlook(schedule, settings, now(), paused=paused)
         recent = listing.page(connection, STRIP, schedule=name).rows
         failure = _latest_failure(connection, recent) if schedule.enabled else None
-        found.append(
-            Card(schedule, schedule.when(settings), zone, paused, upcoming, recent, cost_report.total(lines), failure)
-        )
+        found.append(Card(schedule, when, zone, paused, upcoming, recent, cost_report.total(lines), failure))
     return sorted(found, key=lambda card: not card.schedule.enabled)
 
 

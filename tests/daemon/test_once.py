@@ -95,6 +95,19 @@ def test_a_dropped_day_raises_an_alert_although_the_next_days_slot_runs(project,
     assert "brief missed 1 slot" in json.dumps(alert)
 
 
+def test_a_calendar_that_fails_in_a_year_that_lint_did_not_read_holds_up_no_other_schedule(project, site):
+    year = now().year - 1
+    event = f"UID:1\nDTSTART:{year}0101T000000Z\nRRULE:FREQ=MINUTELY;INTERVAL=30;UNTIL={year}1001T000000Z"
+    project.write("schedules/off.ics", f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n")
+    daily(project, site, "a", minutes_ago=7 * 60, **{"except": [{"calendar": "off.ics"}]})
+    project.write("schedules/b.yaml", {"workflow": "w", "every": "1s"})
+    project.commit()
+    once(project, 0)
+    last_looked(project, "a", days=now().timetuple().tm_yday + 200)
+    assert once(project, 1)["failures"][0].startswith("The slots of a are not known. The calendar off.ics")
+    assert outcomes(project, "b").count(("succeeded", None)) == 2
+
+
 def test_what_is_due_soon_is_waited_for_and_the_rest_is_left_for_the_next_start(project, site):
     project.workflow(
         "{nodes: {q: {type: input}, p: {type: python, call: 'f.py:f'}, o: {type: output}}, edges: [q -> p -> o]}", "bad"

@@ -1,5 +1,6 @@
 import importlib.util
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
@@ -112,6 +113,18 @@ def test_mistakes(project, days, rule, said):
     assert project.findings() == [(FILE, 4, rule)]
     assert said in project.cli("lint", code=1)
     assert len(project.cli("plan --base main --json")["errors"]) == 1
+
+
+@pytest.mark.long
+def test_a_calendar_that_fails_in_a_later_year_hides_no_other_schedule(project, monkeypatch):
+    write(project, "{calendar: off.ics}")
+    project.write("schedules/off.ics", calendar("DTSTART:20900101T000000Z\nRRULE:FREQ=MINUTELY;INTERVAL=30"))
+    project.write("schedules/t.yaml", {"workflow": "w", "every": "1h"})
+    monkeypatch.setattr("runner.runs.overview.now", lambda: datetime(2090, 6, 1, tzinfo=UTC))
+    broken, other = project.cli("schedules list --json")
+    assert broken["next"] is None and "The calendar off.ics cannot be used" in broken["when"]
+    assert other["next"] == "2090-06-01T01:00:00Z"
+    assert "no next slot" in project.cli("schedules list")
 
 
 def test_lint_and_plan_need_no_holidays_library(project, monkeypatch):

@@ -33,12 +33,13 @@ def list_schedules(as_json: bool) -> None:
     state = options.open_ledger()
     with state.database.read() as connection:
         known = deployment.get(connection)
-    rows = overview(state, _files_to_list(state, known))
+    repo = _files_to_list(state, known)
+    rows = overview(state, repo)
     if as_json:
         return say_json([row.as_json() for row in rows])
     if rows:
         heads = ("SCHEDULE", "WORKFLOW", "WHEN", "NEXT", "LAST RESULT", "THIS MONTH")
-        say(table(heads, [_line(row) for row in rows], right=heads[-1:]))
+        say(table(heads, [_line(row, repo) for row in rows], right=heads[-1:]))
     else:
         tell("No schedules yet. Each is a file in schedules/.")
     if environment := state.ledger_environment():
@@ -68,16 +69,11 @@ def _files_to_list(state: "State", known: Any) -> Repo:
     return repo
 
 
-def _line(row: Any) -> list[str]:
-    upcoming = (
-        f"{row.next:%a %d %b %H:%M}"
-        if row.next
-        else "paused"
-        if row.paused
-        else "on an event"
-        if row.enabled
-        else "disabled"
-    )
+def _line(row: Any, repo: Repo) -> list[str]:
+    if row.next or row.paused or not row.enabled:
+        upcoming = f"{row.next:%a %d %b %H:%M}" if row.next else "paused" if row.paused else "disabled"
+    else:
+        upcoming = "on an event" if repo.schedule(row.name).on else "no next slot"
     spent = dollars(row.month_usd) + (
         f" of {dollars(row.month_budget_usd)}" if row.month_budget_usd is not None else ""
     )
