@@ -51,6 +51,12 @@ def is_items(value: object) -> TypeGuard[list[Item]]:
     return isinstance(value, list) and bool(value) and all(map(is_item, value))
 
 
+def why_quoted(outputs: Iterable[object]) -> list[tuple[str, str]]:
+    """The title of each item that was quoted in place of a summary, with the reason. Later nodes repeat the items."""
+    items = (item for value in outputs if is_items(value) for item in value if item.get("checked") == "quoted")
+    return list(dict.fromkeys((str(item["title"]), str(item.get("quoted_because") or "")) for item in items))
+
+
 def horizon(slot: datetime) -> str:
     """A date after this is a mistake, or says when something will happen. It does not make an item recent."""
     return iso(max(slot, now()) + _NEAR_FUTURE)

@@ -28,9 +28,12 @@ def literal(text: str) -> str:
     return _TABLE_RULE.sub(r"\\", _ADDRESS.sub(r"\\", escape(text)))
 
 
-def is_said(warning: str, text: str) -> bool:
-    """Whether a line of this Markdown ends with the warning, as one in a brief's foot does."""
-    return f" {literal(warning.removeprefix('Skipped: '))}\n" in f"{text}\n"
+def said_in(text: str, warnings: Iterable[str]) -> set[str]:
+    """The warnings that end a line of this Markdown, as at a brief's foot, and the skips that only follow from them."""
+    warnings = set(warnings)
+    said = {one for one in warnings if f" {literal(one.removeprefix('Skipped: '))}\n" in f"{text}\n"}
+    unread = [one.removeprefix("Could not read ")[:-1] for one in said if one.startswith("Could not read ")]
+    return said | {one for one in warnings if one.startswith("Skipped: ") and any(source in one for source in unread)}
 
 
 def link(title: str, url: str | None) -> str:

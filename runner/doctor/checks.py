@@ -11,6 +11,7 @@ from runner.inference import encoder
 from runner.inference.cache import cached_path
 from runner.inference.catalog import MODELS
 from runner.inference.hub import HubModel
+from runner.kinds.faithfulness import CLASSIFIER
 from runner.language.file import File
 from runner.language.mounts import family
 from runner.language.prices import Model
@@ -80,7 +81,8 @@ def _ledger(state: State) -> Iterator[Result]:
 
 def _local_model(model: HubModel) -> Result:
     if not cached_path(model).exists():
-        message = f"Its first run downloads {model.download_size / 1e6:.0f} MB. A run that cannot is degraded."
+        without = "`summarise` quotes and a grader fails" if model is MODELS[CLASSIFIER] else "the run is degraded"
+        message = f"Its first run downloads {model.download_size / 1e6:.0f} MB. If it cannot, {without}."
         return Result("warning", "model", model.title, message)
     try:
         encoder.load(model, lambda *_: None, Deadline())

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from runner.content.values import shorten
 from runner.faithfulness.dates import Dates, Mentions
@@ -35,7 +36,9 @@ def _shown(text: str) -> str:
 
 
 def _missing(summary: str, source: str) -> Iterator[tuple[str, str]]:
-    links = set(map(_address, URL.findall(source)))
+    # A Markdown link spells the parentheses in an address with escapes.
+    escaped = source.replace("(", "%28").replace(")", "%29")
+    links = set(map(_address, [*URL.findall(source), *URL.findall(escaped)]))
     yield from (("link", url.rstrip(".,;:!?'*")) for url in URL.findall(summary) if _address(url) not in links)
     summary, prose = without_markup(summary), URL.sub(" ", source).replace("*", "")
     source_language = language_of(prose)
@@ -68,7 +71,7 @@ _fold = functools.lru_cache(maxsize=4096)(unaccented)
 
 
 def _address(url: str) -> str:
-    return re.sub(r"^(?:https?://)?(?:www\.)?", "", url.lower()).partition("#")[0].rstrip("/.,;:!?'*")
+    return re.sub(r"^(?:https?://)?(?:www\.)?", "", unquote(url.partition("#")[0]).lower()).rstrip("/.,;:!?'*")
 
 
 def _misquoted(summary: str, source: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from runner.content.html import parse, words
 from runner.content.items import digest
-from runner.content.markdown import escape, is_said
+from runner.content.markdown import escape, said_in
 from runner.content.values import as_text
 from runner.core import events
 from runner.core.errors import CronographError
@@ -89,7 +89,8 @@ def _own_title(answer: str, record: RunRecord, workflow: Workflow) -> str:
 
 def _with_warnings(answer: str, record: RunRecord) -> str:
     """Less those that the answer tells already."""
-    unsaid = [warning for warning in record.warnings if not is_said(warning.message, answer)]
+    said = said_in(answer, (warning.message for warning in record.warnings))
+    unsaid = [warning for warning in record.warnings if warning.message not in said]
     warnings = "\n".join(f"- {escape(f'{w.node}: {w.message}' if w.node else w.message)}" for w in unsaid)
     rule = "" if len(unsaid) < len(record.warnings) else "---\n\n"  # a brief's foot has one
     return answer.rstrip() + (f"\n\n{rule}**Warnings**\n\n{warnings}" if warnings else "")

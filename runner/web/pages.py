@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter, Query, Request, Response
 
 from runner.content import html
-from runner.content.markdown import is_said
+from runner.content.markdown import said_in
 from runner.core.times import now
 from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
 from runner.records.run import Status
@@ -152,7 +152,7 @@ def feed(site: Site, request: Request, name: str) -> Response:
         briefs=[(run, brief.text) for run, brief in zip(runs, found, strict=True)],
         updated=max((run.finished for run in runs if run.finished), default=now()),
         to_html=html.to_html,
-        is_said=is_said,
+        said_in=said_in,
     )
     return Response(text, media_type="application/atom+xml; charset=utf-8")
 

@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from runner.content import html
-from runner.content.items import is_items
+from runner.content.items import is_items, why_quoted
 from runner.content.markdown import demote_headings
 from runner.content.text import controls_as_spaces
 from runner.content.values import Value, as_text, dollars, plural, shorten
@@ -106,6 +106,7 @@ _templates.filters.update(
     money=_money,
     plain=plain,
     as_text=as_text,
+    why_quoted=why_quoted,
     plural=plural,
     shorten=shorten,
     relative=relative,

@@ -87,7 +87,7 @@ def test_without_the_classifier_nothing_passes(project, tmp_path, monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", url)
         record = project.run(SOURCE, replies={"a": [RIGHT]}, code=1)
     assert ending(record) == ("failed", "g", "model") and "nli-deberta-v3-xsmall" in record["error"]["message"]
-    assert "Its first run downloads 292 MB" in project.cli("doctor")
+    assert "downloads 292 MB. If it cannot, `summarise` quotes and a grader fails." in project.cli("doctor")
 
 
 @pytest.mark.real_model

@@ -7,6 +7,7 @@ from runner.cli import completion
 from runner.cli.options import json_option, open_ledger, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
+from runner.content.items import why_quoted
 from runner.content.values import as_text, dollars, shorten
 from runner.ledger import listing, records
 from runner.ledger.database import Database
@@ -134,6 +135,7 @@ def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:
         (["NODE", "MODEL", "IN", "CACHED", "OUT", "SECONDS", "COST"], calls),
         (["NODE", "TOOL", "ARGUMENTS", "RESULT"], tools),
         (["NODE", "DECISIONS"], [[node, ", ".join(made)] for node, made in record.decisions.items()]),
+        (["QUOTED", "WHY"], [[shorten(title, 50), why] for title, why in why_quoted(record.outputs.values())]),
         (["NODE", "STATUS", "STEP"], [[s.node, s.status, shorten(s.step, 80)] for s in record.steps]),
         (["NODE", "MEMORY", "SEGMENT"], [[m.node, m.status, m.segment] for m in record.memory]),
         (["NODE", "ANSWER", "BY", "AT", "NOTE"], [[a.node, a.decision, a.by, a.at, a.note] for a in record.approvals]),

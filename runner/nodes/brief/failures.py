@@ -6,7 +6,7 @@ from runner.records.steps import Step
 
 
 def failures(node: Brief, visit: Visit) -> list[tuple[str, str]]:
-    """Each failure once, after the words that lead up to it. It is worded as its warning is, for `is_said`."""
+    """Each failure once, after the words that lead up to it. It is worded as its warning is, for `said_in`."""
     found: dict[str, str] = {}
     for name, heading in node.sections.items():
         steps = _steps_before(name, visit)

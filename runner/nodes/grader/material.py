@@ -22,6 +22,7 @@ def material(visit: Visit, *, for_a_model: bool) -> str:
     values = [
         *_given_to_writers(visit),
         *(step.value for step in steps if step.fetched and step.port == "out"),
+        *(step.fetched["unread"] for step in steps if step.fetched),  # a brief names these at its foot
         *(call.result for call in calls if not call.failed),
     ]
     whole = guarded = "\n".join(dict.fromkeys(map(_as_lines, values)))
@@ -58,8 +59,10 @@ def _given_to_writers(visit: Visit) -> Iterator[Value]:
     for name in sorted(between & latest.keys()):
         node = workflow.nodes[name]
         if not _writes(node):
-            # A join's title and a start's value are no model's.
-            yield from node.texts("template") if feeders(name) else [latest[name].value]
+            # A start's value is no model's, nor is what a title holds apart from the values of nodes.
+            variables = visit.variables("") | {"nodes": dict.fromkeys(workflow.nodes, "")}
+            templates = (_rendered(template, variables) for template in node.texts("template"))
+            yield from templates if feeders(name) else [latest[name].value]
             continue
         steps = [latest[feeder] for feeder in feeders(name) if feeder in latest]
         for value in [value for step in steps for value in [task for _, task in step.tasks] or [step.value]] or [""]:

@@ -10,6 +10,8 @@ from runner.faithfulness.prose import sentences_of
 # Where nothing marks the end of a word, two characters count as one.
 _WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]{{1,2}}|[^\s{UNSPACED_SCRIPTS}]+")
 _HEADING = re.compile(r"(?m)^#{1,6} .*$")
+# A link site's whole text may be the label of a link.
+_LINK_LABEL = re.compile(r"(?i)\W*(comments?|link|(read )?more)?\W*")
 
 
 def count_words(text: str) -> int:
@@ -29,10 +31,11 @@ def sentences_within(text: str, words: int) -> str:
 
 
 def lead_of(item: Item, words: int) -> str:
-    """Empty if the text adds nothing to the title. A link site's whole text may be the word "Comments"."""
-    text = _HEADING.sub("", item["text"]).strip()
+    """Empty if the text adds nothing to the title."""
+    text = item["text"] or (own if isinstance(own := item.get("summary"), str) else "")
+    text = _HEADING.sub("", text).strip() or text.lstrip("# ")
     text = " ".join(text.removeprefix(f"{item['title']}\n").split())
-    if text == item["title"] or count_words(text) < 2:
+    if text == item["title"] or _LINK_LABEL.fullmatch(text):
         return ""
     *_, last = itertools.islice(_WORD.finditer(text), words)
     return sentences_within(text[: last.end() + 200], words) or f"{text[: last.end()].rstrip(',;:')}…"

@@ -22,7 +22,7 @@ _FAILURES_IN_A_ROW = 5
 
 
 def run(node: Summarise, visit: Visit) -> Outcome:
-    items = items_of(visit.value, visit.name)
+    items = items_of(visit.value, source="")
     summariser = _Summariser(node, visit)
     # Scripted replies are taken in the order of the items.
     with ThreadPoolExecutor(1 if visit.run.script else node.tasks_at_once()) as pool:

@@ -11,7 +11,8 @@
     <title type="text">{{ text|title_of|shorten(120) }}</title>
     <updated>{{ run.finished }}</updated>
     <link rel="alternate" type="text/html" href="{{ base }}/runs/{{ run.id }}"/>
-    {% set warnings %}{% for warning in run.warnings if not is_said(warning.message, text) %}<p>Warning: {{ warning.message }}</p>{% endfor %}{% endset %}
+    {% set said = said_in(text, run.warnings|map(attribute="message")) %}
+    {% set warnings %}{% for warning in run.warnings if warning.message not in said %}<p>Warning: {{ warning.message }}</p>{% endfor %}{% endset %}
     <content type="html">{{ to_html(text) }}{{ warnings|forceescape }}</content>
   </entry>
   {% endfor %}

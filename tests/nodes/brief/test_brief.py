@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.flows import ending, flow, node
@@ -116,3 +118,28 @@ def test_a_failure_inside_a_mount_is_named(town):
     town.workflow(flow("news -> out", news=fetch("a.xml", "b.xml")), "inner")
     town.workflow(flow("q -> m -> all -> out", m=node("workflow", uses="inner"), all=brief(m="News")))
     assert town.run()["answer"].endswith(f"{FERRY}\n\n---\n\n- Could not read b.xml (it is a web page, not a feed).")
+
+
+def test_a_skipped_mount_is_named_once_in_a_message(town):
+    town.write("workflows/b.xml", "<html>")
+    town.workflow(flow("news -> out", news=fetch("b.xml")), "inner")
+    nodes = {"news": fetch("a.xml"), "m": node("workflow", uses="inner", on_error="skip")}
+    town.workflow(flow("q -> m -> all -> out, news -> all", all=brief(m="More", news="News"), **nodes))
+    town.write("schedules/s.yaml", {"workflow": "w", "every": "1d", "deliver": [{"file": "b.md"}]})
+    (delivery,) = town.cli("schedules trigger s --json")["deliveries"]
+    assert (
+        Path(delivery["detail"])
+        .read_text()
+        .strip()
+        .endswith("---\n\n- Could not read b.xml (it is a web page, not a feed).")
+    )
+
+
+def test_what_it_lays_out_is_faithful(town):
+    town.write("workflows/a.xml", FEED.replace("/ferry", "/ferry_(boat)"))
+    town.write("workflows/Z9.xml", "<html>")
+    nodes = {"news": fetch("a.xml", "Z9.xml"), "g": node("grader", checks={"faithful": True})}
+    dated = node("brief", title="Day {{ run.date }}", sections={"news": "News"})
+    town.workflow(flow("news -> all -> g, g.pass -> out, g.revise -> out2", all=dated, out2=node("output"), **nodes))
+    record = town.run()
+    assert record["decisions"] == {"g": ["pass"]}, record["answer"]

@@ -121,7 +121,29 @@ def test_items_past_max_items_are_quoted_with_a_warning(project):
         ("Title\nLock the shed.", "Lock the shed."),
         ("東京は晴れです。明日は雨が降るでしょう。", "東京は晴れです。"),
         ("Title", ""),
+        ("# Title", ""),
+        ("[comments]", ""),
+        ("Cancelled.", "Cancelled."),
+        ("# 1 in the charts.", "1 in the charts."),
     ],
 )
 def test_a_lead_is_whole_sentences_or_whole_words(text, lead):
     assert lead_of({"title": "Title", "text": text}, 5) == lead
+
+
+def test_runs_show_says_why_an_item_was_quoted(project):
+    given(project, TEXT, TEXT)
+    record = project.run(replies={"short": [FALSE, FALSE, TRUE]})
+    (row,) = project.cli(f"runs show {record['id']}").partition("QUOTED")[2].split("\n\n")[0].splitlines()[1:]
+    assert row.startswith("Story 0") and 'does not give the number "$7 million"' in row
+
+
+def test_an_item_from_code_keeps_its_own_summary_and_gains_no_source(project):
+    project.write("workflows/f.py", "def f(value):\n    return [{'title': 'Ferry', 'summary': 'It sails.'}]")
+    nodes = {
+        "f": node("python", call="f.py:f"),
+        "short": node("summarise"),
+        "b": node("brief", sections={"short": "N"}),
+    }
+    project.workflow(flow("q -> f -> short -> b -> out", TOP, **nodes))
+    assert project.run(replies={})["answer"] == "## N\n\n- **Ferry**  \n  “It sails.”"
