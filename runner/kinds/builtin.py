@@ -6,9 +6,9 @@ its order, and because `importlib.metadata` would add a tenth to the time of a l
 
 DEFAULT_PROVIDER = "local"
 """It is used when a repo sets no default model, and is the only one that needs no model's name."""
-_OTHER_PROVIDERS = """anthropic_bedrock azure_ai baseten bedrock bedrock_converse bedrock_mantle_anthropic
-bedrock_mantle_openai cohere deepseek fireworks google_anthropic_vertex google_genai google_vertexai groq huggingface
-ibm litellm meta mistralai nvidia openrouter perplexity together upstage xai"""
+_OTHER_PROVIDERS = """anthropic_bedrock azure_ai baseten bedrock_mantle_anthropic
+bedrock_mantle_openai cohere deepseek fireworks google_anthropic_vertex google_vertexai groq huggingface
+ibm litellm meta mistralai nvidia perplexity together upstage xai"""
 
 BUILTIN: dict[str, dict[str, str]] = {
     "nodes": {
@@ -62,7 +62,11 @@ BUILTIN: dict[str, dict[str, str]] = {
     "providers": {
         "anthropic": "runner.providers.anthropic:Anthropic",
         "openai": "runner.providers.openai:OpenAI",
-        "azure_openai": "runner.providers.openai:AzureOpenAI",
+        "azure_openai": "runner.providers.azure:AzureOpenAI",
+        "bedrock": "runner.providers.bedrock:Bedrock",
+        "bedrock_converse": "runner.providers.bedrock:BedrockConverse",
+        "google_genai": "runner.providers.gemini:Gemini",
+        "openrouter": "runner.providers.openrouter:OpenRouter",
         "ollama": "runner.providers.ollama:Ollama",
         "local": "runner.providers.local.provider:Local",
         **{name: f"runner.providers.others:PROVIDERS.{name}" for name in _OTHER_PROVIDERS.split()},
@@ -91,6 +95,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "unknown-workflow": "runner.lint.rules.unknown_workflow",
         "mount-cycle": "runner.lint.rules.mount_cycle",
         "unknown-model": "runner.lint.rules.unknown_model",
+        "model-options": "runner.lint.rules.model_options",
         "unknown-tool": "runner.lint.rules.unknown_tool",
         "template": "runner.lint.rules.template",
         "pattern": "runner.lint.rules.pattern",
@@ -106,6 +111,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "day-fields": "runner.lint.rules.day_fields",
         "shared-target": "runner.lint.rules.shared_target",
         "batch": "runner.lint.rules.batch",
+        "reasoning": "runner.lint.rules.reasoning",
         "unused": "runner.lint.rules.unused",
     },
 }

@@ -47,6 +47,7 @@ IN = Port("in")
 OUT = Port("out")
 FEEDBACK = Port("feedback", "feedback", optional=True, many=True, loop=True)
 SKILLS = list_of(WORDS)
+REASONING = choice("off", "low", "medium", "high")
 ASKS = 2
 """A structured reply that is invalid is asked for once more."""
 
@@ -168,6 +169,9 @@ class ModelNode(Node):
     model: str | None = declare(WORDS, "An alias, `provider:name` or `local`.", "model", default=None)
     temperature: float | None = declare(
         Type({"type": "number", "minimum": 0, "maximum": 2}), "Default: the provider's, or 0 on `local`.", default=None
+    )
+    reasoning: str | None = declare(
+        REASONING, "How much the model thinks, within `max_tokens`. Default: as its alias says.", default=None
     )
     max_tokens: int = declare(integer(1), "The longest reply.", default=2000)
     max_input_tokens: int = declare(integer(1), "Longer input is cut, with a warning.", default=16000)

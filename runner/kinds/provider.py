@@ -2,7 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
+
+
+class Thinking(NamedTuple):
+    """How a model is asked for a level of `reasoning`."""
+
+    fields: dict[str, Any]
+    """For the body of the request."""
+    sampling: bool = True
+    """Whether the model then takes a temperature, `top_p` and `top_k`."""
+    note: str = ""
+    """If it cannot do as asked, the rest of a sentence that starts with the model's name."""
+
+
+def no_control(level: str, *, thinks: bool) -> Thinking:
+    met = level == "off" and not thinks
+    return Thinking({}, note="" if met else f"has no known control for thinking, so `reasoning: {level}` is not sent")
 
 
 class Provider:
@@ -30,6 +46,8 @@ class Provider:
     """Whether its models must be told their task again after fetched text."""
     unreachable_hint = "Check the network and the base URL."
     missing_model_hint = ""
+    extra: str | None = None
+    """The extra of this project that installs its client."""
 
     def check_name(self, model: str) -> None:
         """Raises Refused if no model can have this name."""
@@ -42,7 +60,22 @@ class Provider:
 
     def ask(self, send: Callable[..., Any], request: Any) -> Any:
         """One live call. `send` takes further options for the chat model, and gives its reply."""
-        return send()
+        return send(**request.body)
+
+    def thinking(self, model: str, level: str, max_tokens: int) -> Thinking:
+        """What it sends must keep the thinking within `max_tokens`."""
+        return no_control(level, thinks=True)
+
+    def cache_minimum(self, model: str) -> int | None:
+        """If it caches a prompt only when asked, the fewest tokens that it caches."""
+
+    def cached(self, text: str) -> list[Any]:
+        """The content of a system message that asks for that."""
+        return [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+
+    def writes_cache_unasked(self, model: str) -> bool:
+        """Whether any input may be billed at the price of writing to the cache."""
+        return False
 
     def count_input(self, chat: Any, request: Any) -> int | None:
         """The provider's own count of a request's messages and tools, if it offers one."""

@@ -17,6 +17,7 @@ class Usage:
     cached_tokens: int = 0
     cache_write_tokens: int = 0
     cache_write_1h_tokens: int = 0
+    reasoning_tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Model:
     """USD per million input and output tokens, in place of the published price."""
     rates: tuple[RateLimit, ...] = ()
     batch: bool = False
+    reasoning: str | None = None
+    options: str = "{}"
+    """As JSON, so that a model can be a key."""
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}" if self.name else self.provider
@@ -93,4 +97,8 @@ def _dearest_on(day: date, model: Model, usage: Usage) -> float | None:
 
 def highest_cost(model: Model, input_tokens: int, output_tokens: int) -> float | None:
     """The most that a call within these limits costs today."""
-    return _dearest_on(datetime.now(UTC).date(), model, Usage(input_tokens, output_tokens))
+    today = datetime.now(UTC).date()
+    plain = _dearest_on(today, model, Usage(input_tokens, output_tokens))
+    if not plain or not model.kind.writes_cache_unasked(model.name):
+        return plain
+    return max(plain, _dearest_on(today, model, Usage(input_tokens, output_tokens, 0, input_tokens)) or 0.0)

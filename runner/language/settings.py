@@ -1,6 +1,7 @@
 """`cronograph.yaml`."""
 
 import functools
+import json
 from fnmatch import fnmatchcase
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
@@ -16,6 +17,7 @@ from runner.kinds.fields import (
     WORDS,
     Declared,
     Schema,
+    Type,
     declare,
     integer,
     list_of,
@@ -23,6 +25,7 @@ from runner.kinds.fields import (
     record,
 )
 from runner.kinds.limits import BUDGET, Budget
+from runner.kinds.node import REASONING
 from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
@@ -63,6 +66,10 @@ class Alias(Declared):
     rate: Rate | None = declare(record(Rate), "Calls wait to keep within it, over all runs.", default=None)
     batch: bool | None = declare(
         FLAG, "Call it in batches, at half the price, if `deliver_by` leaves time.", default=None
+    )
+    reasoning: str | None = declare(REASONING, "How much it thinks, unless a node says.", default=None)
+    options: dict[str, Any] = declare(
+        Type({"type": "object"}), "Further fields for each request. None may raise its cost.", "credential", default={}
     )
 
 
@@ -156,12 +163,15 @@ class Settings(File):
             raise Refused(f"There is no model provider {provider!r}.", suggest(provider, self._providers, "providers"))
         self._providers[provider]().check_name(model)
         price = next((alias.price for alias in chain.values() if alias.price), None)
+        options = {key: value for alias in reversed(chain.values()) for key, value in alias.options.items()}
         return Model(
             provider,
             model,
             base_url=next((alias.base_url for alias in chain.values() if alias.base_url), None),
             api_key=next((alias.api_key for alias in chain.values() if alias.api_key), None),
             batch=next((alias.batch for alias in chain.values() if alias.batch is not None), False),
+            reasoning=next((alias.reasoning for alias in chain.values() if alias.reasoning), None),
+            options=json.dumps(options, sort_keys=True),
             price=(price.input, price.output) if price else None,
             rates=tuple(RateLimit(key, one.rate.requests, one.rate.tokens) for key, one in chain.items() if one.rate),
         )

@@ -1,6 +1,7 @@
 """Builds the LangChain chat model for a provider. Each provider's package is imported only if a run uses it."""
 
 import functools
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -10,7 +11,9 @@ from langchain_core.language_models import BaseChatModel
 
 from runner.core.environment import environment
 from runner.core.errors import RunError
+from runner.language.model_options import option_faults
 from runner.language.prices import Model
+from runner.language.tuning import Tuning
 from runner.security import secrets
 
 
@@ -27,6 +30,8 @@ class Access:
 
 def access(model: Model) -> Access:
     """The address and key, from the settings or the provider's usual variables."""
+    for _, message, hint in option_faults(json.loads(model.options)):
+        raise RunError("policy", f"{model} cannot be called. {message}", hint)
     found = _configured(model)
     # The clients would report either mistake as a lost connection. Neither message may quote the value.
     if found.base_url and not found.base_url.lower().startswith(("http://", "https://")):
@@ -70,14 +75,45 @@ def chat_model(
     try:
         chat: BaseChatModel = model.kind.chat_model(model.name, **options)
     except ImportError as error:
-        raise RunError("model", f"The provider {model.provider!r} is not installed.", _how_to_add(error)) from error
+        raise RunError(
+            "model", f"The provider {model.provider!r} is not installed.", _how_to_add(model, error)
+        ) from error
     except Exception as error:  # each provider refuses bad settings with an exception of its own
         raise RunError("model", f"{model} cannot be set up: {' '.join(str(error).split())[:300]}") from error
     return chat
 
 
-def _how_to_add(error: ImportError) -> str:
-    from runner.core.installation import command_to_install
+def with_settings(chat: Any, settings: dict[str, Any]) -> Any:
+    """A copy that keeps its tools."""
+    if isinstance(chat, BaseChatModel):
+        return chat.model_copy(update=settings)
+    return chat.bound.model_copy(update=settings).bind(**chat.kwargs)
 
+
+def body_of(tuning: Tuning) -> dict[str, Any]:
+    """The fields to add to a request, with secrets filled in."""
+    body: dict[str, Any] = _merged(_filled(tuning.options), tuning.thinking)
+    return body
+
+
+def _filled(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_filled(inner) for inner in value]
+    return secrets.expand(value) if isinstance(value, str) else value
+
+
+def _merged(below: Any, above: Any) -> Any:
+    if not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+
+
+def _how_to_add(model: Model, error: ImportError) -> str:
+    from runner.core.installation import command_to_add, command_to_install
+
+    if model.kind.extra:
+        return f"To add it, run: {command_to_add(model.kind.extra)}"
     named = re.search(r"pip install (?:-U )?([\w.\[\]-]+)`", str(error))
     return f"To add it, run: {command_to_install([named[1]])}" if named else str(error)

@@ -1,9 +1,9 @@
 """Lets whoever gives up on a call close its connection, so that the provider can stop writing and billing."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from runner.net.http import Trace
 
@@ -37,7 +37,20 @@ def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env:
     """`headers` replace those that the provider's client sets. None takes one out."""
     import httpx2
 
-    def follow(request: httpx2.Request) -> None:
+    limits = httpx2.Limits(max_connections=None)
+    return httpx2.Client(
+        limits=limits,
+        event_hooks={"request": [request_hook(headers)]},
+        follow_redirects=True,
+        proxy=proxy,
+        trust_env=trust_env,
+    )
+
+
+def request_hook(headers: dict[str, str | None]) -> Callable[[Any], None]:
+    """Also for a client that a provider's package makes itself."""
+
+    def follow(request: Any) -> None:
         if _capturing.get():
             raise Captured(request)
         for name, value in headers.items():
@@ -47,7 +60,4 @@ def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env:
         request.extensions["trace"] = call_trace.get()
         request.headers["connection"] = "close"  # a call learns of its socket as that connects, so none is shared
 
-    limits = httpx2.Limits(max_connections=None)
-    return httpx2.Client(
-        limits=limits, event_hooks={"request": [follow]}, follow_redirects=True, proxy=proxy, trust_env=trust_env
-    )
+    return follow

@@ -12,6 +12,7 @@ from runner.security.secrets import redact_error
 
 _NO_CREDIT = "Add credit to the provider's account, or raise its spending limit."
 _TOO_LARGE = "Lower `max_input_tokens` or `max_tokens`."
+_AWS_KEYS = "Set AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
 _HINTS = {
     401: "Check the API key.",
     402: _NO_CREDIT,
@@ -22,9 +23,11 @@ _HINTS = {
 # What waiting cannot mend, although it may come as a 429. Google says "exceeded your current quota" of a rate limit.
 _LASTING = {
     "insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|specified.{1,15}usage limits": _NO_CREDIT,
-    "context.(length|window|size)|prompt is too long|request.too.large": _TOO_LARGE,
+    "context.(length|window|size)|(prompt|input) is too long|request.too.large|input token count": _TOO_LARGE,
     "api.key.(not valid|invalid|expired)": _HINTS[401],
     "unsupported.*temperature|temperature.*(not supported|deprecated)": "Take `temperature` out of the node.",
+    "(unsupported|unrecognized|unknown|not support).{0,40}(reasoning|thinking)|(reasoning|thinking).{0,40}not support"
+    "|can handle the requested parameters": "Take `reasoning` out of the node or its alias, or choose another level.",
 }
 _NO_CAPACITY = 498  # Groq's own status
 _GAVE_UP_WAITING = (504, 524)  # a proxy's, while the model behind it may go on and bill
@@ -84,7 +87,10 @@ def _status(error: BaseException) -> int | None:
 
 def _inside_a_reply(error: BaseException) -> dict[str, Any]:
     """A gateway that has already sent HTTP 200 puts its error in the body, which LangChain raises as it is."""
-    return error.args[0] if isinstance(error, ValueError) and error.args and isinstance(error.args[0], dict) else {}
+    said = error.args[0] if isinstance(error, ValueError) and error.args else None
+    if said is not None and type(said).__name__ == "ResponseError":  # OpenAI's Responses API names its codes
+        return {"code": {"server_error": 500, "rate_limit_exceeded": 429}.get(said.code, 400), "message": said.message}
+    return said if isinstance(said, dict) else {}
 
 
 def explain(model: Model, error: Exception) -> CallFailed:
@@ -94,7 +100,9 @@ def explain(model: Model, error: Exception) -> CallFailed:
     for cause in causes:
         if status := _status(cause):
             return _refusal(model, status, cause)
-    if "ConnectError" in names or "ConnectTimeout" in names:
+    if "NoCredentialsError" in names:
+        return CallFailed("model", f"{model} has no credentials.", _AWS_KEYS)
+    if any(word in names for word in ("ConnectError", "ConnectTimeout", "EndpointConnectionError")):
         return CallFailed("model", f"{model} could not be reached.", model.kind.unreachable_hint, transient=True)
     if "Timeout" in names:
         failure = CallFailed("timeout", f"{model} did not answer in time.", transient=True)
@@ -128,9 +136,13 @@ def _said(error: BaseException) -> str:
     body = getattr(error, "body", None) or _inside_a_reply(error)
     body = body.get("error", body) if isinstance(body, dict) else body
     message = body.get("message") if isinstance(body, dict) else body
+    message = message or getattr(error, "message", None)  # Google
     return shorten(redact_error(str(message or error)), 300).rstrip(".")  # redacted first: half a key would not match
 
 
 def _retry_after(error: BaseException) -> float:
-    headers = getattr(getattr(error, "response", None), "headers", None) or {}
-    return seconds_to_wait(headers.get("retry-after", ""))
+    response = getattr(error, "response", None)
+    of_aws = response.get("ResponseMetadata", {}).get("HTTPHeaders") if isinstance(response, dict) else None
+    headers = of_aws or getattr(response, "headers", None) or {}
+    of_google = re.search(r"retryDelay\W+(\d+)", str(getattr(error, "details", "")))
+    return seconds_to_wait(headers.get("retry-after") or (of_google[1] if of_google else ""))

@@ -19,7 +19,8 @@ from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
 from runner.language.prices import Model, Usage
-from runner.models import clients, deferring, fallback, rate, tokens
+from runner.language.tuning import Tuning, tuning_of
+from runner.models import clients, deferring, fallback, prompt_cache, rate, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
@@ -44,10 +45,17 @@ class _Request:
     access: clients.Access | None
     """None when a script answers."""
     max_tokens: int
+    tuning: Tuning
     cut_to: int | None = None
     """The limit, if the input had to be cut to it."""
     fallback: Fallback | None = None
     """Set if the model is not the first choice. It is stored with the reply."""
+    cache_premium: int = 0
+    """What writing to the prompt cache can add to its cost, as tokens of plain input."""
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return clients.body_of(self.tuning)
 
 
 def call_model(
@@ -57,8 +65,12 @@ def call_model(
     *,
     tools: Sequence[dict[str, Any]] = (),
     schema: Schema | None = None,
+    alike: int = 0,
 ) -> AIMessage:
-    """`schema` asks the provider for JSON of that shape. Whoever passes it must still validate the reply."""
+    """`schema` asks the provider for JSON of that shape. Whoever passes it must still validate the reply.
+
+    `alike` is how many calls of this visit have this system message.
+    """
     key, ladder = visit.next_call_key(), ladder_of(visit, node)
 
     def prepare(model: Model, instead: Fallback | None, *, connect: bool = True) -> _Request:
@@ -70,7 +82,8 @@ def call_model(
         request = prepare(model, instead)
         if not instead and deferring.may_defer(visit, key, model):
             _defer(visit, key, request)
-        reply = _call_live(visit, key, request)
+        with _sharing_prompt(visit, request, alike or prompt_cache.tasks_alike(visit)) as live:
+            reply = _call_live(visit, key, live)
         if reason := breakdown_of(reply):
             raise RunError("model", f"{model} broke off its reply, with the reason {reason!r}.", transient=True)
         return request, reply
@@ -90,6 +103,8 @@ def call_model(
     if request.access and not request.model.free:
         for warning in billing_warnings(reply, request.model, node.max_input_tokens, request.max_tokens):
             visit.warn(warning)
+    for note in request.tuning.notes if request.access else ():
+        visit.warn(note)
     if request.cut_to:
         visit.warn(f"The input was cut to fit {request.cut_to:,} tokens. Raise `max_input_tokens`.")
     if len(ladder) > 1:
@@ -99,6 +114,8 @@ def call_model(
         raise RunError("model", f"{request.model} refused to answer, or its reply was filtered.")
     if stop == "cut":
         message = f"The reply was cut off at {request.max_tokens:,} tokens."
+        if thought := (usage_of(reply) or Usage()).reasoning_tokens:
+            message += f" Thinking took {thought:,} of them."
         if schema is not None or reply.tool_calls or reply.invalid_tool_calls or not reply.text.strip():
             raise RunError("model", message, "Raise `max_tokens`.")
         visit.warn(f"{message} Raise `max_tokens`.")
@@ -150,7 +167,23 @@ def _prepare(
     if fitted is None:
         message = f"The instructions, skills and tools leave no room for input within {max_input:,} tokens."
         raise RunError("model", message, "Raise `max_input_tokens`, or shorten them.")
-    return _Request(model, node, fitted, tools, schema, access, max_tokens, None if fitted is messages else max_input)
+    tuning = tuning_of(model, node.reasoning, node.temperature, max_tokens)
+    if access:
+        with _setting_up():
+            clients.body_of(tuning)  # a secret that is not set is reported before anything is reserved
+    return _Request(
+        model, node, fitted, tools, schema, access, max_tokens, tuning, None if fitted is messages else max_input
+    )
+
+
+@contextlib.contextmanager
+def _sharing_prompt(visit: Visit, request: _Request, calls: int) -> Iterator[_Request]:
+    if (premium := prompt_cache.premium(request, calls)) is None:
+        yield request
+        return
+    with prompt_cache.turn(visit, request.model, request.messages[0].text) as caches:
+        marked = prompt_cache.marked(request.model, request.messages)
+        yield replace(request, messages=marked, cache_premium=premium) if caches else request
 
 
 @contextlib.contextmanager
@@ -240,7 +273,7 @@ def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
 
 
 def _highest_cost(request: _Request, input_tokens: int) -> float | None:
-    return prices.highest_cost(request.model, input_tokens, request.max_tokens)
+    return prices.highest_cost(request.model, input_tokens + request.cache_premium, request.max_tokens)
 
 
 def _reserve_for(visit: Visit, key: str, request: _Request, seconds: float, input_tokens: int) -> int:
@@ -272,9 +305,7 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
         assert visit.run.script
         chat = ScriptedChat(script=visit.run.script, node=visit.path)
     else:
-        temperature = request.node.temperature
-        if temperature is None:
-            temperature = request.model.kind.default_temperature
+        temperature = request.tuning.temperature
         with _building_client, _setting_up():  # or each task of a fan-out would build its own
             chat = clients.chat_model(request.model, request.access, request.max_tokens, temperature, seconds)
     try:
@@ -284,9 +315,9 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
 
 
 def _invoke(chat: Any, request: _Request) -> AIMessage:
-    def send(**options: Any) -> Any:
+    def send(settings: dict[str, Any] | None = None, **options: Any) -> Any:
         try:
-            return chat.invoke(request.messages, **options)
+            return (clients.with_settings(chat, settings) if settings else chat).invoke(request.messages, **options)
         except RunError:
             raise
         except Exception as error:  # each provider has exceptions of its own

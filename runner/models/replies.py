@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage
 from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 
-_CUT = {"length", "max_tokens", "model_context_window_exceeded", "model_length"}
+_CUT = {"length", "max_tokens", "model_context_window_exceeded", "model_length", "max_output_tokens"}
 _FILTERED = {"content_filter", "content_filtered", "guardrail_intervened", "refusal"}
 _FILTERED |= {"blocklist", "prohibited_content", "recitation", "safety", "spii"}
 _BROKEN = {"error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error", "pause_turn"}
@@ -56,9 +56,14 @@ def _reported(reply: AIMessage) -> Usage | None:
         # OpenAI's flex and priority tiers put their name in front of the key.
         return sum(value or 0 for key, value in details.items() if key.endswith(endings))
 
+    written: dict[str, Any] = dict(usage.get("output_token_details") or {})
+    output, thought = usage["output_tokens"], sum(n or 0 for key, n in written.items() if key.endswith("reasoning"))
+    if thought and usage["total_tokens"] == usage["input_tokens"] + output + thought:  # as xAI counts
+        output += thought
     return Usage(
         input_tokens=usage["input_tokens"],
-        output_tokens=usage["output_tokens"],
+        output_tokens=output,
+        reasoning_tokens=max(0, min(thought, output)),
         cached_tokens=count("cache_read"),
         cache_write_tokens=count("cache_creation", "ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens"),
         cache_write_1h_tokens=count("ephemeral_1h_input_tokens"),
@@ -67,7 +72,13 @@ def _reported(reply: AIMessage) -> Usage | None:
 
 def _reasons(reply: AIMessage) -> set[str]:
     keys = ("finish_reason", "stop_reason", "stopReason", "done_reason")
-    return {str(reply.response_metadata.get(key)).lower() for key in keys}
+    said = reply.response_metadata
+    reasons = {str(said.get(key)).lower() for key in keys}
+    reasons.add(str((said.get("incomplete_details") or {}).get("reason")))  # OpenAI's Responses API
+    refuses = any(isinstance(block, dict) and block.get("type") == "refusal" for block in reply.content)
+    if refuses or (said.get("prompt_feedback") or {}).get("block_reason"):  # the latter is Gemini's
+        reasons.add("refusal")
+    return reasons
 
 
 def breakdown_of(reply: AIMessage) -> str | None:

@@ -1,5 +1,8 @@
+from collections.abc import Callable
 from typing import Any, ClassVar
 
+from runner.kinds.provider import Thinking
+from runner.providers import thinking
 from runner.providers.others import ByName
 
 
@@ -27,6 +30,16 @@ class Anthropic(ByName):
     def count_input(self, chat: Any, request: Any) -> int:
         counted: int = chat.get_num_tokens_from_messages(request.messages, tools=request.tools)
         return counted
+
+    def thinking(self, model: str, level: str, max_tokens: int) -> Thinking:
+        return thinking.of_claude(model, level, max_tokens)
+
+    def cache_minimum(self, model: str) -> int | None:
+        return thinking.claude_cache_minimum(model)
+
+    def ask(self, send: Callable[..., Any], request: Any) -> Any:
+        body = request.body
+        return send(extra_body=body) if body else send()
 
     def model_list(self, base_url: str, api_key: str) -> tuple[str, dict[str, str]]:
         return f"{base_url}/v1/models?limit=1000", {"x-api-key": api_key, "anthropic-version": "2023-06-01"}

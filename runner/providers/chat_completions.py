@@ -8,16 +8,19 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from runner.kinds.provider import Provider
+from runner.kinds.provider import Provider, Thinking
+from runner.providers import responses, thinking
 
-_OLD, _NEW = "max_tokens", "max_completion_tokens"
+OLD_NAME, NEW_NAME = "max_tokens", "max_completion_tokens"
 _ABOUT_THE_NUMBER = r"too (large|high|big|low|small)|at (most|least)|(less|greater) than|exceed|context"
+_REDIRECT = r"v1/responses|responses api|chatcompletion operation does not work"
 _accepted: dict[tuple[str, str], tuple[str, ...]] = {}
 """By base URL and model, the names that were taken after others had been refused."""
 
 
 class ChatCompletions(Provider):
     uses_proxies = True
+    has_responses = False
 
     def chat_model(self, model: str, **options: Any) -> Any:
         from langchain_openai import ChatOpenAI
@@ -25,18 +28,42 @@ class ChatCompletions(Provider):
         del options["max_tokens"]  # `ask` sends it with each call
         return ChatOpenAI(model=model or self.name, use_responses_api=False, **with_client(options, self.uses_proxies))
 
+    def thinking(self, model: str, level: str, max_tokens: int) -> Thinking:
+        return thinking.of_gpt(model, level)
+
+    def limit_names(self, base_url: str) -> tuple[str, ...]:
+        return (NEW_NAME,) if base_url.startswith("https://api.openai.com/") else (OLD_NAME, NEW_NAME)
+
     def ask(self, send: Callable[..., Any], request: Any) -> Any:
+        """Through the API that the model is known to need, or else the one that the server asks for."""
+        from runner.models.failures import CallFailed
+
+        if self.has_responses and responses.is_needed(request):
+            try:
+                return responses.ask(send, request)
+            except CallFailed as failure:  # a gateway may have only Chat Completions
+                if failure.status not in (404, 405, 501) or "model" in failure.details:
+                    raise
+            return self._complete(send, request)
+        try:
+            return self._complete(send, request)
+        except CallFailed as failure:
+            if not (self.has_responses and failure.status in (400, 404) and re.search(_REDIRECT, failure.details)):
+                raise
+        return responses.ask(send, request)
+
+    def _complete(self, send: Callable[..., Any], request: Any) -> Any:
         """Asks again, in other words, a server that refuses a field. A refusal costs nothing."""
         from runner.models.failures import CallFailed
 
         server = (request.access.base_url, request.model.name)
-        tried = [_accepted.get(server, (_NEW,) if server[0].startswith("https://api.openai.com/") else (_OLD, _NEW))]
+        tried = [_accepted.get(server, self.limit_names(server[0]))]
         shape = {}
         if (schema := request.schema) and not request.tools:
             shape["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         while True:
             try:
-                reply = send(extra_body=dict.fromkeys(tried[-1], request.max_tokens) | shape)
+                reply = send(extra_body=request.body | dict.fromkeys(tried[-1], request.max_tokens) | shape)
             except CallFailed as failure:
                 refusal = failure.details if failure.status in (400, 422) else ""
                 if shape and "response_format" in refusal:
@@ -64,8 +91,8 @@ def with_client(options: dict[str, Any], trust_env: bool) -> dict[str, Any]:
 
 def _next_names(refusal: str, tried: list[tuple[str, ...]]) -> tuple[str, ...] | None:
     """None unless the server refused a name. After a refused number, the other name might only be ignored."""
-    named = re.search(f"{_OLD}|{_NEW}", refusal)
+    named = re.search(f"{OLD_NAME}|{NEW_NAME}", refusal)
     if not named or re.search(_ABOUT_THE_NUMBER, refusal):
         return None
-    choices = [(_NEW,), (_OLD,)] if named[0] == _OLD else [(_OLD,), (_NEW,)]
+    choices = [(NEW_NAME,), (OLD_NAME,)] if named[0] == OLD_NAME else [(OLD_NAME,), (NEW_NAME,)]
     return next((names for names in choices if names not in tried), None)

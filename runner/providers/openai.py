@@ -2,13 +2,12 @@ import json
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from runner.providers.chat_completions import ChatCompletions, with_client
-from runner.providers.others import ByName
+from runner.providers.chat_completions import ChatCompletions
 
 
 class OpenAI(ChatCompletions):
     name = price_id = "openai"
-    has_batches = True
+    has_batches = has_responses = True
     default_url = "https://api.openai.com/v1"
     variables: ClassVar = {
         "api_key": ("OPENAI_API_KEY",),
@@ -17,6 +16,9 @@ class OpenAI(ChatCompletions):
         "project": ("OPENAI_PROJECT_ID",),
         "proxy": ("OPENAI_PROXY",),
     }
+
+    def writes_cache_unasked(self, model: str) -> bool:
+        return True
 
     def batches(self, access: Any) -> Any:
         from runner.providers.batches.openai import FileBatches
@@ -40,17 +42,3 @@ def _input_items(message: Any) -> Iterator[dict[str, Any]]:
     for call in getattr(message, "tool_calls", ()):
         arguments = json.dumps(call["args"], ensure_ascii=False)
         yield {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": arguments}
-
-
-class AzureOpenAI(ByName):
-    name = "azure_openai"
-    price_id = "azure"
-    variables: ClassVar = {
-        "api_key": ("AZURE_OPENAI_API_KEY",),
-        "api_version": ("OPENAI_API_VERSION",),
-        "azure_ad_token": ("AZURE_OPENAI_AD_TOKEN",),
-        "azure_endpoint": ("AZURE_OPENAI_ENDPOINT",),
-    }
-
-    def chat_model(self, model: str, **options: Any) -> Any:
-        return super().chat_model(model, **with_client(options, trust_env=True))

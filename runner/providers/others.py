@@ -13,25 +13,16 @@ class ByName(Provider):
         return init_chat_model(model, model_provider=self.name, **options)
 
 
-_AWS = {
-    "aws_access_key_id": ("AWS_ACCESS_KEY_ID",),
-    "aws_secret_access_key": ("AWS_SECRET_ACCESS_KEY",),
-    "aws_session_token": ("AWS_SESSION_TOKEN",),
-    "credentials_profile_name": ("AWS_PROFILE",),
-    "region_name": ("AWS_REGION", "AWS_DEFAULT_REGION"),
-}
-_NAMED_ALIKE = ("baseten", "deepseek", "fireworks", "groq", "openrouter", "together")
+_NAMED_ALIKE = ("baseten", "deepseek", "fireworks", "groq", "together")
 # Each one's `price_id` and `variables`.
 _TABLE: dict[str, tuple[str | None, dict[str, tuple[str, ...]]]] = {
     **{name: (name, {"api_key": (f"{name.upper()}_API_KEY",)}) for name in _NAMED_ALIKE},
     **{name: (None, {"api_key": (f"{name.upper()}_API_KEY",)}) for name in ("nvidia", "upstage")},
-    **dict.fromkeys(("bedrock", "bedrock_converse"), ("aws", _AWS)),
     **{name: ("aws", {}) for name in ("anthropic_bedrock", "bedrock_mantle_anthropic", "bedrock_mantle_openai")},
     **{name: ("google", {}) for name in ("google_anthropic_vertex", "google_vertexai")},
     **{name: (None, {}) for name in ("huggingface", "ibm", "litellm")},
     "azure_ai": ("azure", {}),
     "cohere": ("cohere", {"cohere_api_key": ("COHERE_API_KEY",)}),
-    "google_genai": ("google", {"api_key": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}),
     "meta": ("meta", {}),
     "mistralai": ("mistral", {"api_key": ("MISTRAL_API_KEY",)}),
     "perplexity": ("perplexity", {"api_key": ("PPLX_API_KEY", "PERPLEXITY_API_KEY")}),

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.core.errors import Refused
+from runner.kinds.provider import Thinking, no_control
 from runner.providers.chat_completions import ChatCompletions
 
 
@@ -14,6 +15,9 @@ class Local(ChatCompletions):
     one_call_at_a_time = True
     needs_reminding = True
     uses_proxies = False  # a proxy must not get loopback calls
+
+    def thinking(self, model: str, level: str, max_tokens: int) -> Thinking:
+        return no_control(level, thinks=model.endswith(".gguf"))
 
     def check_name(self, model: str) -> None:
         if model not in ("", "tiny") and not model.endswith(".gguf"):
