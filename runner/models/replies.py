@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
@@ -14,6 +14,7 @@ _FILTERED |= {"blocklist", "prohibited_content", "recitation", "safety", "spii"}
 _BROKEN = {"error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error", "pause_turn"}
 _BROKEN |= {"malformed_function_call", "malformed_model_output", "malformed_tool_use", "unexpected_tool_call"}
 _MOST_TOKENS = 10**9
+_THINKING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
 
 
 def usage_of(reply: AIMessage) -> Usage | None:
@@ -91,3 +92,20 @@ def stop_of(reply: AIMessage) -> Literal["done", "cut", "filtered"]:
     if reasons & _FILTERED or reply.additional_kwargs.get("refusal"):
         return "filtered"
     return "cut" if reasons & _CUT else "done"
+
+
+def with_text(message: BaseMessage, text: str) -> str | list[Any]:
+    """Its content with other text. Thinking is signed, and must go back to its provider as it came."""
+    others = [block for block in message.content if isinstance(block, dict) and block.get("type") != "text"]
+    thinking = [block for block in others if block.get("type") in _THINKING]
+    said = [{"type": "text", "text": text}] if text else []
+    return [*thinking, *said, *(block for block in others if block not in thinking)] if others else text
+
+
+def with_other_calls(reply: AIMessage, calls: list[Any]) -> AIMessage:
+    """Its thinking and its text, with no trace of the tool calls that it made."""
+    thinking = [block for block in reply.content if isinstance(block, dict) and block.get("type") in _THINKING]
+    content = with_text(AIMessage([*thinking]), reply.text)
+    kept = {key: value for key, value in reply.additional_kwargs.items() if key.startswith("reasoning")}
+    changed = {"content": content, "tool_calls": calls, "invalid_tool_calls": [], "additional_kwargs": kept}
+    return reply.model_copy(update=changed)
