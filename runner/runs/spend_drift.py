@@ -15,6 +15,7 @@ from runner.records.steps import Step
 
 RECENT_RUNS = 14
 FEWEST_RUNS = 3
+_ALWAYS_LIVE = ("manual", "backfill")
 _TOO_DEAR = 2 + 1e-9  # exactly twice is not over twice, however the sums were rounded
 
 
@@ -29,6 +30,8 @@ class _Spend:
     """One node's, in one run."""
 
     usd: float = 0
+    batched_usd: float = 0
+    """A part of `usd`."""
     calls: int = 0
     models: frozenset[str] = frozenset()
 
@@ -44,7 +47,10 @@ def drift_of(connection: sa.Connection, run: runs.RunRow) -> Drift | None:
     current, earlier = spends[run.id], [spends[one.id] for one in recent]
     usual_of = {node: median(one[node].usd for one in earlier) for node in current}
     steps, *earlier_steps = (journal.read_steps(connection, one.id) for one in (run, *recent))
-    expected = {node: usd * _more_items(node, steps, earlier_steps) for node, usd in usual_of.items()}
+    at_its_price = usual_of
+    if run.trigger in _ALWAYS_LIVE:  # a batch is half the live price
+        at_its_price = {node: median(one[node].usd + one[node].batched_usd for one in earlier) for node in current}
+    expected = {node: usd * _more_items(node, steps, earlier_steps) for node, usd in at_its_price.items()}
     if not current or cost <= _TOO_DEAR * (usual + sum(expected.values()) - sum(usual_of.values())):
         return None
     node = max(current, key=lambda name: current[name].usd - expected[name])
@@ -64,13 +70,14 @@ def _recent(connection: sa.Connection, run: runs.RunRow) -> list[sa.Row[Any]]:
 
 def _by_node(connection: sa.Connection, ids: list[str]) -> dict[str, defaultdict[str, _Spend]]:
     c = tables.calls.c
-    query = sa.select(c.run_id, c.node, c.model, sa.func.sum(c.cost_usd), sa.func.count()).where(c.run_id.in_(ids))
+    query = sa.select(c.run_id, c.node, c.model, c.cost_usd, c.batch).where(c.run_id.in_(ids), c.answered)
     found: dict[str, defaultdict[str, _Spend]] = {run_id: defaultdict(_Spend) for run_id in ids}
-    for run_id, node, model, usd, calls in connection.execute(
-        query.where(c.answered).group_by(c.run_id, c.node, c.model).order_by(c.node)
-    ):
-        spend = found[run_id][node]
-        spend.usd, spend.calls, spend.models = spend.usd + (usd or 0), spend.calls + calls, spend.models | {model}
+    for call in connection.execute(query.order_by(c.id)):
+        spend, usd = found[call.run_id][call.node], call.cost_usd or 0
+        spend.usd += usd
+        spend.batched_usd += usd if call.batch else 0
+        spend.calls += 1
+        spend.models |= {call.model}
     return found
 
 
