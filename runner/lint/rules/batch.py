@@ -24,7 +24,7 @@ def check(settings: Settings, context: Context) -> Problems:
                 yield Problem(at, message, "Remove `batch`.", on_key=True)
             elif not context.repo.environment and not _may_be_batched(model, settings, context):
                 message = f"The calls to {model} are always live: no schedule with `deliver_by` can batch them."
-                hint = "Give a schedule that calls it a `deliver_by`. A fallback, or a call before a guard that blocks, is live."
+                hint = "Give its schedule a `deliver_by`. A fallback, or a call before a guard that blocks, is live."
                 yield Problem(at, message, hint, on_key=True)
 
 
