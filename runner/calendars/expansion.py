@@ -1,5 +1,6 @@
 """Works out the instances of a calendar's events. One series that is wrong costs only itself."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
@@ -17,6 +18,8 @@ from runner.content.values import plural, shorten
 MAX_EVENTS = 10_000
 _DAY = timedelta(days=1)
 _WRONG = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+# Spaces at the end of a line count only if the next line continues it.
+_LINE_END = re.compile(r"(?<![ \t])[ \t]++(?:\n(?![ \t])|\Z)")
 
 
 def expand(text: str, first: date, last: date, zone: ZoneInfo) -> Agenda:
@@ -53,6 +56,7 @@ def _parse(text: str) -> list[Any]:
         raise NotACalendar("it is not an iCalendar file: use the address that ends in .ics" if text else "it is empty")
     if text.upper().count("BEGIN:VCALENDAR") > text.upper().count("END:VCALENDAR"):
         raise NotACalendar("it is cut off before END:VCALENDAR")
+    text = _LINE_END.sub("\n", re.sub(r"\r++\n?", "\n", text))
     try:
         # Bytes, since text could be taken for a path.
         calendars = icalendar.Calendar.from_ical(text.encode(errors="replace"), multiple=True)

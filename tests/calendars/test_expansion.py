@@ -78,3 +78,10 @@ def test_an_unknown_zone_is_a_warning():
     assert agenda("DTSTART;TZID=Nowhere:20260302T090000").warnings == [
         "the zone 'Nowhere' is not known, so its times were taken as local"
     ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\r\n", " \t\r\n"])
+def test_lines_may_end_as_an_editor_left_them(end):
+    text = f"BEGIN:VCALENDAR|BEGIN:VEVENT|{DAILY}|SUMMARY:Stand \r\n up|END:VEVENT|END:VCALENDAR|".replace("|", end)
+    (event,) = expand(text, date(2026, 3, 2), date(2026, 3, 2), ZoneInfo("Europe/Oslo")).events
+    assert (event.title, event.start, event.end) == ("Stand up", *NINE)

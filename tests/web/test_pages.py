@@ -6,6 +6,7 @@ import lxml.etree
 import lxml.html
 import pytest
 
+from runner.content.items import make_item
 from runner.core.times import now
 from runner.ledger import costs, journal, spending, tables
 from runner.ledger.spending import SpendCache
@@ -313,3 +314,15 @@ def test_firing_more_often_is_no_rise_if_the_new_slots_cost_nothing(site, projec
     page = read(site.api, "/cost")
     assert not page.xpath("//p[@class='note warn']")
     assert words(page.xpath("//table[@class='commits']//tr[td]")[0]).count("$0.10 +0%") == 2
+
+
+def test_a_run_says_why_each_item_was_quoted(site):
+    run = site.add(status="succeeded", finished=now())
+    item = make_item(id="a", title="<b>Ferry</b>", source="") | {"checked": "quoted", "quoted_because": "It is short."}
+    with site.state.database.write() as connection:
+        for name in ("short", "top"):
+            step = {"key": f"{name}@0", "node": name, "scope": "", "position": [0], "port": "out", "shown": True}
+            step["value"] = [item, item | {"title": "Pool", "checked": "passed"}]
+            connection.execute(tables.steps.insert().values(run_id=run, key=step["key"], step=step))
+    shown = read(site.api, f"/runs/{run}").xpath("//*[@id='quoted']//li")
+    assert list(map(words, shown)) == ["<b>Ferry</b> It is short."]
