@@ -63,7 +63,8 @@ def _explain(error: ValidationError, subject: str) -> Iterator[Problem]:
         wanted = " or ".join(_TYPE_NAMES[kind] for kind in types)
         if "pattern" in schema:
             wanted = schema.get("title") or f"text that matches {schema['pattern']}"
-        hint = "Put it in quotes." if types == ["string"] and "pattern" not in schema and value is not None else ""
+        would_fit = "pattern" not in schema or (isinstance(value, int | float) and re.search(schema["pattern"], shown))
+        hint = "Put it in quotes." if types == ["string"] and would_fit and value is not None else ""
         if isinstance(value, str) and {"number", "integer"} & set(types) and re.fullmatch(r"[0-9.]+", value):
             hint = "Remove the quotes." * (error.validator == "type")
         yield Problem(at, f"{name} is {'empty' if value is None else shown}, but must be {wanted}.", hint)

@@ -165,3 +165,8 @@ def test_plan_shows_each_change_and_the_total(project):
     total = sum(one["max_month_usd"] for one in plan["schedules"].values())
     assert plan["families"]["digest"]["max_month_usd"] == pytest.approx(total)
     assert "The family digest has 2 schedules: at most $" in project.cli("plan --base main")
+
+
+def test_a_number_as_a_label_is_told_to_take_quotes(project):
+    project.edit(FILE, "{team: api}", "{centre: 4711}")
+    assert "Put it in quotes." in project.cli("lint", code=1)

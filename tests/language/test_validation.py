@@ -16,7 +16,7 @@ def said(problems):
 @pytest.mark.parametrize(
     ("data", "expected"),
     [
-        ({"workflow": "w"}, "The file needs 'cron' or 'every'."),
+        ({"workflow": "w"}, "The file needs 'cron' or 'every' or 'on'."),
         ({"x-workflow": "w", "every": "1h"}, "The file needs 'workflow'."),
         ({"workflow": "w", "corn": "@daily"}, "The file has no key 'corn'. Did you mean 'cron'?"),
         ({"workflow": "w", "every": "1h", "enabled": "no"}, '`enabled` is "no", but must be true or false.'),
