@@ -63,7 +63,8 @@ def describe(model: Model | None) -> str:
     for rate in model.rates:
         limits = [f"{most:,} {what}" for what, most in (("requests", rate.requests), ("tokens", rate.tokens)) if most]
         words.append(f"within {' and '.join(limits)} a minute")
-    return " ".join(filter(None, [*words, price]))
+    tuning = [model.reasoning and f"reasoning {model.reasoning}", model.options != "{}" and f"options {model.options}"]
+    return " ".join(word for word in (*words, price, *tuning) if word)
 
 
 def _of_member(version: Version, workflow: Workflow) -> Iterator[Access]:

@@ -18,6 +18,7 @@ _PLACEHOLDERS = {"none", "empty", "not-needed", "ollama", "lm-studio"}  # what s
 def check(file: File, context: Context) -> Problems:
     found = {at for at, text in file.marked["credential"] if _is_written_out(at, text)}
     found |= {at for at, url in file.marked["url"] if _holds_credential(url) or (at[-1] == "notify" and _is_token(url))}
+    found |= {at for at, text in file.marked["credential"] if "options" in at and _holds_credential(text)}
     has_token, has_url = _worth_a_search(file.document.text)
     if has_token:
         found |= {at for at, text in strings_in(file.data) if KNOWN_TOKEN.search(text)}
@@ -38,7 +39,7 @@ def _worth_a_search(text: str) -> tuple[bool, bool]:
 
 def _is_written_out(at: KeyPath, text: str) -> bool:
     """A header or a variable counts only if its name says that it is one."""
-    sensitive = re.search(SENSITIVE_NAME, str(at[-1]))
+    sensitive = re.search(SENSITIVE_NAME, str(at[-1])) and at[-1] != "prompt_cache_key"
     return bool(sensitive and text.strip() and not _FILLED_IN.search(text) and text.lower() not in _PLACEHOLDERS)
 
 

@@ -18,6 +18,7 @@ from runner.engine.context import Visit
 from runner.kinds.tool import LONGEST_RESULT, Misuse, Operation, Tool, ToolError
 from runner.language.validation import check_value
 from runner.models.gateway import call_model
+from runner.models.replies import with_other_calls
 from runner.nodes.agent.spec import Agent
 from runner.records.run import ToolCall
 from runner.security.secrets import redact, redact_error
@@ -87,7 +88,7 @@ class Conversation:
         asked = [*reply.tool_calls, *garbled]
         calls = [{**call, "id": f"t{self._turns:04}c{place:03}"} for place, call in enumerate(asked)]
         self._garbled |= {call["id"] for call in calls[len(reply.tool_calls) :]}
-        return AIMessage(reply.text, tool_calls=calls)
+        return with_other_calls(reply, calls)
 
     def _answer(self, asked: Any) -> ToolMessage:
         visit = self._visit
