@@ -17,6 +17,10 @@ from runner.kinds.node import FEEDBACK, Node
 from runner.language.edges import Edge
 from runner.records.steps import Outcome, Step
 from runner.security.personal_data import lacks_text
+from runner.security.secrets import redact_error
+
+# Not every exception, since the engine's own pass through a node to pause or stop the run.
+_MISTAKES = (ArithmeticError, AttributeError, ImportError, LookupError, NameError, OSError, TypeError, ValueError)
 
 
 def run_node(scope: Scope, name: str, lap: int, delivered: dict[Edge, list[str]]) -> list[Step]:
@@ -92,7 +96,13 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
 
 def _outcome(node: Node, visit: Visit) -> Outcome:
     stand_in = visit.run.behaviours.get(node.type)
-    outcome = stand_in(node, visit) if stand_in else node.run(visit)
+    try:
+        outcome = stand_in(node, visit) if stand_in else node.run(visit)
+    except _MISTAKES as error:
+        if (module := type(node).__module__).startswith("runner."):
+            raise
+        message = f"The plugin's kind {node.type!r} raised {type(error).__name__}: {redact_error(str(error))}"
+        raise RunError("internal", message, f"Its code is in the module {module}.") from error
     if outcome.port and not node.is_output and all(port.name != outcome.port for port in node.out_ports()):
         raise RunError("internal", f"The kind {node.type!r} chose the port {outcome.port!r}, which it does not have.")
     return outcome

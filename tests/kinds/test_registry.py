@@ -169,3 +169,10 @@ def test_built_in_kinds_are_entry_points_that_pass_a_plugins_checks(group):
     published = metadata.distribution("cronograph").entry_points.select(group=f"cronograph.{group}")
     assert published and {point.name: point.value for point in published}.items() <= BUILTIN[group].items()
     assert [name for name, kind in Registry().kinds(group).items() if fault_of(kind, group, name, {})] == []
+
+
+def test_a_mistake_in_a_plugin_is_laid_to_its_node(project, install):
+    install(SHOUT.replace("port=self.port", "self.port"), nodes={"shout": "Shout"})
+    chain(project, {"type": "shout"})
+    error = project.run("hi", code=1)["error"]
+    assert error["node"] == "it" and error["message"].startswith("The plugin's kind 'shout' raised TypeError")

@@ -9,9 +9,11 @@ from runner.content.items import Item
 from runner.content.values import shorten
 from runner.engine.context import Visit
 from runner.faithfulness.check import unsupported
+from runner.faithfulness.prose import sentences_of
 from runner.models import tokens
 from runner.models.gateway import call_model, model_of
 from runner.models.prompts import as_data, render_for_model, system_message, user_message, without_echo
+from runner.models.replies import stop_of
 from runner.nodes.summarise.lead import count_words, sentences_within
 from runner.nodes.summarise.spec import DRAFTS, Summarise
 
@@ -36,6 +38,8 @@ def draft_summary(node: Summarise, visit: Visit, item: Item) -> Draft:
         # Cut here, since showing only the start of a long article is no cause for the gateway's warning.
         reply = call_model(visit, node, tokens.fit(messages, (), None, node.max_input_tokens) or messages)
         summary = " ".join(_PREAMBLE.sub("", without_echo(reply.text)).split())
+        if summary and stop_of(reply) == "cut":  # half a sentence may say what the whole one would not
+            summary = " ".join(list(sentences_of(summary))[:-1])
         summary = sentences_within(summary, node.words) or summary
         if not (faults := " ".join(_faults(node, visit, summary, source))):
             return Draft(summary)

@@ -147,3 +147,12 @@ def test_an_item_from_code_keeps_its_own_summary_and_gains_no_source(project):
     }
     project.workflow(flow("q -> f -> short -> b -> out", TOP, **nodes))
     assert project.run(replies={})["answer"] == "## N\n\n- **Ferry**  \n  “It sails.”"
+
+
+@pytest.mark.parametrize(
+    ("reply", "result"), [(f"{TRUE} Work starts in", ("passed", TRUE)), ("Work starts in", ("quoted", TEXT))]
+)
+def test_a_sentence_that_was_cut_off_is_not_delivered(project, model, reply, result):
+    given(project, TEXT)
+    model.answer = lambda prompt: Answer(reply, stop="length")
+    assert results(project.run()) == [result]
