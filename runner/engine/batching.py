@@ -30,3 +30,11 @@ class Batching:
     given_up: set[str]
     """The models whose calls are all live from now on."""
     deferred: dict[str, Deferred] = field(default_factory=dict)
+    live_steps: set[str] = field(default_factory=set)
+
+    def go_live(self, step: str) -> None:
+        """Takes back the calls that a step has put off. It puts off no more."""
+        self.live_steps.add(step)
+        for key in list(self.deferred):
+            if key.partition(":")[0] == step:
+                del self.deferred[key]

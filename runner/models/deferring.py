@@ -17,6 +17,8 @@ def may_defer(visit: Visit, key: str, model: Model) -> bool:
     # What a guard could block is never stored, so it would not outlast the wait.
     if visit.guards or visit.run.withholder.withholds:
         return False
+    if key.partition(":")[0] in batching.live_steps:
+        return False
     return key not in batching.tried and str(model) not in batching.given_up
 
 
