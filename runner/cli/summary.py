@@ -22,6 +22,7 @@ def headline(record: RunRecord) -> str:
     why = f" ({record.reason})" if record.reason else ""
     time = f" in {took(record)}" if took(record) else ""
     tokens = f"{record.input_tokens:,} tokens in and {record.output_tokens:,} out"
+    tokens += f" ({record.reasoning_tokens:,} of them reasoning)" if record.reasoning_tokens else ""
     calls = plural(len(record.calls), "model call")
     line = f"Run {record.id} {status}{why}{time}: {calls}, {tokens}, cost {dollars(record.cost_usd)}."
     if record.reason == WAITS_FOR_BATCH:

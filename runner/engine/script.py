@@ -47,6 +47,7 @@ class Script:
                 "output_tokens": usage.output_tokens,
                 "total_tokens": usage.input_tokens + usage.output_tokens,
                 "input_token_details": {"cache_read": usage.cached_tokens},
+                "output_token_details": {"reasoning": usage.reasoning_tokens},
             },
         )
 

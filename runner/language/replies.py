@@ -12,6 +12,7 @@ from runner.language.validation import check_value
 class ScriptedUsage(Declared):
     input_tokens: int = declare(integer(0, 10**9), "Cached ones included.", default=0)
     output_tokens: int = declare(integer(0, 10**9), "Reasoning included.", default=0)
+    reasoning_tokens: int = declare(integer(0, 10**9), "Output tokens that went on thinking.", default=0)
     cached_tokens: int = declare(integer(0, 10**9), "Input tokens that were read from the provider's cache.", default=0)
 
 

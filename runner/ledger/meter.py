@@ -34,6 +34,7 @@ _ADD_REPLY = _COUNT_UNANSWERED.values(
     unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
     input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
     output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
+    reasoning_tokens=runs.c.reasoning_tokens + sa.bindparam("tokens_thought"),
 )
 
 
@@ -115,10 +116,15 @@ class CallMeter(Claimed):
     # These two are not fenced: money that was spent is recorded, whoever holds the run by then.
 
     def settle(self, ticket: int, call: Call, reply: Value) -> None:
-        tokens = {name: getattr(call, name) for name in ("input_tokens", "output_tokens", "cached_tokens")}
+        counts = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens")
+        tokens = {name: getattr(call, name) for name in counts}
         outcome = {"answered": True, "expires": None, "cost_usd": call.cost_usd, "seconds": call.seconds}
         totals = {"usd": call.cost_usd or 0.0, "unpriced": int(call.cost_usd is None), "more": -_is_paid(call.model)}
-        totals |= {"tokens_in": call.input_tokens, "tokens_out": call.output_tokens}
+        totals |= {
+            "tokens_in": call.input_tokens,
+            "tokens_out": call.output_tokens,
+            "tokens_thought": call.reasoning_tokens,
+        }
 
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)

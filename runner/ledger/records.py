@@ -23,7 +23,7 @@ def get(connection: sa.Connection, run_id: str) -> RunRecord:
 def summary(row: runs.RunRow, **details: Any) -> RunRecord:
     """The record without what other tables hold, unless `details` gives that."""
     same = ["id", "workflow", "schedule", "trigger", "thread", "inputs", "attempt", "commit", "dirty", "status"]
-    same += ["reason", "answer", "output", "unanswered_calls", "input_tokens", "output_tokens"]
+    same += ["reason", "answer", "output", "unanswered_calls", "input_tokens", "output_tokens", "reasoning_tokens"]
     cost_unknown = row.unpriced_calls or (row.unanswered_calls and not row.known_cost_usd)
     times: dict[str, Any] = {
         name: iso(moment) if (moment := getattr(row, name)) else None for name in ("due", "started", "finished")

@@ -50,6 +50,7 @@ runs = sa.Table(
     _required("unanswered_calls", sa.Integer, 0),
     _required("input_tokens", sa.BigInteger, 0),
     _required("output_tokens", sa.BigInteger, 0),
+    sa.Column("reasoning_tokens", sa.BigInteger, nullable=False, server_default="0"),
     _required("epoch", sa.Integer, 0),  # counts claims; only the holder of the latest may write
     sa.Column("owner", sa.Text),  # the process that runs it itself; null when the daemon's queue has it
     sa.Column("heartbeat", Instant),
@@ -114,6 +115,7 @@ calls = sa.Table(
     _required("input_tokens", sa.BigInteger, 0),
     _required("output_tokens", sa.BigInteger, 0),
     _required("cached_tokens", sa.BigInteger, 0),
+    sa.Column("reasoning_tokens", sa.BigInteger, nullable=False, server_default="0"),
     _required("seconds", sa.Double, 0.0),
     sa.Column("reply", Json),  # kept until the run ends, so that a resume does not pay again
     sa.Column("labels", Names),  # its run's, so that summing by them reads no run's long row

@@ -248,7 +248,16 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         cost = prices.cost(model, usage or Usage(), at) if usage or model.free else None
         usage = usage or Usage()
         took = round(time.monotonic() - began, 3)
-        call = Call(visit.path, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, took)
+        call = Call(
+            visit.path,
+            str(model),
+            usage.input_tokens,
+            usage.output_tokens,
+            usage.cached_tokens,
+            cost,
+            took,
+            reasoning_tokens=usage.reasoning_tokens,
+        )
         meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, request, reply))
         return reply
 

@@ -25,6 +25,8 @@ class Call:
     cost_usd: float | None
     seconds: float
     batched: bool = False
+    reasoning_tokens: int = 0
+    """A part of `output_tokens`."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class RunRecord:
     cost_usd: float | None = 0.0
     input_tokens: int = 0
     output_tokens: int = 0
+    reasoning_tokens: int = 0
     warnings: list[Notice] = field(default_factory=list)
     error: Failure | None = None
     waiting: list[Waiting] = field(default_factory=list)

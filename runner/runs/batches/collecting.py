@@ -68,5 +68,13 @@ def _call(batch: batches.BatchRow, model: Model, node: str, reply: AIMessage) ->
     usage = usage or Usage()
     cost, waited = None if live is None else live * PRICE_SHARE, round((now() - batch.sent).total_seconds(), 3)
     return Call(
-        node, str(model), usage.input_tokens, usage.output_tokens, usage.cached_tokens, cost, waited, batched=True
+        node,
+        str(model),
+        usage.input_tokens,
+        usage.output_tokens,
+        usage.cached_tokens,
+        cost,
+        waited,
+        batched=True,
+        reasoning_tokens=usage.reasoning_tokens,
     )
