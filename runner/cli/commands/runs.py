@@ -124,7 +124,8 @@ def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:
         [
             c.node,
             f"{c.model} (batch)" if c.batched else c.model,
-            *(f"{n:,}" for n in (c.input_tokens, c.cached_tokens, c.output_tokens)),
+            *(f"{n:,}" for n in (c.input_tokens, c.cached_tokens)),
+            f"{c.output_tokens:,}" + (f" ({c.reasoning_tokens:,} reasoning)" if c.reasoning_tokens else ""),
             f"{c.seconds:.1f}",
             dollars(c.cost_usd),
         ]
