@@ -32,11 +32,12 @@ class Draft(NamedTuple):
     """Why it cannot be used."""
 
 
-def draft_summary(node: Summarise, visit: Visit, item: Item) -> Draft:
+def draft_summary(node: Summarise, visit: Visit, item: Item, alike: int = 1) -> Draft:
+    """`alike` items are summarised with the same instructions."""
     messages, source = _request(node, visit, item), f"{item['title']}\n{item['text']}"
     for _ in range(DRAFTS):
         # Cut here, since showing only the start of a long article is no cause for the gateway's warning.
-        reply = call_model(visit, node, tokens.fit(messages, (), None, node.max_input_tokens) or messages)
+        reply = call_model(visit, node, tokens.fit(messages, (), None, node.max_input_tokens) or messages, alike=alike)
         summary = " ".join(_PREAMBLE.sub("", without_echo(reply.text)).split())
         if summary and stop_of(reply) == "cut":  # half a sentence may say what the whole one would not
             summary = " ".join(list(sentences_of(summary))[:-1])

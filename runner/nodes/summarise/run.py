@@ -24,7 +24,8 @@ _FAILURES_IN_A_ROW = 5
 
 def run(node: Summarise, visit: Visit) -> Outcome:
     items = items_of(visit.value, source="")
-    summariser = _Summariser(node, visit)
+    asked_for = sum(count_words(item["text"]) >= _FEWEST_WORDS for item in items[: node.max_items])
+    summariser = _Summariser(node, visit, asked_for)
     # Scripted replies are taken in the order of the items.
     with ThreadPoolExecutor(1 if visit.run.script else node.tasks_at_once()) as pool:
         start = functools.partial(pool.submit, in_this_repo(summariser.summarised))
@@ -48,8 +49,8 @@ def run(node: Summarise, visit: Visit) -> Outcome:
 
 
 class _Summariser:
-    def __init__(self, node: Summarise, visit: Visit) -> None:
-        self._node, self._visit = node, visit
+    def __init__(self, node: Summarise, visit: Visit, asked_for: int) -> None:
+        self._node, self._visit, self._asked_for = node, visit, asked_for
         self._latest_errors: list[str] = []
         self.errors: dict[int, str] = {}
 
@@ -73,7 +74,9 @@ class _Summariser:
 
         def attempt(deadline: Deadline) -> Draft:
             # Under keys of its own, so that a resumed run finds this item's replies whatever finished first.
-            return draft_summary(node, replace(visit, key=f"{visit.key}:{number}", calls=0, deadline=deadline), item)
+            return draft_summary(
+                node, replace(visit, key=f"{visit.key}:{number}", calls=0, deadline=deadline), item, self._asked_for
+            )
 
         # The brief must not wait for a model that is down once for every item.
         if len(errors := self._latest_errors) < _FAILURES_IN_A_ROW:
