@@ -22,6 +22,7 @@ from runner.kinds.fields import (
     integer,
     list_of,
     mapping_of,
+    one_or_more,
     record,
 )
 from runner.kinds.limits import BUDGET, Budget
@@ -33,6 +34,7 @@ from runner.language.prices import Model, RateLimit
 from runner.language.views import overrides
 
 MOST_FALLBACKS = 10
+_NAMES = Type({"if": {"const": []}, "else": one_or_more(WORDS).schema}, one_or_more(WORDS).convert)
 
 
 class BadFallbacks(Refused):
@@ -61,7 +63,7 @@ class Alias(Declared):
     )
     price: Price | None = declare(record(Price), "In place of the published price.", default=None)
     fallback: tuple[str, ...] = declare(
-        list_of(WORDS), "The models to call, in order, when this one is down or refuses its key.", "model", default=[]
+        _NAMES, "The models to call, in order, when this one is down or refuses its key.", "model", default=[]
     )
     rate: Rate | None = declare(record(Rate), "Calls wait to keep within it, over all runs.", default=None)
     batch: bool | None = declare(
