@@ -210,6 +210,7 @@ def test_summaries_and_their_judge_fall_back_with_the_nodes_retries(project, mod
 
 def test_a_killed_run_reuses_the_fallbacks_reply_and_stays_degraded(project, model, either_database):
     set_up(project, SECOND, retries=0, output_schema={"type": "object"})
+    project.commit()  # or the retry would start afresh
     turns = iter([DOWN, "no JSON", Answer(hold=True), "{}"])
     model.answer = lambda prompt: next(turns)
     process = project.start("run w go")
@@ -232,6 +233,7 @@ def test_a_workflows_test_can_script_a_fallback(project):
     ("settings", "rule", "words"),
     [
         ("models: {default: {model: local, fallback: [nope]}}", "unknown-model", "no model alias 'nope'"),
+        ("models: {default: {model: local, fallback: nope}}", "unknown-model", "no model alias 'nope'"),
         ("models: {default: {model: local, fallback: [default]}}", "unknown-model", "default -> default"),
         (
             "models: {a: {model: local, fallback: [b]}, b: {model: local, fallback: [a]}}",
