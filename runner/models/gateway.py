@@ -24,7 +24,7 @@ from runner.models import clients, deferring, fallback, prompt_cache, rate, toke
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
-from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of
+from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of, with_bytes, without_bytes
 from runner.net.http import Trace, closing_connections
 from runner.records.budgets import OverBudget
 from runner.records.run import Call
@@ -89,7 +89,7 @@ def call_model(
         return request, reply
 
     if stored := visit.run.services.meter.reply(key):
-        reply, instead = messages_from_dict([stored])[0], stored.get("fallback")
+        reply, instead = messages_from_dict([with_bytes(stored)])[0], stored.get("fallback")
         assert isinstance(reply, AIMessage)
         model = next((one for one in ladder[1:] if instead and str(one) == instead["model"]), ladder[0])
         try:
@@ -337,7 +337,7 @@ def _invoke(chat: Any, request: _Request) -> AIMessage:
 
 
 def _storable(visit: Visit, request: _Request, reply: AIMessage) -> Value:
-    stored = message_to_dict(reply)
+    stored: dict[str, Any] = without_bytes(message_to_dict(reply))
     said = {key: stored["data"][key] for key in ("content", "tool_calls", "invalid_tool_calls", "additional_kwargs")}
     clean = visit.run.withholder.clean
     stored["data"] |= clean(said, visit.guards)

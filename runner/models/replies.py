@@ -1,5 +1,7 @@
 """Reads usage and the stop reason from a reply, whichever provider gave it."""
 
+import base64
+import contextlib
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -13,6 +15,7 @@ _FILTERED = {"content_filter", "content_filtered", "guardrail_intervened", "refu
 _FILTERED |= {"blocklist", "prohibited_content", "recitation", "safety", "spii"}
 _BROKEN = {"error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error", "pause_turn"}
 _BROKEN |= {"malformed_function_call", "malformed_model_output", "malformed_tool_use", "unexpected_tool_call"}
+_BYTES = "cronograph_base64"
 _MOST_TOKENS = 10**9
 _THINKING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
 
@@ -109,3 +112,23 @@ def with_other_calls(reply: AIMessage, calls: list[Any]) -> AIMessage:
     kept = {key: value for key, value in reply.additional_kwargs.items() if key.startswith("reasoning")}
     changed = {"content": content, "tool_calls": calls, "invalid_tool_calls": [], "additional_kwargs": kept}
     return reply.model_copy(update=changed)
+
+
+def without_bytes(value: Any) -> Any:
+    """As JSON can hold it. Bedrock gives encrypted thinking as bytes."""
+    if isinstance(value, dict):
+        return {key: without_bytes(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [without_bytes(inner) for inner in value]
+    return {_BYTES: base64.b64encode(value).decode()} if isinstance(value, bytes) else value
+
+
+def with_bytes(value: Any) -> Any:
+    if isinstance(value, list):
+        return [with_bytes(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {_BYTES}:
+        with contextlib.suppress(ValueError, TypeError):  # a model may write this key, or a guard withhold a part
+            return base64.b64decode(value[_BYTES])
+    return {key: with_bytes(inner) for key, inner in value.items()}

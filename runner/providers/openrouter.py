@@ -21,8 +21,8 @@ class OpenRouter(Provider):
         sending = {name: options[name] for name in ("base_url", "api_key", "timeout", "max_retries")}
         client = OpenAI(**sending, http_client=with_client({}, trust_env=True)["http_client"])
 
-        def send(**body: Any) -> Any:
-            reply: Any = client.post("/chat/completions", body=body, cast_to=object)
+        def send(extra_body: dict[str, Any], **body: Any) -> Any:
+            reply: Any = client.post("/chat/completions", body=extra_body | body, cast_to=object)
             if isinstance(reply, dict) and isinstance(reply.get("error"), dict):  # it had already sent HTTP 200
                 raise ValueError(reply["error"])
             return reply
@@ -51,4 +51,4 @@ class OpenRouter(Provider):
         return model.startswith("openai/")
 
     def ask(self, send: Callable[..., Any], request: Any) -> Any:
-        return send(**request.body)
+        return send(extra_body=request.body)
