@@ -2,17 +2,18 @@
 
 from runner.core.errors import Refused
 from runner.kinds.node import ModelNode
-from runner.language.file import File
 from runner.language.tuning import tuning_of
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems
 
+STAGE = "warning"
+APPLIES_TO = Workflow
 _HINT = "Each run would warn of this. Change `reasoning`, the field that is named, or the model."
 
 
-def check(file: File, context: Context) -> Problems:
-    if not isinstance(file, Workflow) or not (settings := context.settings):
+def check(file: Workflow, context: Context) -> Problems:
+    if not (settings := context.settings):
         return
     of_aliases = any(alias.reasoning for alias in settings.models.values())
     for name, node in file.nodes.items():
