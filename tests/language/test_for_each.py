@@ -170,3 +170,8 @@ def test_plan_shows_each_change_and_the_total(project):
 def test_a_number_as_a_label_is_told_to_take_quotes(project):
     project.edit(FILE, "{team: api}", "{centre: 4711}")
     assert "Put it in quotes." in project.cli("lint", code=1)
+
+
+def test_listing_the_runs_of_a_family_names_its_schedules(project):
+    project.cli("runs list --schedule digest")
+    assert "Name one of them: digest.api, digest.data." in project.said()

@@ -9,6 +9,7 @@ from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
 from runner.content.items import why_quoted
 from runner.content.values import as_text, dollars, shorten
+from runner.language.repo import Repo
 from runner.ledger import listing, records
 from runner.ledger.database import Database
 from runner.records.run import RunRecord, Status
@@ -38,6 +39,9 @@ def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json
         rows = listing.find(connection, limit=limit, schedule=schedule, statuses=status)
         if as_json:
             return say_json([record.as_json() for record in records.assemble(connection, rows)])
+    if not rows and schedule and (family := Repo(open_ledger().root).entries.get(schedule)):
+        names = shorten(", ".join(family.values()), 200)
+        return tell(f"{schedule!r} is a family of schedules. Name one of them: {names}.")
     if not rows:
         return tell("No runs match." if schedule or status else "No runs yet.")
     heads = ("ID", "WHEN (UTC)", "WORKFLOW", "SCHEDULE", "STATUS", "COMMIT", "TOOK", "TOKENS", "COST")
