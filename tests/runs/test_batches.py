@@ -361,6 +361,20 @@ def test_the_worst_case_counts_a_batch_that_answers_too_late(rig, server):
     assert with_batches == pytest.approx(1.5 * worst())
 
 
+@on_sqlite
+@pytest.mark.parametrize("provider", ["openai"])
+def test_a_model_of_the_responses_api_is_batched_there_with_its_thinking(rig, server):
+    rig.project.edit("cronograph.yaml", "gpt-4o", "gpt-5-codex\n    reasoning: low")
+    begin(rig)
+    assert {body["reasoning"]["effort"] for body in server.batches[0].requests.values()} == {"low"}
+    server.finish()
+    run = go(rig, "04:01")
+    assert (re.findall(r"W\d", run["answer"]), [call["reasoning_tokens"] for call in run["calls"]]) == (
+        ANSWERS,
+        [250] * 4,
+    )
+
+
 def kill_at(monkeypatch, owner, name, *, after=False, on_call=1):
     real, calls = getattr(owner, name), []
 

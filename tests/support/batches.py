@@ -86,7 +86,9 @@ class BatchServer:
         return batch
 
     def _ask(self, body, *, batched):
-        answer = self.answer(json.dumps([body.get("system", ""), body["messages"]], ensure_ascii=False))
+        answer = self.answer(
+            json.dumps([body.get("system", ""), body.get("messages") or body["input"]], ensure_ascii=False)
+        )
         answer = Answer(answer) if isinstance(answer, str) else answer
         if answer.status == 200:
             self.billed.append((answer.usage, batched))
@@ -156,6 +158,8 @@ class BatchServer:
             ("POST", body["endpoint"])
         }:
             raise Invalid("the window or the endpoint is wrong")
+        if any(("input" in one["body"]) != (one["url"] == "/v1/responses") for one in lines):
+            raise Invalid("a body is not of its endpoint")
         return self.add(provider, [(one["custom_id"], one["body"]) for one in lines], len(file), body.get("metadata"))
 
     def _page(self, provider, query):
@@ -204,8 +208,19 @@ def _error(message):
 def _body(provider, request, answer):
     if answer.status != 200:
         return _error(answer.error)
+    if "input" in request:
+        return _response(answer)
     reply = (_anthropic if provider == "anthropic" else _openai)(answer, f"call-{len(request['messages'])}")
     return {"id": "reply", "model": request["model"], **reply}
+
+
+def _response(answer):
+    """Of OpenAI's Responses API, with half of its output spent on thinking."""
+    text = {"type": "output_text", "text": answer.text, "annotations": []}
+    message = {"type": "message", "id": "msg", "role": "assistant", "status": "completed", "content": [text]}
+    usage = {"input_tokens": answer.usage[0], "output_tokens": answer.usage[1], "total_tokens": sum(answer.usage)}
+    usage["output_tokens_details"] = {"reasoning_tokens": answer.usage[1] // 2}
+    return {"id": "resp", "object": "response", "status": "completed", "output": [message], "usage": usage}
 
 
 def _anthropic_results(batch):

@@ -59,4 +59,6 @@ class MessageBatches:
                 yield entry.custom_id, result.error.error.message if result.type == "errored" else result.type
 
     def messages(self, model: str, route: Route, bodies: Iterable[dict[str, Any]]) -> Iterator[Any]:
-        return read_as_live(functools.partial(ChatAnthropic, model=model, max_tokens=1, anthropic_proxy=None), bodies)
+        return read_as_live(
+            functools.partial(ChatAnthropic, model_name=model, max_tokens_to_sample=1, anthropic_proxy=None), bodies
+        )

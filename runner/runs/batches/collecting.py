@@ -1,21 +1,18 @@
 """Records what a batch that has ended was billed for, and hands its replies to a run that still waits for them."""
 
 from collections import Counter
-
-from langchain_core.messages import AIMessage, message_to_dict
+from typing import Any
 
 from runner.content.values import plural, shorten
 from runner.core import events
 from runner.core.times import now
-from runner.language import prices
-from runner.language.prices import Model, Usage
+from runner.language.prices import Model
 from runner.ledger import batches, runs
 from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
 from runner.ledger.meter import CallMeter
-from runner.models.replies import breakdown_of, usage_of
-from runner.records.batches import PRICE_SHARE, BatchApi, Route
-from runner.records.run import Call
+from runner.models.batch_replies import call_of, stored_form
+from runner.records.batches import BatchApi, Route
 from runner.runs.batches import waiting
 from runner.runs.batches.provider_calls import with_api
 from runner.security.secrets import redact_error
@@ -26,7 +23,7 @@ _LONGEST_SECONDS = 600
 def collect(database: Database, batch: batches.BatchRow, model: Model, provider_id: str) -> None:
     """A crash midway leaves the batch open, and what was settled is not settled again."""
 
-    def fetch(api: BatchApi) -> tuple[dict[str, AIMessage | None], dict[str, str]]:
+    def fetch(api: BatchApi) -> tuple[dict[str, Any], dict[str, str]]:
         results = dict(api.results(provider_id))
         bodies = {entry: body for entry, body in results.items() if not isinstance(body, str)}
         read = dict(zip(bodies, api.messages(model.name, Route(**batch.route), bodies.values()), strict=True))
@@ -39,12 +36,11 @@ def collect(database: Database, batch: batches.BatchRow, model: Model, provider_
         answered = {entry: reply for entry, reply in replies.items() if reply and entry in calls}
         # Once the run has gone live, a second reply under the same key would confuse a resume.
         is_awaited = not run.finished and any(one.id == batch.id for one in batches.awaited(connection, run))
-        usable = {entry: reply for entry, reply in answered.items() if is_awaited and not breakdown_of(reply)}
-        kept = {calls[entry].id: message_to_dict(reply) for entry, reply in usable.items()}
+        kept = {calls[entry].id: stored_form(reply) for entry, reply in answered.items() if is_awaited}
         batches.keep_replies(connection, batch.id, kept)
     meter = CallMeter(database, run)
     for entry, reply in answered.items():
-        meter.settle(calls[entry].id, _call(batch, model, calls[entry].node, reply), kept.get(calls[entry].id))
+        meter.settle(calls[entry].id, call_of(reply, calls[entry].node, model, batch.sent), kept.get(calls[entry].id))
     # A reply that cannot be read was billed all the same, so its reservation stays.
     unbilled = [call.id for entry, call in calls.items() if entry not in replies]
     why = next((shorten(redact_error(reason), 300) for reason, _ in Counter(failures.values()).most_common(1)), "")
@@ -60,21 +56,3 @@ def collect(database: Database, batch: batches.BatchRow, model: Model, provider_
             waiting.note(
                 connection, batch, f"A batch of {model} answered nothing, so its calls are live. {why}".strip()
             )
-
-
-def _call(batch: batches.BatchRow, model: Model, node: str, reply: AIMessage) -> Call:
-    usage = usage_of(reply)
-    live = prices.cost(model, usage or Usage(), batch.sent) if usage or model.free else None
-    usage = usage or Usage()
-    cost, waited = None if live is None else live * PRICE_SHARE, round((now() - batch.sent).total_seconds(), 3)
-    return Call(
-        node,
-        str(model),
-        usage.input_tokens,
-        usage.output_tokens,
-        usage.cached_tokens,
-        cost,
-        waited,
-        batched=True,
-        reasoning_tokens=usage.reasoning_tokens,
-    )

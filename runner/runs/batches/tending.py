@@ -88,7 +88,8 @@ def _tend(database: Database, batch: batches.BatchRow, *, wanted: bool) -> bool:
         return True
     with database.read() as connection:
         access = batches.access_of(connection, batch.id)
-    model = Model(**access | {"price": tuple(access["price"]) if access["price"] else None})
+    price = access.pop("price")
+    model = Model(**access, price=price and tuple(price))
     if not (provider_id := batch.provider_id or _find(database, batch, model)):
         return False
     state = with_api(model, lambda api: api.state(provider_id))
