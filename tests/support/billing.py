@@ -1,17 +1,20 @@
 """A loopback provider that keeps its own bill, and charges all that one can: a token a byte, and all of the output.
 
-It speaks OpenAI's Chat Completions and Anthropic's Messages, and counts tokens as both do.
+It speaks OpenAI's Chat Completions and Anthropic's Messages, counts tokens as both do, and takes batches.
 """
 
 import contextlib
 import json
 import os
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.batches import BatchServer
 from tests.support.models import Answer, _anthropic, _openai
+from tests.support.web import Request
 
-PRICES = {"cheap": (1, 4), "dear": (10, 30), "spare": (3, 5)}
+PRICES = {"cheap": (1, 4), "dear": (10, 30), "spare": (3, 5), "claude-haiku-4-5": (1, 5)}
 """By model, USD for a million tokens in and out."""
 BILLED_FAULTS = ("lost", "broken", "garbled", 504)
 FREE_FAULTS = (429, 500, 401)
@@ -44,6 +47,18 @@ def _size(value):
     return len(value.encode()) if value else 0
 
 
+class _Batches(BatchServer):
+    def __init__(self, provider):
+        super().__init__()
+        self.provider, self.url = provider, provider.url
+
+    def _ask(self, body, *, batched):
+        fault = self.provider.fault(body)
+        if fault not in (None, "broken"):
+            return Answer(status=500)
+        return self.provider.answered(body, self.provider.charge(body, 0.5), fault)
+
+
 class BillingServer(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 512
@@ -57,6 +72,7 @@ class BillingServer(ThreadingHTTPServer):
         self.fault = lambda request: None
         self.count = lambda tokens: (200, {"input_tokens": tokens})
         self.bill, self.counted = [], []
+        self.batches = _Batches(self)
 
     def handle_error(self, request, address):
         pass  # clients hang up on purpose
@@ -69,15 +85,14 @@ class BillingServer(ThreadingHTTPServer):
     def charge(self, request, share=1):
         usage = self.input_tokens(request), request.get("max_tokens") or request["max_completion_tokens"]
         price = PRICES[request["model"]]
-        self.bill.append(share * (usage[0] * price[0] + usage[1] * price[1]) / 1e6)
+        cached = _size(request["system"]) if "cache_control" in str(request.get("system")) else 0  # always a write
+        self.bill.append(share * ((usage[0] + cached / 4) * price[0] + usage[1] * price[1]) / 1e6)
         return usage
 
-    def reply(self, request, anthropic, usage, stop=None):
+    def answered(self, request, usage, broken):
         answer = self.answer(request)
         answer = Answer(answer) if isinstance(answer, str) else answer
-        answer.usage, answer.stop = usage, stop
-        body = (_anthropic if anthropic else _openai)(answer, f"call-{len(self.bill)}")
-        return {"id": "reply", "model": request["model"], **body}
+        return replace(answer, usage=usage, stop="error" if broken else None)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -85,7 +100,12 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server, sent = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if "/batches" in self.path or "/files" in self.path:
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            reply = server.batches.handle(Request(self.command, self.path, headers, sent))
+            return self.send(reply.status, reply.body)
+        request = json.loads(sent)
         if self.path in ("/v1/messages/count_tokens", "/v1/responses/input_tokens"):
             server.counted.append(request)
             return self.send(*server.count(server.input_tokens(request)))
@@ -99,10 +119,14 @@ class _Handler(BaseHTTPRequestHandler):
             with contextlib.suppress(ConnectionError):
                 self.rfile.read()
         elif fault != "lost":
-            self.send(200, server.reply(request, "/messages" in self.path, usage, "error" if fault else None))
+            spell = _anthropic if "/messages" in self.path else _openai
+            body = spell(server.answered(request, usage, fault), f"call-{len(server.bill)}")
+            self.send(200, {"id": "reply", "model": request["model"], **body})
+
+    do_GET = do_POST
 
     def send(self, status, body):
-        data = json.dumps(body).encode()
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
