@@ -47,7 +47,15 @@ def test_a_call_is_recorded_with_its_tokens_and_price(project, model, name, usag
     record = project.run("Hello", "--model", name)
     spent = {"input_tokens": usage[0], "output_tokens": usage[1], "cost_usd": pytest.approx(usd)}
     assert [call | {"seconds": 0} for call in record["calls"]] == [
-        {"node": "a", "model": name, "cached_tokens": cached, "reasoning_tokens": 0, "seconds": 0, **spent}
+        {
+            "node": "a",
+            "model": name,
+            "cached_tokens": cached,
+            "reasoning_tokens": 0,
+            "batched": False,
+            "seconds": 0,
+            **spent,
+        }
     ]
     assert {key: record[key] for key in spent} == spent
     (request,) = model.requests
