@@ -18,13 +18,22 @@ from runner.engine.script import ScriptedChat
 from runner.kinds.fields import Schema
 from runner.kinds.node import ModelNode
 from runner.language import prices
+from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 from runner.language.tuning import Tuning, tuning_of
 from runner.models import clients, deferring, fallback, prompt_cache, rate, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
-from runner.models.replies import billing_warnings, breakdown_of, stop_of, usage_of, with_bytes, without_bytes
+from runner.models.replies import (
+    billing_warnings,
+    breakdown_of,
+    stop_of,
+    usage_of,
+    with_bytes,
+    with_text,
+    without_bytes,
+)
 from runner.net.http import Trace, closing_connections
 from runner.records.budgets import OverBudget
 from runner.records.run import Call
@@ -164,6 +173,9 @@ def _prepare(
             else:
                 access = clients.access(model)
     fitted = tokens.fit(messages, tools, schema, max_input)
+    if fitted is not None and fitted is not messages:
+        fitted = _with_thinking(messages, fitted)
+        fitted = fitted if tokens.at_most(fitted, tools, schema) <= most_input_tokens(max_input) else None
     if fitted is None:
         message = f"The instructions, skills and tools leave no room for input within {max_input:,} tokens."
         raise RunError("model", message, "Raise `max_input_tokens`, or shorten them.")
@@ -174,6 +186,12 @@ def _prepare(
     return _Request(
         model, node, fitted, tools, schema, access, max_tokens, tuning, None if fitted is messages else max_input
     )
+
+
+def _with_thinking(whole: list[BaseMessage], cut: list[BaseMessage]) -> list[BaseMessage]:
+    """Cutting a turn leaves only its text."""
+    pairs = zip(whole, cut, strict=True)
+    return [new if new is old else new.model_copy(update={"content": with_text(old, new.text)}) for old, new in pairs]
 
 
 @contextlib.contextmanager

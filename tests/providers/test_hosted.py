@@ -98,6 +98,23 @@ def test_thinking_goes_back_with_a_tools_result_also_from_a_stored_reply(project
     assert server.requests[1].body == server.requests[2].body
 
 
+def test_a_turn_that_is_cut_to_fit_keeps_its_thinking(project, server):
+    project.write("workflows/notes/a.md", "The bridge opens in March.")
+    tools = {"tools": {"notes": {"type": "knowledge", "path": "notes"}}}
+    given(project, server, "anthropic", top=tools, reasoning="low", tools=["notes"], max_input_tokens=2000)
+    blocks = [
+        {"type": "thinking", "thinking": "Hm.", "signature": SIGNATURE},
+        {"type": "text", "text": RULES},
+        {"type": "tool_use", "id": "toolu_1", "name": "notes", "input": {"query": "bridge"}},
+    ]
+    usage = {"input_tokens": 9, "output_tokens": 9}
+    turns = iter([{"body": {"role": "assistant", "content": blocks, "stop_reason": "tool_use", "usage": usage}}, {}])
+    server.reply = lambda request: next(turns)
+    project.run("When?")
+    thought, said, call = server.requests[1].body["messages"][1]["content"]
+    assert (thought, said["text"].endswith("[cut]"), call["id"]) == (blocks[0], True, "toolu_1")
+
+
 @each
 def test_options_are_sent_with_their_secrets_and_none_is_stored(project, server, provider):
     os.environ["TEAM_TOKEN"] = "a-secret-of-the-team"
