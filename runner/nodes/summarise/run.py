@@ -1,5 +1,4 @@
 import contextlib
-import functools
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -28,8 +27,8 @@ def run(node: Summarise, visit: Visit) -> Outcome:
     summariser = _Summariser(node, visit, asked_for)
     # Scripted replies are taken in the order of the items.
     with ThreadPoolExecutor(1 if visit.run.script else node.tasks_at_once()) as pool:
-        start = functools.partial(pool.submit, in_this_repo(summariser.summarised))
-        pending = [start(*pair) for pair in enumerate(items)]
+        summarised = in_this_repo(summariser.summarised)
+        pending = [pool.submit(summarised, *pair) for pair in enumerate(items)]
         try:
             for one in pending:
                 with contextlib.suppress(Paused):  # every item's call must join the batch
@@ -37,7 +36,9 @@ def run(node: Summarise, visit: Visit) -> Outcome:
             # After a wait the node starts again, and would pay for the tries of the failed items once more.
             if summariser.errors and visit.run.batching:
                 visit.run.batching.go_live(visit.key)
-                pending = [start(n, items[n]) if one.exception() else one for n, one in enumerate(pending)]
+                pending = [
+                    pool.submit(summarised, n, items[n]) if one.exception() else one for n, one in enumerate(pending)
+                ]
             done = [one.result() for one in pending]
         finally:
             pool.shutdown(cancel_futures=True)
