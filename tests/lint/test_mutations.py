@@ -106,7 +106,7 @@ def test_no_mutation_crashes_the_linter(project, mutate):
         before = path.read_bytes()
         path.write_bytes(mutate(rng, path))
         linter = Linter(Repo(project.root))
-        findings = linter.check(linter.with_mounts([name, "outer"]), repo.schedule_paths)
+        findings = linter.check(linter.with_mounts([name, "outer"]), linter.repo.schedule_paths)
         if seed % 25 == 0:
             select(linter, [project.root / "notes.md"])
         assert len(github.render(findings, linter.repo).split("\n")) == len(findings) + 1
