@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -89,14 +89,26 @@ def _hours_repeated(zone: ZoneInfo, year: int) -> int:
 def _windows(expressions: tuple[str, ...]) -> set[tuple[tuple[int, int], ...]]:
     """Each different stretch of 31 days, as how many of its days have how many slots."""
     times = [_times_of_day(expression) for expression in expressions]
-    matching: dict[int, list[int]] = defaultdict(list)
-    for place, expression in enumerate(expressions):
-        for day in _days(expression.split(maxsplit=2)[2]):
-            matching[day].append(place)
     count = functools.cache(lambda places: len(set().union(*(times[place] for place in places))))
-    fires = [count(tuple(matching.get(day, ()))) for day in range(_DAYS)]
-    stretches = {tuple(fires[start : start + WINDOW_DAYS]) for start in range(_DAYS - WINDOW_DAYS)}
-    return {tuple((n, stretch.count(n)) for n in sorted(set(stretch))) for stretch in stretches}
+    windows = set()
+    for stretch in _stretches(tuple(expression.split(maxsplit=2)[2] for expression in expressions)):
+        days_with: Counter[int] = Counter()
+        for places, days in stretch:
+            days_with[count(places)] += days
+        windows.add(tuple(sorted(days_with.items())))
+    return windows
+
+
+@functools.lru_cache(1024)
+def _stretches(day_fields: tuple[str, ...]) -> set[frozenset[tuple[tuple[int, ...], int]]]:
+    """How many days match which of the expressions. Those that differ only in the time of day share this work."""
+    matching: dict[int, list[int]] = defaultdict(list)
+    for place, fields in enumerate(day_fields):
+        for day in _days(fields):
+            matching[day].append(place)
+    places = [tuple(matching.get(day, ())) for day in range(_DAYS)]
+    stretches = {tuple(places[start : start + WINDOW_DAYS]) for start in range(_DAYS - WINDOW_DAYS)}
+    return {frozenset(Counter(stretch).items()) for stretch in stretches}
 
 
 def _times_of_day(expression: str) -> set[tuple[int, int]]:
