@@ -17,7 +17,7 @@ _STOP_WORDS = frozenset(
         "we what when where which who will with you your",
     )
 )
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
+SATURATION, LENGTH_WEIGHT = 1.2, 0.75
 
 
 def terms(text: str) -> list[str]:
@@ -47,7 +47,7 @@ def most_relevant(query: str, texts: Sequence[str]) -> list[int]:
         holders = [place for place, count in enumerate(counts) if term in count]
         rarity = math.log(1 + (len(counts) - len(holders) + 0.5) / (len(holders) + 0.5))
         for place in holders:
-            length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * counts[place].total() / average
+            length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * counts[place].total() / average
             times = counts[place][term]
-            scores[place] = scores.get(place, 0) + rarity * times / (times + _SATURATION * length)
+            scores[place] = scores.get(place, 0) + rarity * times / (times + SATURATION * length)
     return sorted(scores, key=lambda place: (-round(scores[place], 9), place))

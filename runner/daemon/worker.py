@@ -55,7 +55,8 @@ class Worker:
         events.info(event, id=run.id, schedule=run.schedule, commit=run.commit, attempt=run.attempt)
         try:
             repo = self._current.files_of(Pin.of_run(run))
-            execute(self._state, repo, run_id, Options(progress=_LoggedDownloads(), worker=self._name, job=job))
+            options = Options(progress=_LoggedDownloads(), worker=self._name, job=job, answered=self.finished)
+            execute(self._state, repo, run_id, options)
         except (LedgerError, OSError):
             raise
         except Exception as error:  # noqa: BLE001 - left as it is, it would be queued again for ever

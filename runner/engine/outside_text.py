@@ -24,6 +24,12 @@ def is_reached(visit: Visit) -> bool:
     return visit.scope.reached or visit.name in run.reached[id(workflow)]
 
 
+def may_reach_the_answer(visit: Visit) -> bool:
+    """Whether such text enters the run anywhere."""
+    *_, top = visit.scope.outwards()
+    return top.reached or bool(_reached(visit.run, top.workflow))
+
+
 def _reached(run: Run, workflow: Workflow) -> set[str]:
     graph = workflow.graph
     mounts = {name: list(family(run.repo, mounted(run.repo, workflow, name))) for name in mounts_of(workflow)}

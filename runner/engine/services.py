@@ -13,6 +13,7 @@ from runner.kinds.source import Source
 from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
+from runner.ledger.memory_reader import MemoryReader
 from runner.ledger.meter import CallMeter
 from runner.ledger.requests import RequestStore
 from runner.ledger.seen import SeenSet
@@ -31,6 +32,9 @@ class NoPast:
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
         return []
+
+    def reader(self, like: Remembrance, key: str) -> MemoryReader | None:
+        return None
 
     def store(self, entry: Remembrance, key: str) -> None:
         pass

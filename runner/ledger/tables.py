@@ -294,7 +294,36 @@ memory = sa.Table(
     _required("at", Instant),
     _required("text", Prose),
     sa.Column("reply", Prose),
+    sa.Column("vector", sa.LargeBinary),  # little-endian float16, made when a search first needs it
+    sa.Column("outside", sa.Boolean),  # it may hold text from outside sources; null if format 1 stored it
+    sa.Column("facts_due", Instant),  # set until its facts are stored: when another run may take that over
     sa.Index("memory_by_place", "place", "id"),
+    sa.Index("memory_to_learn", "place", "facts_due"),
+)
+
+facts = sa.Table(
+    "facts",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    sa.Column("entry", sa.BigInteger, sa.ForeignKey("memory.id"), nullable=False),
+    _required("place", sa.Text),
+    _required("subject", Prose),
+    _required("relation", Prose),
+    _required("object", Prose),
+    _required("text", Prose),
+    _required("subject_key", sa.Text),  # facts that share a key are about one entity
+    _required("object_key", sa.Text),
+    _required("said", Instant),  # the time of the latest turn that stated it
+    _required("at", Instant),  # from `at` until `closed` the ledger held it as current
+    _required("valid_from", Instant),  # and from here until `valid_until` it was true
+    sa.Column("valid_until", Instant),
+    sa.Column("closed", Instant),
+    _required("outside", sa.Boolean),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Index("facts_by_place", "place", "id"),
+    sa.Index("facts_by_entry", "entry"),
+    sa.Index("facts_by_subject", "place", "subject_key", "id"),
+    sa.Index("facts_by_object", "place", "object_key", "id"),
 )
 
 snapshots = sa.Table(

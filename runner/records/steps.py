@@ -19,6 +19,10 @@ class Remembrance(TypedDict):
     text: str
     reply: NotRequired[str | None]
     """If absent, the run's answer is stored as the reply."""
+    outside: NotRequired[bool]
+    """Whether it may hold text from outside sources."""
+    facts: NotRequired[bool]
+    """Whether a model is to find its facts."""
 
 
 class Fetched(TypedDict):

@@ -7,6 +7,7 @@ from datetime import datetime
 from runner.engine.services import NoPast
 from runner.ledger import memory, runs, stories, tables
 from runner.ledger.database import Database
+from runner.ledger.memory_reader import MemoryReader
 from runner.records.identity import Offer
 from runner.records.steps import Recalled, Remembrance
 from runner.records.stories import Past
@@ -31,6 +32,9 @@ class PastOfRun(NoPast):
         with self._database.read() as connection:
             past = stories.past_of(connection, self._old, node, tables.runs.c.started < self._old.started)
         return replace(past, claimed=self.claimed)
+
+    def reader(self, like: Remembrance, key: str) -> MemoryReader:
+        return replace(memory.MemoryStore(self._database, self._old).reader(like, key), before=self._old.started)
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
         entries = memory.MemoryStore(self._database, self._old).recall(like, key)

@@ -22,6 +22,7 @@ from runner.runs.admission import limits_of
 from runner.runs.batches import submitting, waiting
 from runner.runs.claim_watch import watching
 from runner.runs.conclude import conclude
+from runner.runs.learning import learn_facts
 from runner.runs.services import services_for
 from runner.security.secrets import load_environment, redact_error
 
@@ -42,6 +43,8 @@ class Options:
     """For the daemon: the job that the run must still belong to."""
     stand_in: "Callable[[Run], Run] | None" = None
     """Lets a test or an eval replace parts of what the engine is handed."""
+    answered: Callable[[], None] = lambda: None
+    """Called if the run has ended and its facts are still to be found, so that deliveries need not wait."""
 
 
 def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
@@ -80,6 +83,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     )
     if options.stand_in:
         engine_run = options.stand_in(engine_run)
+    answered = False
     with contextlib.suppress(runs.Fenced), watching(state.database, run, options.cancelled):
         limits, deadline = limits_of(repo, workflow, schedule), Deadline(cancelled=options.cancelled)
         deadline = deadline.within(schedule.timeout if schedule else None, "The run")
@@ -98,3 +102,6 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
             message = f"Cronograph failed unexpectedly: {type(error).__name__}: {redact_error(str(error))}"
             ending = execution.Ending({}, RunError("internal", message, "Please report this."))
         conclude(state, repo, run, ending, facts)
+        answered = bool(ending.outputs)
+    if answered:
+        learn_facts(state.database, run, engine_run, limits, options.answered)

@@ -1,5 +1,6 @@
 """Runs that a person starts or carries on. They run in this process."""
 
+import functools
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -141,10 +142,15 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
 
 def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
     fail_overdue(state.database)
-    execute(state, repo, run_id, options)
-    with state.database.read() as connection:
-        run = runs.get(connection, run_id)
-    send_for(state, run)
+
+    @functools.cache
+    def send_once() -> None:
+        with state.database.read() as connection:
+            run = runs.get(connection, run_id)
+        send_for(state, run)
+
+    execute(state, repo, run_id, replace(options, answered=send_once))
+    send_once()
     with state.database.read() as connection:
         return records.get(connection, run_id)
 

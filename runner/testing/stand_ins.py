@@ -15,6 +15,7 @@ from runner.inference import encoder
 from runner.inference.hub import HubModel, OnProgress
 from runner.language.tests import Trial
 from runner.ledger.memory import MemoryStore
+from runner.ledger.memory_reader import MemoryReader
 from runner.nodes.http.spec import Http
 from runner.records.steps import Recalled, Remembrance
 from runner.testing.matching import Difference
@@ -42,6 +43,9 @@ class _Unwritable(NoPast):
 
     def recall(self, like: Remembrance, key: str) -> list[Recalled]:
         return self.real.recall(like, key)
+
+    def reader(self, like: Remembrance, key: str) -> MemoryReader | None:
+        return self.real.reader(like, key)
 
     def store(self, entry: Remembrance, key: str) -> None:
         raise RunError("memory", self.reason)

@@ -2,6 +2,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 
+from runner.content.recall_blocks import without_blocks
 from runner.content.values import Value, as_text
 from runner.core.errors import RunError
 from runner.engine.context import Visit
@@ -63,11 +64,14 @@ def _thread(visit: Visit, prompt: str) -> Remembrance | None:
     if not (thread := visit.run.thread):
         return None
     workflow = (*visit.scope.above, visit.scope.workflow.name)[0]
+    asked = without_blocks(prompt)
     return Remembrance(
-        workflow=workflow, segment=visit.path, scope=thread, history=True, retention=_TURNS_KEPT, text=prompt
+        workflow=workflow, segment=visit.path, scope=thread, history=True, retention=_TURNS_KEPT, text=asked
     )
 
 
 def _earlier_turns(visit: Visit, thread: Remembrance) -> list[BaseMessage]:
     entries = visit.run.services.memory.recall(thread, visit.key)
-    return [message for entry in entries for message in (user_message(entry.text), AIMessage(entry.reply or ""))]
+    # Format 1 stored each turn with what had been recalled for it.
+    turns = [(user_message(without_blocks(entry.text)), AIMessage(entry.reply or "")) for entry in entries]
+    return [message for turn in turns for message in turn]

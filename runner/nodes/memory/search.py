@@ -1,0 +1,138 @@
+"""Finds the entries or facts that are nearest to a text. A process keeps each memory's index up to date."""
+
+import itertools
+import threading
+import weakref
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runner.content.recall_blocks import words_of
+from runner.core.deadline import Deadline
+from runner.inference.embedder import embed
+from runner.inference.encoder import Encoder
+from runner.ledger.database import Database
+from runner.ledger.memory_reader import MemoryReader, Row, Stamp
+from runner.nodes.memory.index import Floats, Index
+from runner.records.facts import SPEAKER, name_key, name_words
+
+MOST_EMBEDDED = 2000
+_MOST_HELD, _MOST_INDEXES = 200_000, 1000
+_PAGE = 200
+_NAME_WORDS, _QUESTION_WORDS, _MOST_ENTITIES = 4, 500, 20
+_FIRST_PERSON = {"i", "i'm", "i’m", "i've", "i'd", "me", "my", "mine", "we", "us", "our"}
+
+
+@dataclass
+class _Held:
+    index: Index = field(default_factory=Index)
+    last: Stamp | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+_held: weakref.WeakKeyDictionary[Database, dict[tuple[str, bool], _Held]] = weakref.WeakKeyDictionary()
+_choosing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Search:
+    reader: MemoryReader
+    encoder: Callable[[], Encoder | None]
+    """Not called for an empty memory."""
+    deadline: Deadline
+    warn: Callable[[str], None]
+
+    def entries(self, query: str, limit: int, retention: int) -> list[Row]:
+        """Best first."""
+        ids, scores, near = self._scored(query, retention)
+        return self._best(ids[near], scores[near], limit)
+
+    def facts(self, query: str, limit: int) -> list[Row]:
+        """Half are the nearest. The others share an entity with the query or with those, as far as there are any."""
+        ids, scores, near = self._scored(query, None)
+        nearest = self._best(ids[near], scores[near], limit)
+        first = nearest[: (limit + 1) // 2]
+        named = sorted(self.reader.known(_names_in(query)))
+        linked = dict.fromkeys([*named, *(key for row in first for key in (row.subject_key, row.object_key))])
+        hop = np.isin(ids, list(self.reader.about(list(linked)[:_MOST_ENTITIES])))
+        found = [*first, *self._best(ids[hop], scores[hop], limit), *nearest]
+        return list({row.id: row for row in found}.values())[:limit]
+
+    def _best(self, ids: NDArray[np.int64], scores: Floats, limit: int) -> list[Row]:
+        """The rows come from the ledger, which alone knows what is closed or forgotten. Ties go to the newest."""
+        rows: list[Row] = []
+        while len(ids) and len(rows) < limit:
+            page = scores >= np.partition(scores, -min(_PAGE, len(ids)))[-min(_PAGE, len(ids))]
+            ordered = ids[page][np.lexsort((-ids[page], -scores[page]))].tolist()
+            for start in range(0, len(ordered), _PAGE):
+                if len(rows) < limit:
+                    rows += self.reader.rows(ordered[start : start + _PAGE])
+            ids, scores = ids[~page], scores[~page]
+        return rows[:limit]
+
+    def _scored(self, query: str, newest: int | None) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_]]:
+        held = _held_for(self.reader)
+        with held.lock:
+            self._refresh(held)
+            index, vector = held.index, None
+            places = np.flatnonzero(index.alive)[-(newest or 0) :]
+            if len(places) and query.strip() and (encoder := self.encoder()):
+                self._embed_missing(index, places[~index.embedded[places]], encoder)
+                vector = embed(encoder, [query], self.deadline)[0]
+            scores, near = index.scores(query, vector)
+            return index.ids[places], scores[places], near[places]
+
+    def _refresh(self, held: _Held) -> None:
+        mostly_gone = len(held.index.ids) > 2 * held.index.alive.sum() + _PAGE
+        changes = self.reader.changes(None if mostly_gone else held.last)
+        if not changes.continues:
+            held.index, held.last = Index(), None
+        index, start = held.index, len(held.index.ids)
+        if rows := changes.added:
+            index.add([row.id for row in rows], [words_of(row.text, row.reply) for row in rows])
+            held.last = rows[-1].id, rows[-1].at
+            for place, row in enumerate(rows, start):
+                if row.vector:
+                    index.set_vector(place, np.frombuffer(row.vector, "<f2"))
+        index.alive &= index.ids >= changes.first
+        if index.alive.sum() != changes.total:
+            index.alive &= np.isin(index.ids, self.reader.ids())
+
+    def _embed_missing(self, index: Index, places: NDArray[np.intp], encoder: Encoder) -> None:
+        """From the stored text, so that a vector holds nothing that a guard or a secret's redaction took out."""
+        newest = index.ids[places[::-1][:MOST_EMBEDDED]].tolist()
+        for start in range(0, len(newest), _PAGE):
+            rows = self.reader.rows(newest[start : start + _PAGE], hidden_too=True)
+            lacking = [row for row in rows if not row.vector]
+            vectors = embed(encoder, [words_of(row.text, row.reply) for row in lacking], self.deadline).astype("<f2")
+            made = {(row.id, row.at): vector.tobytes() for row, vector in zip(lacking, vectors, strict=True)}
+            self.reader.keep_vectors(made)
+            for row in rows:
+                vector = np.frombuffer(row.vector or made[row.id, row.at], "<f2")
+                index.set_vector(int(np.searchsorted(index.ids, row.id)), vector)
+        if (left := len(places) - len(newest)) > 0:
+            self.warn(
+                f"{left:,} older entries have no vector yet, and were compared by their words alone. "
+                f"Each run makes {MOST_EMBEDDED:,} more."
+            )
+
+
+def _held_for(reader: MemoryReader) -> _Held:
+    """Those that were used longest ago make room."""
+    with _choosing:
+        indexes, key = _held.setdefault(reader.database, {}), (reader.place, reader.of_facts)
+        indexes[key] = held = indexes.pop(key, None) or _Held()
+        sizes = [len(one.index.ids) for one in indexes.values()]
+        while len(sizes) > _MOST_INDEXES or (len(sizes) > 1 and sum(sizes) > _MOST_HELD):
+            del indexes[next(iter(indexes))], sizes[0]
+        return held
+
+
+def _names_in(query: str) -> Collection[str]:
+    """The key of every few words that could be an entity's name."""
+    words: Sequence[str] = name_words(query)[:_QUESTION_WORDS]
+    spans = itertools.product(range(len(words)), range(1, _NAME_WORDS + 1))
+    names = {" ".join(words[start : start + length]) for start, length in spans}
+    return {name_key(name) for name in names | ({SPEAKER} if _FIRST_PERSON.intersection(words) else set())}
