@@ -100,6 +100,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "template": "runner.lint.rules.template",
         "pattern": "runner.lint.rules.pattern",
         "inputs": "runner.lint.rules.inputs",
+        "type": "runner.lint.rules.types",
         "cron": "runner.lint.rules.cron",
         "trigger": "runner.lint.rules.trigger",
         "timezone": "runner.lint.rules.timezone",
@@ -112,6 +113,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "shared-target": "runner.lint.rules.shared_target",
         "batch": "runner.lint.rules.batch",
         "reasoning": "runner.lint.rules.reasoning",
+        "trust": "runner.lint.rules.trust",
         "unused": "runner.lint.rules.unused",
     },
 }

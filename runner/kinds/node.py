@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
+from runner.kinds.data_types import UNKNOWN, DataType, Incoming
+from runner.kinds.effects import Effects
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, WORDS, KeyPath, Schema, Type, choice, declare, integer, list_of
 from runner.kinds.limits import RETRIES, Retries
 from runner.kinds.variants import Tagged
@@ -65,6 +67,10 @@ class Node(Tagged):
     is_mount: ClassVar[bool] = False
     is_safeguard: ClassVar[bool] = False
     """Whether a plan calls out its removal."""
+    filters_data: ClassVar[bool] = False
+    """Whether it keeps data from going further, so that a route round it is a risk."""
+    fixed_ports: ClassVar[tuple[str, ...]] = ()
+    """Those that carry only words of the file's or its own."""
     reads_sources: ClassVar[bool] = False
     sends_requests: ClassVar[bool] = False
     """Whether its value is a server's reply, so that it is outside text and a test must stand in for it."""
@@ -112,6 +118,34 @@ class Node(Tagged):
     def writes(self) -> Iterator[str]:
         """What it can change outside the repo, for a plan to call out."""
         return iter(())
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        """The type of what leaves by a port. For a fan-out that is one task, and for an output its `out`."""
+        return UNKNOWN
+
+    def variable_types(self, incoming: Incoming) -> dict[str, DataType]:
+        """Those of its templates' variables, apart from `inputs` and `nodes`."""
+        return {} if self.gathers() else {"value": incoming.value}
+
+    def conditions(self) -> dict[str, tuple[KeyPath, str]]:
+        """If the first true expression picks its port: each port, in order, with its field and its expression."""
+        return {}
+
+    def named_arguments(self, at: KeyPath) -> tuple[str, ...] | None:
+        """If the function in this field is called with the value: what else it may ask for by name."""
+        return None
+
+    def effects(self) -> Effects:
+        """Its own, apart from those of its tools."""
+        return Effects(changes=any(self.writes()))
+
+    def reads_value(self) -> bool:
+        """Whether it uses the incoming value other than by a template."""
+        return True
+
+    def approves(self, port: str) -> bool:
+        """Whether a person has agreed to all that leaves by a port."""
+        return False
 
     def model_calls(self) -> Iterator[ModelCalls]:
         return iter(())

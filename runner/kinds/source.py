@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from runner.kinds.data_types import OPEN_ITEM, DataType
+from runner.kinds.effects import Effects
 from runner.kinds.fields import TEXT, declare, mapping_of
 from runner.kinds.variants import Keyed, one_of
 
@@ -33,8 +35,17 @@ class Source(Keyed):
     def read(self, context: Any) -> "Reading":
         return cast("Reading", self.behaviour().read(self, context))
 
+    def item_type(self) -> DataType:
+        return OPEN_ITEM
+
+    def effects(self) -> Effects:
+        return Effects()
+
 
 class WebSource(Source):
     headers: dict[str, str] = declare(
         mapping_of(TEXT), "HTTP headers to send. Write a key as `${NAME}`.", "template", "credential", default={}
     )
+
+    def effects(self) -> Effects:
+        return Effects(outside_text=True)

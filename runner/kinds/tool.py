@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
+from runner.kinds.effects import Effects
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, Schema, declare
 from runner.kinds.variants import Tagged
 
@@ -49,3 +50,6 @@ class Tool(Tagged):
     def outside(self) -> bool:
         """Whether it reaches beyond the repo, so that a workflow's tests must stand in for it."""
         return False
+
+    def effects(self) -> Effects:
+        return Effects()

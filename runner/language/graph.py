@@ -4,9 +4,12 @@ import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from typing import TypeVar
 
 from runner.kinds.node import Node, Port, PortType
 from runner.language.edges import Edge
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class Loop:
     """The edge's target, and every node that reaches its source without passing the target."""
 
 
-def reach(origins: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+def reach(origins: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
     """The origins, and all that can be reached from them."""
     found = set(origins)
     pending = list(found)

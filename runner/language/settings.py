@@ -18,6 +18,7 @@ from runner.kinds.fields import (
     Declared,
     Schema,
     Type,
+    choice,
     declare,
     integer,
     list_of,
@@ -81,6 +82,7 @@ class Policy(Declared):
     hosts: tuple[str, ...] | None = declare(
         list_of(WORDS), "Globs of the only hosts that sources and tools may read.", default=None
     )
+    trust: str = declare(choice("warning", "error"), "What a finding of the lint rule `trust` is.", default="warning")
 
     def allows(self, model: Model) -> bool:
         return self.models is None or any(fnmatchcase(str(model), pattern) for pattern in self.models)

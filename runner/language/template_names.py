@@ -3,10 +3,14 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from runner.core.errors import suggest
 from runner.kinds.fields import KeyPath
 from runner.language.file import File
+
+if TYPE_CHECKING:
+    from jinja2.nodes import Template
 
 RUN_FIELDS = ("id", "date", "time", "schedule", "commit")
 _BUILT_IN = {"loop", "caller", "varargs", "kwargs"}
@@ -32,13 +36,25 @@ def templates_of(file: File) -> Iterator[tuple[KeyPath, Uses]]:
 
 
 @functools.lru_cache(4096)
+def _parse(source: str) -> "Template":
+    from runner.language.templates import ENVIRONMENT
+
+    return ENVIRONMENT.parse(source)
+
+
+def parsed(source: str) -> "Template | None":
+    """None if it has an error."""
+    return None if _uses(source).error else _parse(source)
+
+
+@functools.lru_cache(4096)
 def _uses(source: str) -> Uses:
     from jinja2 import TemplateSyntaxError, nodes
 
     from runner.language.templates import ENVIRONMENT
 
     try:
-        tree = ENVIRONMENT.parse(source)
+        tree = _parse(source)
         everything: list[nodes.Node] = [tree]
         for node in everything:
             everything += node.iter_child_nodes()

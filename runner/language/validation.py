@@ -1,7 +1,7 @@
 """Checks data against a JSON Schema."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from runner.kinds.fields import Declared, KeyPath, Schema
 from runner.kinds.registry import Registry
@@ -17,6 +17,8 @@ class Problem:
     message: str
     hint: str = ""
     on_key: bool = False
+    severity: Literal["error", "warning"] | None = None
+    """If not that of its rule."""
 
 
 _schemas: dict[tuple[type[Declared], tuple[str, ...]], Schema] = {}

@@ -6,11 +6,13 @@ broken reports, so that one mistake gives one finding. If none is, the rules of 
 
 import functools
 import itertools
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from runner.kinds.registry import Kinds, Registry
 from runner.language.file import File
-from runner.lint.findings import Violation
+from runner.language.validation import Problem
+from runner.lint.findings import Severity, Violation
 
 MOST_PER_RULE = 50
 """In one file. Each error's hint is a search among the known names, and nobody reads so many."""
@@ -27,11 +29,27 @@ def rules_named(*names: str) -> Kinds:
 
 def violations(rules: Kinds, *subject: Any) -> list[Violation]:
     return [
-        Violation(name, problem, "warning" if getattr(rule, "STAGE", "") == "warning" else "error")
+        Violation(name, problem, problem.severity or _severity(rule))
         for name, rule in rules.items()
         if isinstance(subject[0], getattr(rule, "APPLIES_TO", object))
-        for problem in itertools.islice(rule.check(*subject), MOST_PER_RULE)
+        for problem in _first(rule.check(*subject))
     ]
+
+
+def _severity(rule: Any) -> Severity:
+    return "warning" if getattr(rule, "STAGE", "") == "warning" else "error"
+
+
+def _first(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A rule's warnings do not use up the room for its errors."""
+    warnings = errors = 0
+    for problem in problems:
+        warnings += problem.severity == "warning"
+        errors += problem.severity != "warning"
+        if problem.severity != "warning" or warnings <= MOST_PER_RULE:
+            yield problem
+        if errors == MOST_PER_RULE:
+            return
 
 
 def first_broken(rules: Kinds, *subject: Any) -> list[Violation]:

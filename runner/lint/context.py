@@ -11,6 +11,7 @@ from runner.language.settings import Settings
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint.mounting import Mounting
+from runner.lint.type_flow import Flows
 
 if TYPE_CHECKING:
     from runner.language.ceiling import Ceilings
@@ -23,6 +24,7 @@ class Context(Protocol):
 
     repo: Repo
     mounting: Mounting
+    flows: Flows
     reviewing: bool
     """False before a run, which is never refused for what it could cost: its budgets stop it if it does."""
 
@@ -31,6 +33,10 @@ class Context(Protocol):
 
     @property
     def ceilings(self) -> "Ceilings": ...
+
+    @property
+    def copies_of(self) -> dict[str, list[Workflow]]:
+        """What overrides anywhere in the repo make of each workflow. It reads them all."""
 
     def declared(self, name: str) -> Workflow | None:
         """A workflow that fits its schema, however it is wired."""

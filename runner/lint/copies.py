@@ -69,7 +69,8 @@ class Copies:
         copy = mounted(self._context.repo, parent, name)
         found = violations(self._rules("content"), copy, self._context)
         own = violations(self._rules("content"), child, self._context) if found else []
+        told = {(one.rule, replace(one.problem, severity=None)) for one in own}
         return [
-            *(violation for violation in found if violation not in own),
+            *(one for one in found if (one.rule, replace(one.problem, severity=None)) not in told),
             *self.check(copy, overridden_mounts(mount, copy)),
         ]

@@ -20,6 +20,7 @@ from runner.lint.environments import check_everywhere
 from runner.lint.findings import Finding, Violation, located, masked_finding
 from runner.lint.mounting import Mounting
 from runner.lint.schedule_files import ScheduleFiles
+from runner.lint.type_flow import Flows
 
 if TYPE_CHECKING:
     from runner.language.ceiling import Ceilings
@@ -35,6 +36,7 @@ class Linter:
     def __init__(self, repo: Repo, *, reviewing: bool = True) -> None:
         self.repo, self.reviewing = repo, reviewing
         self.mounting = Mounting(self.declared)
+        self.flows = Flows(self.mounted)
         self._copies = Copies(self)
         self._schedules = ScheduleFiles(self, self._form_findings)
         self._forms: dict[Path, tuple[Any, list[Finding]]] = {}
@@ -59,6 +61,18 @@ class Linter:
         from runner.language.ceiling import Ceilings
 
         return Ceilings(self.settings or Settings(), self.mounted)
+
+    @functools.cached_property
+    def copies_of(self) -> dict[str, list[Workflow]]:
+        found: dict[str, list[Workflow]] = {}
+        known, pending = set(), list(filter(None, map(self.workflow, self.repo.workflow_paths)))
+        for parent in pending:
+            for name, mount in mounts_of(parent).items():
+                if mount.overrides and (copy := self.mounted(parent, name)) and id(copy) not in known:
+                    known.add(id(copy))
+                    pending.append(copy)
+                    found.setdefault(copy.name, []).append(copy)
+        return found
 
     def declared(self, name: str) -> Workflow | None:
         paths = self.repo.workflow_paths.get(name)

@@ -34,6 +34,9 @@ def select(linter: Linter, paths: Sequence[Path]) -> tuple[set[str], set[str]]:
         schedules |= {
             one.name for one in known if one.workflow in touched or changes.reach(one) or _follows(one, stems)
         }
+    # A webhook decides whether its workflow's inputs can be trusted.
+    changed = filter(None, map(linter.schedule, (name for stem in stems for name in repo.members(stem))))
+    touched |= {one.workflow for one in changed if one.on and one.on.webhook}
     return touched & repo.workflow_paths.keys(), schedules & repo.schedule_paths.keys()
 
 

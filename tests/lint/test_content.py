@@ -73,7 +73,7 @@ def test_a_workflow_that_is_a_link_out_of_the_repo_is_not_read(project):
 @pytest.mark.parametrize(
     ("template", "sound"),
     [
-        ("{{ value.items }} {{ inputs.text }} {{ nodes.input }} {{ nodes['input'].a }} {{ run.commit }}", True),
+        ("{{ value.items | d }} {{ inputs.text }} {{ nodes.input }} {{ nodes['input'].a | d }} {{ run.commit }}", True),
         ("{% for x in value %}{{ loop.index }} {{ x | upper }}{% endfor %}{% set y = range(2) %}{{ y }}", True),
         ("{% raw %}{{ anything }}{% endraw %} { a } ${B}", True),
         ("{{ value", False),

@@ -1,9 +1,12 @@
 """An edge carries something that its port cannot take."""
 
+import functools
+
+from runner.kinds.data_types import Incoming
 from runner.language.edges import Edge
-from runner.language.graph import Graph
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge
+from runner.lint.type_flow import inputs_type, rendered
 
 STAGE = "wiring"
 
@@ -23,15 +26,24 @@ def check(workflow: Workflow, context: Context) -> Problems:
             workers = ", ".join(name for name, kind in context.repo.registry.kinds("nodes").items() if kind.can_work)
             message = f"`{edge}` sends tasks to the {target.type} {edge.target!r}, which cannot work on them."
             yield at_edge(edge, message, f"Put a worker between them: {workers}.")
-        elif taken == "items" and carried != "items" and not _is_untyped(graph, edge):
-            hint = "Items come from a fetch, a rank, the untitled join of a map over items, or a python node."
+        elif taken == "items" and carried != "items" and not _may_be_items(workflow, edge):
+            hint = "Items come from a fetch, a rank, the untitled join of a map over items, a mount or a python node."
             yield at_edge(edge, f"The {target.type} {edge.target!r} needs items, and `{edge}` carries none.", hint)
 
 
-def _is_untyped(graph: Graph, edge: Edge) -> bool:
-    """Whether it comes from code: directly, or through ports that pass it on."""
-    passed = set()
+def _may_be_items(workflow: Workflow, edge: Edge) -> bool:
+    """Whether it comes from code, a mount or a list among the inputs: directly, or through ports that pass it on.
+
+    The rule `type` looks into a mount.
+    """
+    graph, passed = workflow.graph, set()
     while edge not in passed and (before := graph.passed_on(edge)):
         passed.add(edge)
         edge = before
-    return graph.nodes[edge.source].gives_any_type
+    node = graph.nodes[edge.source]
+    if node.ins:
+        return node.gives_any_type or node.is_mount
+    inputs = inputs_type(workflow)
+    incoming = Incoming((), inputs, functools.partial(rendered, lambda: {"inputs": inputs}))
+    given = node.gives(edge.source_port, incoming)
+    return given.only("array", "null") and given.may_hold_items

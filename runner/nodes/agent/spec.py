@@ -1,5 +1,8 @@
 import math
+from dataclasses import replace
 
+from runner.kinds.data_types import STRING, DataType, Incoming, from_schema
+from runner.kinds.effects import Effects
 from runner.kinds.fields import FLAG, JSON_SCHEMA, NAME, TEXT, Schema, declare, integer, list_of
 from runner.kinds.node import ASKS, FEEDBACK, IN, SKILLS, Given, ModelNode
 
@@ -29,3 +32,12 @@ class Agent(ModelNode):
     def most_items(self, port: str, given: Given) -> float:
         schema = self.output_schema or {}
         return float(schema.get("maxItems", math.inf)) if schema.get("type") == "array" else math.inf
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return STRING if self.output_schema is None else replace(from_schema(self.output_schema), binds_edits=True)
+
+    def effects(self) -> Effects:
+        return Effects(steerable=True)
+
+    def reads_value(self) -> bool:
+        return self.prompt is None

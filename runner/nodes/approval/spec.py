@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from runner.kinds.data_types import STRING, DataType, Incoming, either
 from runner.kinds.fields import POSITIVE_DURATION, TEXT, declare, integer
 from runner.kinds.node import Node, Port
 
@@ -17,3 +20,14 @@ class Approval(Node):
 
     def most_laps(self) -> tuple[int, str]:
         return self.max_rounds, "round"
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        if port == "rejected":
+            return either([incoming.value, STRING])
+        if incoming.value.binds_edits:
+            return incoming.value
+        # An edit of text is text. Any other is JSON, which need not be like the candidate.
+        return STRING if incoming.value.only("string") else replace(incoming.value, sure=False)
+
+    def approves(self, port: str) -> bool:
+        return port == "approved"

@@ -1,6 +1,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from runner.core.errors import suggest
+from runner.kinds.data_types import STRING, DataType, Incoming
 from runner.kinds.fields import NAME, TEXT, WORDS, declare, mapping_of
 from runner.kinds.node import Faults, Node, Port
 
@@ -43,3 +44,6 @@ class Brief(Node):
             for feeder in unplaced:
                 message = f"{feeder!r} is wired into {name!r}, which has no section for it."
                 yield ("sections",), message, f"Add `{feeder}: HEADING` to `sections`, or remove the edge."
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return STRING

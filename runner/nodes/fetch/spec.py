@@ -2,6 +2,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from runner.kinds.data_types import OPEN_ITEM, STRING, DataType, Incoming, either, list_type
+from runner.kinds.effects import Effects
 from runner.kinds.fields import (
     DURATION,
     FLAG,
@@ -41,6 +43,7 @@ class Fetch(Node):
     variables = ("inputs", "run")
     passes_text_on = False
     reads_sources = True
+    fixed_ports = ("empty",)
     example = "{type: fetch, since: 24h, sources: [{feed: 'https://lwn.net/headlines/rss'}]}"
 
     sources: tuple[Source, ...] | str = declare(or_template(list_of(SOURCE, at_least=1)), "What to read.", "template")
@@ -85,6 +88,22 @@ class Fetch(Node):
     def captions(self) -> Iterator[str]:
         if not isinstance(self.sources, str):
             yield f"reads {', '.join(dict.fromkeys(source.key for source in self.sources))}"
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        if port == "empty":
+            return STRING
+        return list_type(
+            OPEN_ITEM if isinstance(self.sources, str) else either(one.item_type() for one in self.sources)
+        )
+
+    def effects(self) -> Effects:
+        if isinstance(self.sources, str):
+            return Effects(outside_text=True)
+        each = [source.effects() for source in self.sources]
+        return Effects(any(one.outside_text for one in each), any(one.private_data for one in each))
+
+    def reads_value(self) -> bool:
+        return False
 
 
 def _addresses(written: Any, given: Given) -> float:

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import STRING, DataType, Incoming, either
 from runner.kinds.faithfulness import OPTIONAL_CHECK, Check
 from runner.kinds.fields import FLAG, TEXT, Declared, choice, declare, integer, record
 from runner.kinds.node import ASKS, SKILLS, Faults, ModelCalls, ModelNode, Port
@@ -64,3 +65,6 @@ class Grader(ModelNode):
     def faults(self) -> Faults:
         if not self.asks_model and self.checks == Checks():
             yield (), "A grader needs `criteria`, `skills` or `checks`, or it would pass everything.", ""
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return either([incoming.value, STRING]) if port == "revise" else incoming.value

@@ -1,8 +1,14 @@
+import re
+from dataclasses import replace
+
 from runner.core.errors import suggest
+from runner.kinds.data_types import STRING, UNKNOWN, DataType, Incoming
 from runner.kinds.fields import NAME, TEXT, WORDS, choice, declare, mapping_of
 from runner.kinds.node import Faults, Node, Port
 
 ENTITIES = ("email", "credit_card", "phone", "url", "ip")
+_PLAIN = re.compile("[A-Za-z _-]*")
+_DEEPEST = 4
 
 
 class Guard(Node):
@@ -14,6 +20,8 @@ class Guard(Node):
     type = "guard"
     outs = (Port("allowed", "same"), Port("blocked", optional=True))
     is_safeguard = True
+    filters_data = True
+    fixed_ports = ("blocked",)
     example = "{type: guard, rules: {email: redact, credit_card: block}}"
 
     rules: dict[str, str] = declare(
@@ -41,3 +49,23 @@ class Guard(Node):
         for entity in self.rules:
             if entity not in known:
                 yield ("rules", entity), f"There is no entity {entity!r}.", suggest(entity, known, "entities")
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return STRING if port == "blocked" else self._filtered(incoming.value)
+
+    def _filtered(self, given: DataType, depth: int = 0) -> DataType:
+        """A rule may rewrite any text, and turn a whole number into text. No built-in entity is in plain words."""
+        if depth > _DEEPEST:
+            return UNKNOWN
+        is_plain = not self.patterns and all(_PLAIN.fullmatch(str(value)) for value in given.values or ())
+        return replace(
+            given,
+            kinds=given.kinds | STRING.kinds if "number" in given.kinds else given.kinds,
+            values=given.values if is_plain else None,
+            fields={name: self._filtered(inner, depth + 1) for name, inner in given.fields.items()},
+            element=given.element and self._filtered(given.element, depth + 1),
+        )
+
+    def variable_types(self, incoming: Incoming) -> dict[str, DataType]:
+        """Its message may never be needed."""
+        return {}

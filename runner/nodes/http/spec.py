@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from runner.kinds.effects import Effects
 from runner.kinds.fields import ANY, TEXT, WORDS, KeyPath, Role, Type, choice, declare, mapping_of
 from runner.kinds.node import Faults, Node
 from runner.security.secrets import REFERENCE
@@ -78,3 +79,9 @@ class Http(Node):
                 yield ("headers", name), f"The header {name!r} follows from the URL and the body.", "Remove it."
             elif not TEMPLATE_START.search(value) and CONTROL.search(value.strip()):
                 yield ("headers", name), "A header cannot hold a line break.", "Write it on one line."
+
+    def effects(self) -> Effects:
+        return Effects(outside_text=True, sends=True, changes=self.verb != "GET")
+
+    def reads_value(self) -> bool:
+        return False

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 
+from runner.kinds.data_types import DataType, Incoming
 from runner.kinds.fields import TEXT, Schema, declare
 from runner.kinds.node import Node
 
@@ -19,3 +20,8 @@ class Input(Node):
 
     def inputs_read(self, declared: Mapping[str, Schema]) -> set[str]:
         return set() if self.text is not None else declared.keys() & {"text"} or set(declared)
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        if self.text is not None:
+            return incoming.rendered(self.text)
+        return incoming.inputs.fields.get("text", incoming.inputs)

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from runner.kinds.data_types import ITEM, STRING, UNKNOWN, DataType, Incoming, either, list_type
 from runner.kinds.fields import TEXT, declare
 from runner.kinds.node import Node, Port
 
@@ -17,3 +20,18 @@ class Join(Node):
 
     def relays(self) -> bool:
         return self.title is None
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        if self.title is not None:
+            return STRING
+        first, *others = incoming.edges
+        if others or not (task := first.task):
+            # A supervisor's worker is one edge that may bring several results.
+            return either([incoming.value, STRING]) if others or first.several else first.type
+        fields = dict.fromkeys(ITEM.fields, UNKNOWN) | dict(task.fields)
+        fields["result"], required = first.type, task.required | ITEM.required | {"result"}
+        items = list_type(replace(task, kinds=ITEM.kinds, values=None, fields=fields, required=required))
+        if task.only("object") and task.required >= ITEM.required and task.sure:
+            return items
+        may_be_item = "object" in task.kinds and (not task.closed or task.fields.keys() >= ITEM.required)
+        return either([first.type, STRING, *([items] if may_be_item or not task.sure else [])])

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from runner.kinds.data_types import STRING, DataType, Incoming, either
 from runner.kinds.fields import declare, integer
 from runner.kinds.node import Node, Port
 
@@ -18,3 +21,9 @@ class Map(Node):
 
     def tasks_at_once(self) -> int:
         return self.concurrency
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        given = incoming.value
+        tasks = [given.each] if "array" in given.kinds else []
+        tasks += [replace(given, kinds=frozenset({"object"}))] if "object" in given.kinds else []
+        return given.part(either(tasks if given.only("array", "object") else [*tasks, STRING]))

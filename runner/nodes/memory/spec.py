@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import STRING, DataType, Incoming, either
 from runner.kinds.fields import TEXT, WORDS, choice, declare, integer
 from runner.kinds.node import ASKS, Faults, ModelNode
 
@@ -48,3 +49,6 @@ class Memory(ModelNode):
         for name in ("model", "temperature", "reasoning"):
             if self.record != "facts" and getattr(self, name) is not None:
                 yield (name,), f"`{name}` has no effect, since this memory calls no model.", "Add `record: facts`."
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return either([incoming.value, STRING])

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import DataType, Incoming
 from runner.kinds.fields import FLAG, TEXT, declare
 from runner.kinds.node import Node
 
@@ -22,3 +23,9 @@ class Output(Node):
     def captions(self) -> Iterator[str]:
         if not self.deliver:
             yield "not delivered"
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return incoming.value if self.text is None else incoming.rendered(self.text)
+
+    def reads_value(self) -> bool:
+        return self.text is None

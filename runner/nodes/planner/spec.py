@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import STRING, DataType, Incoming
 from runner.kinds.fields import TEXT, WORDS, Declared, Type, declare, integer
 from runner.kinds.node import IN, Faults, ModelCalls, ModelNode, Port
 
@@ -43,3 +44,6 @@ class Planner(ModelNode):
     def faults(self) -> Faults:
         if self.compress.max_chars and self.compress.model:
             yield ("compress",), "`compress` takes `max_chars` or `model`, not both.", "Remove one."
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return STRING

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Mapping
 
-from runner.kinds.fields import FUNCTION, Schema, declare
+from runner.kinds.fields import FUNCTION, KeyPath, Schema, declare
 from runner.kinds.node import Node
 
 
@@ -22,3 +22,6 @@ class Python(Node):
 
     def captions(self) -> Iterator[str]:
         yield f"call: {self.call}"
+
+    def named_arguments(self, at: KeyPath) -> tuple[str, ...]:
+        return ("inputs", "nodes")

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import UNKNOWN, DataType, Incoming, as_item, list_type
 from runner.kinds.fields import TEXT, WORDS, choice, declare, integer, or_template
 from runner.kinds.node import Given, Node, Port, highest
 
@@ -42,3 +43,9 @@ class Rank(Node):
 
     def most_items(self, port: str, given: Given) -> float:
         return highest(self.top, given)
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return list_type(self.variable_types(incoming)["item"])
+
+    def variable_types(self, incoming: Incoming) -> dict[str, DataType]:
+        return {"item": as_item(incoming.value.each).with_fields(sources=UNKNOWN, links=UNKNOWN, trend=UNKNOWN)}

@@ -1,3 +1,4 @@
+from runner.kinds.data_types import DataType, Incoming
 from runner.kinds.fields import NAME, TEXT, declare, mapping_of
 from runner.kinds.node import FEEDBACK, IN, SKILLS, ModelNode, Port
 
@@ -24,3 +25,6 @@ class Router(ModelNode):
 
     def out_ports(self) -> tuple[Port, ...]:
         return tuple(Port(name, "same") for name in self.branches)
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return incoming.value

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from runner.kinds.data_types import STRING, UNKNOWN, DataType, Incoming, as_item, exactly, list_type
 from runner.kinds.faithfulness import CHECK, Check
 from runner.kinds.fields import TEXT, declare, integer
 from runner.kinds.node import ModelCalls, ModelNode, Port
@@ -45,3 +46,7 @@ class Summarise(ModelNode):
     def captions(self) -> Iterator[str]:
         yield f"up to {self.words} words each"
         yield from super().captions()
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        item, checked = as_item(incoming.value.each), exactly("passed", "quoted")
+        return list_type(item.with_fields(summary=STRING, checked=checked, quoted_because=UNKNOWN))

@@ -1,3 +1,4 @@
+from runner.kinds.data_types import STRING, DataType, Incoming
 from runner.kinds.fields import NAME, TEXT, declare, integer
 from runner.kinds.node import FEEDBACK, IN, ModelNode, Port
 
@@ -20,3 +21,6 @@ class Supervisor(ModelNode):
 
     def most_tasks(self) -> int:
         return self.max_tasks
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return STRING

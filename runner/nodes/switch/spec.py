@@ -1,4 +1,5 @@
-from runner.kinds.fields import NAME, Type, declare, mapping_of
+from runner.kinds.data_types import DataType, Incoming
+from runner.kinds.fields import NAME, KeyPath, Type, declare, mapping_of
 from runner.kinds.node import Faults, Node, Port
 
 _EXPRESSION = Type({"type": ["string", "boolean"]}, str)
@@ -22,3 +23,9 @@ class Switch(Node):
     def faults(self) -> Faults:
         if "else" in self.cases:
             yield ("cases", "else"), "`else` is the port for when no case is true.", "Remove this case, or rename it."
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return incoming.value
+
+    def conditions(self) -> dict[str, tuple[KeyPath, str]]:
+        return {name: (("cases", name), test) for name, test in self.cases.items()}

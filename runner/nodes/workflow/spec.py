@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from runner.kinds.data_types import DataType, Incoming
 from runner.kinds.fields import ANY, WORDS, Type, declare, mapping_of
 from runner.kinds.node import Faults, Node, Shape
 
@@ -37,3 +38,9 @@ class Mount(Node):
             for key in ("type", "uses"):
                 if key in fields:
                     yield ("overrides", name, key), f"An override cannot replace `{key}`.", "Write another workflow."
+
+    def gives(self, port: str, incoming: Incoming) -> DataType:
+        return incoming.inner
+
+    def reads_value(self) -> bool:
+        return self.with_ is None

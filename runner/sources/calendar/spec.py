@@ -1,3 +1,5 @@
+from runner.kinds.data_types import ITEM, UNKNOWN, DataType
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.source import WebSource
 
@@ -17,3 +19,10 @@ class Calendar(WebSource):
         "url",
         "file",
     )
+
+    def item_type(self) -> DataType:
+        return ITEM.with_fields(start=UNKNOWN, end=UNKNOWN, all_day=UNKNOWN, location=UNKNOWN)
+
+    def effects(self) -> Effects:
+        """Anyone can send an invitation."""
+        return Effects(outside_text=True, private_data=True)

@@ -1,3 +1,4 @@
+from runner.kinds.data_types import ITEM, DataType
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.source import WebSource
 
@@ -11,3 +12,6 @@ class Feed(WebSource):
     example = "{name: LWN, feed: https://lwn.net/headlines/rss}"
 
     feed: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+    def item_type(self) -> DataType:
+        return ITEM

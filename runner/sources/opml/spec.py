@@ -1,3 +1,4 @@
+from runner.kinds.data_types import ITEM, DataType
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.source import WebSource
 
@@ -10,3 +11,6 @@ class Opml(WebSource):
     many = True
 
     opml: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+    def item_type(self) -> DataType:
+        return ITEM

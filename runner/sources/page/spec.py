@@ -1,5 +1,6 @@
 from typing import Any
 
+from runner.kinds.data_types import ITEM, DataType
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.source import Source, WebSource
 
@@ -12,6 +13,9 @@ class Page(WebSource):
     example = "{name: Status, page: https://status.example.com/}"
 
     page: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+
+    def item_type(self) -> DataType:
+        return ITEM
 
 
 class Link(Source):

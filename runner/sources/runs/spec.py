@@ -1,3 +1,5 @@
+from runner.kinds.data_types import ITEM, UNKNOWN, DataType
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, Declared, Type, choice, declare, one_or_more, or_template, record
 from runner.kinds.source import Source
 
@@ -23,3 +25,9 @@ class Runs(Source):
         Type({**record(RunFilter).schema, "type": ["object", "null"]}, lambda data: RunFilter.build(data or {})),
         "Any of `schedule`, `workflow` and `status`.",
     )
+
+    def item_type(self) -> DataType:
+        return ITEM.with_fields(status=UNKNOWN, schedule=UNKNOWN, workflow=UNKNOWN, cost_usd=UNKNOWN, tokens=UNKNOWN)
+
+    def effects(self) -> Effects:
+        return Effects(private_data=True)

@@ -1,4 +1,6 @@
 from runner.core.errors import suggest
+from runner.kinds.data_types import ITEM, UNKNOWN, DataType
+from runner.kinds.effects import Effects
 from runner.kinds.fields import Type, declare, mapping_of
 from runner.kinds.node import Faults
 from runner.kinds.source import Source
@@ -45,3 +47,9 @@ class Sql(Source):
             if name not in self.params:
                 hint = suggest(name, self.params, "params") if self.params else f"Add `params: {{{name}: VALUE}}`."
                 yield ("query",), f"The query uses :{name}, which is not under `params`.", hint
+
+    def item_type(self) -> DataType:
+        return ITEM.with_fields(row=UNKNOWN)
+
+    def effects(self) -> Effects:
+        return Effects(private_data=True)

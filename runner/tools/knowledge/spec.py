@@ -1,3 +1,4 @@
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, declare
 from runner.kinds.tool import Tool
 
@@ -9,3 +10,6 @@ class Knowledge(Tool):
     example = "{type: knowledge, path: handbook}"
 
     path: str = declare(WORDS, "A folder in the repo.", "folder")
+
+    def effects(self) -> Effects:
+        return Effects(private_data=True)

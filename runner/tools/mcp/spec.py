@@ -1,3 +1,4 @@
+from runner.kinds.effects import Effects
 from runner.kinds.fields import TEXT, WORDS, Schema, declare, list_of, mapping_of
 from runner.kinds.tool import Tool
 
@@ -30,3 +31,6 @@ class Mcp(Tool):
     only: tuple[str, ...] | None = declare(
         list_of(WORDS, at_least=1), "The server's tools that the model may call. Default: all.", default=None
     )
+
+    def effects(self) -> Effects:
+        return Effects(private_data=True, sends=True, assumed=True)

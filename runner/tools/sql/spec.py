@@ -1,5 +1,6 @@
 import re
 
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, declare, integer
 from runner.kinds.tool import Tool
 
@@ -24,3 +25,6 @@ class Sql(Tool):
     @property
     def outside(self) -> bool:
         return bool(_URL_OR_REFERENCE.match(self.database))
+
+    def effects(self) -> Effects:
+        return Effects(private_data=True)

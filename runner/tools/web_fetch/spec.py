@@ -1,3 +1,4 @@
+from runner.kinds.effects import Effects
 from runner.kinds.fields import FLAG, Type, declare, integer, list_of
 from runner.kinds.tool import Tool
 
@@ -19,3 +20,6 @@ class WebFetch(Tool):
         _HOSTS, "Globs of the hosts that may have a private or loopback address, or `true` for any.", "url", default=[]
     )
     max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=10_000)
+
+    def effects(self) -> Effects:
+        return Effects(outside_text=True, private_data=bool(self.allow_private), sends=True, held_by_hosts=True)

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, Declared, choice, declare, integer, list_of, record
 from runner.kinds.tool import Tool
 
@@ -41,3 +42,7 @@ class WebSearch(Tool):
         default=None,
     )
     max_results: int = declare(integer(1, 20), "The most results of one search.", default=8)
+
+    def effects(self) -> Effects:
+        """A query goes only to the search service, where the author of a page cannot read it."""
+        return Effects(outside_text=True)

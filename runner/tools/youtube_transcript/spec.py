@@ -1,3 +1,4 @@
+from runner.kinds.effects import Effects
 from runner.kinds.fields import WORDS, declare, integer, one_or_more
 from runner.kinds.tool import Tool
 
@@ -16,3 +17,6 @@ class YoutubeTranscript(Tool):
     )
     max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=19_000)
     base_url: str = declare(WORDS, "Where YouTube, or a relay to it, is.", "url", default=YOUTUBE)
+
+    def effects(self) -> Effects:
+        return Effects(outside_text=True)

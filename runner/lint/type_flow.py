@@ -1,0 +1,82 @@
+"""Follows types along a workflow's edges, through its joins and out of its mounts."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from runner.kinds.data_types import UNKNOWN, Arriving, DataType, Incoming, either, from_schema, mapping_type
+from runner.language.edges import Edge
+from runner.language.mounts import mounts_of
+from runner.language.workflow import Workflow
+
+
+def inputs_type(workflow: Workflow) -> DataType:
+    return mapping_type({name: from_schema(schema) for name, schema in workflow.inputs.items()})
+
+
+def rendered(variables: Callable[[], dict[str, DataType]], written: Any) -> DataType:
+    from runner.lint.template_types import type_of  # loads Jinja
+
+    return type_of(written, variables())
+
+
+class Flow:
+    """The types in a workflow that can be drawn. A loop brings a node no new value to go by."""
+
+    def __init__(self, workflow: Workflow, inner: dict[str, "Flow"]) -> None:
+        self._workflow, self._inputs = workflow, inputs_type(workflow)
+        self.incoming: dict[str, Incoming] = {}
+        self._ports: dict[tuple[str, str], DataType] = {}
+        self._outputs = dict.fromkeys(workflow.nodes, UNKNOWN)
+        answers = {name: flow.answer for name, flow in inner.items()}
+        for name in workflow.graph.order:
+            node, edges = workflow.nodes[name], [self._arriving(edge) for edge in workflow.graph.feeds(name)]
+            render = functools.partial(rendered, functools.partial(self.variables, name))
+            incoming = self.incoming[name] = Incoming(edges, self._inputs, render, answers.get(name, UNKNOWN))
+            ports = ["out"] if node.is_output else [port.name for port in node.out_ports()]
+            self._ports |= {(name, port): node.gives(port, incoming) for port in ports}
+            if not node.most_tasks():  # whose output is its plan, and not one task
+                self._outputs[name] = either(self._ports[name, port] for port in ports)
+        self.answer: DataType = either(self._outputs[name] for name, node in workflow.nodes.items() if node.is_output)
+        effects = [one.effects() for one in (*workflow.nodes.values(), *workflow.tools.values())]
+        self.has_risks: bool = (
+            any(one.sends or one.changes for one in effects)
+            or any(node.filters_data for node in workflow.nodes.values())
+            or any(flow.has_risks for flow in inner.values())
+        )
+        """Whether anything in it or its mounts sends, changes or guards. If not, `trust` has no routes to follow."""
+
+    def _arriving(self, edge: Edge) -> Arriving:
+        dispatcher = self._workflow.graph.dispatcher(edge.source)
+        from_a_map = dispatcher and self._workflow.nodes[dispatcher].splits_value
+        task = self.incoming[edge.source].value if from_a_map else None
+        return Arriving(self._ports[edge.source, edge.source_port], task, several=bool(dispatcher))
+
+    def variables(self, name: str) -> dict[str, DataType]:
+        """What a node's templates see."""
+        node = self._workflow.nodes[name]
+        known = {"inputs": self._inputs, "nodes": DataType(frozenset({"object"}), fields=self._outputs)}
+        known |= node.variable_types(self.incoming[name])
+        return {key: one for key, one in known.items() if key in node.variables}
+
+
+class Flows:
+    """Works each workflow out once, and with no recursion, since mounts nest to any depth."""
+
+    def __init__(self, mounted: Callable[[Workflow, str], Workflow | None]) -> None:
+        self._mounted = mounted
+        self._known: dict[int, Flow] = {}
+
+    def of(self, workflow: Workflow) -> Flow:
+        pending = [workflow]
+        while pending:
+            if id(member := pending[-1]) in self._known:
+                pending.pop()
+                continue
+            children = {name: child for name in mounts_of(member) if (child := self._mounted(member, name))}
+            if waiting := [child for child in children.values() if id(child) not in self._known]:
+                pending += waiting
+            else:
+                inner = {name: self._known[id(child)] for name, child in children.items()}
+                self._known[id(member)] = Flow(member, inner)
+        return self._known[id(workflow)]
