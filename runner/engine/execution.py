@@ -1,22 +1,18 @@
-"""Runs a workflow's graph to its end, from the start or from its last checkpoint."""
+"""Runs a workflow's graph to its end, from the start or from where it was left."""
 
-import sys
 from dataclasses import dataclass, replace
-from typing import Any
 
 from runner.content.values import Value, as_text
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
-from runner.engine.checkpoints import JournalSaver
-from runner.engine.compiler import State, compile_workflow
 from runner.engine.context import Paused, Run, Scope
 from runner.engine.memory_writes import store_deferred
 from runner.engine.redo import mark_for_redo
+from runner.engine.scheduling import Walk, walk
 from runner.engine.withholding import blocking_guards, guards_held
 from runner.language.workflow import Workflow
 from runner.records.budgets import Limit
 
-_PARALLEL_NODES = 64
 _LACKED = (
     "Its input lacks text that a guard further on could have blocked, since such text is not stored while a run waits. "
     "Put the guard before the approval."
@@ -75,14 +71,14 @@ def run_scope(scope: Scope) -> dict[str, Value]:
     run = scope.run
     for step in run.scoped.get(scope.key, ()):
         scope.remember(step)
-    state = _invoke(scope)
+    walked = walk(scope)
     if scope.failure:
         raise scope.failure
-    if "__interrupt__" in state:
-        if run.may_block and _may_meet_a_guard(scope, state):
+    if walked.paused:
+        if run.may_block and _may_meet_a_guard(scope, walked):
             run.guard_pending = True
         raise Paused
-    if state["_tokens"]:
+    if walked.tokens.pending:
         raise RunError("internal", "The graph stopped with a value still on its way.", "Please report this.")
     reached = [name for name, node in scope.workflow.nodes.items() if node.is_output and name in scope.latest]
     if not reached:
@@ -96,25 +92,9 @@ def run_scope(scope: Scope) -> dict[str, Value]:
     return {name: scope.latest[name].value for name in reached}
 
 
-def _invoke(scope: Scope) -> dict[str, Any]:
-    run = scope.run
-    if id(scope.workflow) not in run.compiled:
-        run.compiled[id(scope.workflow)] = compile_workflow(scope.workflow)
-    graph = run.compiled[id(scope.workflow)].copy({"checkpointer": JournalSaver(run.services.journal, scope.key)})
-    resumed = run.services.journal.checkpoint(scope.key) is not None
-    state: dict[str, Any] = graph.invoke(
-        None if resumed else State(_tokens={}, _laps={}),
-        # No limit on steps is needed: a graph that lints is known to stop.
-        {"configurable": {"thread_id": "run"}, "recursion_limit": sys.maxsize, "max_concurrency": _PARALLEL_NODES},
-        context=scope,
-        durability="sync",
-    )
-    return state
-
-
-def _may_meet_a_guard(scope: Scope, state: dict[str, Any]) -> bool:
+def _may_meet_a_guard(scope: Scope, walked: Walk) -> bool:
     """From the approval, or from any branch that paused beside it."""
-    pending = {scope.workflow.edges[int(place)].target for place in state.get("_tokens", ())}
+    pending = walked.tokens.pending
     # A mount that has paused knows best whether its own guards are still to come.
-    not_started = pending - {pause.value for pause in state["__interrupt__"]}
+    not_started = pending - walked.paused
     return bool(pending & scope.guards_ahead.keys() or not_started & guards_held(scope.run.repo, scope.workflow).keys())

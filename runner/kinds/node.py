@@ -177,6 +177,10 @@ class Node(Tagged):
         """The workflow's inputs that it reads other than by a template."""
         return set()
 
+    def reads_all_fetched(self) -> bool:
+        """Whether it looks at what every source and tool of the run has given so far, upstream or not."""
+        return False
+
     def blocked_entities(self) -> dict[str, str | None]:
         """The personal data that it blocks, each with its own pattern if it has one."""
         return {}

@@ -1,4 +1,4 @@
-"""The compiled graph against a plain interpreter, on random workflows. GRAPH_SEEDS=0:3000 tries more."""
+"""The engine against a plain interpreter, on random workflows with random delays. GRAPH_SEEDS=0:3000 tries more."""
 
 import os
 from collections import Counter
@@ -19,7 +19,7 @@ def seeds(usual):
 
 def agree(state, repo, files, dice):
     """Gives the status."""
-    expected, record = interpret(files, dice), play(state, repo, dice)
+    expected, record = interpret(files, dice), play(state, repo, dice, longest_call=0.04)
     about = f"{dice}\n" + "\n".join(map(graphs.as_yaml, files.values()))
     assert (record.status, record.answer) == (expected.status, expected.answer), f"{record.error}\n{about}"
     calls = Counter(call.node for call in record.calls)

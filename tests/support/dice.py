@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -50,6 +51,10 @@ class Dice:
     def accepts(self, key):
         return not self.stubborn and self._throw(key, "accepts").random() < 0.6
 
+    def slowness(self, key):
+        """From 0 to 1, and mostly low, so that one branch can get several nodes ahead of another."""
+        return self._throw(key, "slowness").random() ** 4
+
     def pick(self, key, options):
         return self._throw(key, "pick").choice(sorted(options, key=str))
 
@@ -64,7 +69,7 @@ class Dice:
         return "\n".join(mark(key, line, marks) + "!" * rng.randint(0, 3) for line in range(lines))
 
 
-def play(state, repo, dice, *, model=None, most_calls=20_000):
+def play(state, repo, dice, *, model=None, most_calls=20_000, longest_call=0):
     """The record of `w` once every approval has its answer. `state` is a `runner.ledger.state.State`."""
     asked = Counter()
 
@@ -73,6 +78,7 @@ def play(state, repo, dice, *, model=None, most_calls=20_000):
             asked[visit.key] += 1
             if asked.total() > most_calls:
                 raise NeverStops
+            time.sleep(longest_call * dice.slowness(visit.key))
             shown = "\n".join(message.text for message in messages)
             return AIMessage(_reply(dice, visit, shown, asked[visit.key]), usage_metadata=_USAGE)
 

@@ -56,6 +56,9 @@ class Grader(ModelNode):
         if self.checks.faithful:
             yield from self.checks.faithful.model_calls(("checks", "faithful"), 1)
 
+    def reads_all_fetched(self) -> bool:
+        return bool(self.checks.grounded_links or self.checks.faithful)
+
     def local_models(self) -> tuple[str, ...]:
         return self.checks.faithful.local_models() if self.checks.faithful else ()
 
