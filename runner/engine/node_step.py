@@ -11,6 +11,7 @@ from runner.core.deadline import Deadline
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError
 from runner.engine.context import Arrival, Scope, Visit
+from runner.engine.error_port import is_routed, routed
 from runner.engine.outside_text import output_quotes
 from runner.engine.retries import ends_the_run, with_retries
 from runner.kinds.node import FEEDBACK, Node
@@ -75,7 +76,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
         kind=last.node.type,
         scope=scope.key,
         position=list(position),
-        shown=outcome.port is not None,
+        shown=outcome.port is not None and not is_routed(outcome),
         origin=None if task is None else (arrivals[0].step.key, task),
         received=last.received if FEEDBACK in last.node.ins and last.is_in_a_loop else None,
         noted_by=noted_by,
@@ -123,6 +124,8 @@ def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Vis
         visit, error = visits[-1], raised
     error.node = error.node or visit.path
     ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])
+    if node.on_error == "route" and not ends_the_run(error, scope):
+        return visit, routed(visit, error, ended.decisions), None
     if node.on_error == "skip" and not ends_the_run(error, scope):
         visit.warn(f"Skipped: {error}")
         lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []

@@ -31,6 +31,8 @@ class Port:
     """Whether several edges may enter."""
     loop: bool = False
     """Whether an edge into it closes a loop."""
+    may_return: bool = False
+    """Whether an edge from it may enter `feedback`, whatever its type. Its node must bound the laps."""
 
 
 class ModelCalls(NamedTuple):
@@ -47,6 +49,7 @@ class ModelCalls(NamedTuple):
 
 IN = Port("in")
 OUT = Port("out")
+ERROR = Port("error")
 FEEDBACK = Port("feedback", "feedback", optional=True, many=True, loop=True)
 SKILLS = list_of(WORDS)
 REASONING = choice("off", "low", "medium", "high")
@@ -92,13 +95,24 @@ class Node(Tagged):
     retries: Retries = declare(
         RETRIES, "Further tries after a time-out, a lost connection, 408, 429 or 5xx.", default=2
     )
-    on_error: str = declare(choice("fail", "skip"), "`skip` ends the branch with a warning.", default="fail")
+    on_error: str = declare(
+        choice("fail", "skip", "route"),
+        "`skip` ends the branch with a warning. `route` warns too, and sends the failure out by the port `error`.",
+        default="fail",
+    )
 
     def run(self, visit: Any) -> "Outcome":
         return cast("Outcome", self.behaviour().run(self, visit))
 
     def out_ports(self) -> tuple[Port, ...]:
         return self.outs
+
+    def all_out_ports(self) -> tuple[Port, ...]:
+        """Its kind's own, and the one that `on_error` adds to any kind."""
+        return (*self.out_ports(), ERROR) if self.on_error == "route" else self.out_ports()
+
+    def is_error_port(self, port: str | None) -> bool:
+        return self.on_error == "route" and port == ERROR.name
 
     def gathers(self) -> bool:
         """Whether it waits for every edge into `in` that can still deliver."""

@@ -47,7 +47,7 @@ class Graph:
         return next(port for port in self.nodes[edge.target].ins if port.name == edge.target_port)
 
     def out_port(self, edge: Edge) -> Port:
-        return next(port for port in self.nodes[edge.source].out_ports() if port.name == edge.source_port)
+        return next(port for port in self.nodes[edge.source].all_out_ports() if port.name == edge.source_port)
 
     def edges_from(self, name: str, port: str) -> list[Edge]:
         return [edge for edge in self.leaving[name] if edge.source_port == port]
@@ -55,6 +55,23 @@ class Graph:
     def feeds(self, name: str) -> list[Edge]:
         """The edges into a node's `in`."""
         return [edge for edge in self.entering[name] if edge.target_port == "in"]
+
+    def carries_an_error(self, edge: Edge) -> bool:
+        return self.nodes[edge.source].is_error_port(edge.source_port)
+
+    def feeds_by_source(self, name: str) -> list[Edge]:
+        """As `feeds`, but a worker's results and errors count as one edge, since each task takes one of the two."""
+        feeds = self.feeds(name)
+        results = {edge.source for edge in feeds if not self.carries_an_error(edge)}
+        workers = set(filter(self.dispatcher, results))
+        return [edge for edge in feeds if not (edge.source in workers and self.carries_an_error(edge))]
+
+    def outlet(self, edge: Edge) -> tuple[str, str]:
+        """Edges with the same one can be taken together. A worker's all can, since its tasks end apart."""
+        return edge.source, "" if self.dispatcher(edge.source) else edge.source_port
+
+    def workers(self, fan_out: str) -> list[str]:
+        return [edge.target for edge in self.leaving[fan_out] if not self.carries_an_error(edge)]
 
     @functools.cached_property
     def starts(self) -> list[str]:
@@ -102,11 +119,12 @@ class Graph:
     @functools.cached_property
     def sent_back_through(self) -> dict[str, frozenset[str]]:
         """For each node that sends feedback back, the other nodes of its loop."""
-        return {
-            loop.edge.source: loop.body - {loop.edge.source}
-            for loop in self.loops
-            if loop.edge.target_port == "feedback"
-        }
+        through: dict[str, frozenset[str]] = {}
+        for loop in self.loops:
+            if loop.edge.target_port == "feedback":
+                sender = loop.edge.source
+                through[sender] = through.get(sender, frozenset()) | loop.body - {sender}
+        return through
 
     def awaited_by(self, join: str) -> set[str]:
         """The nodes that can still deliver to a join in this lap of the loops that hold it."""
@@ -134,8 +152,8 @@ class Graph:
 
     def passed_on(self, edge: Edge) -> Edge | None:
         """The edge whose value this one carries on, if any."""
-        node, feeds = self.nodes[edge.source], self.feeds(edge.source)
-        if len(feeds) != 1:
+        node, feeds = self.nodes[edge.source], self.feeds_by_source(edge.source)
+        if len(feeds) != 1 or self.carries_an_error(edge):
             return None
         if node.relays():
             if (dispatcher := self.dispatcher(feeds[0].source)) is None:

@@ -2,12 +2,26 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
-from runner.kinds.data_types import UNKNOWN, Arriving, DataType, Incoming, either, from_schema, mapping_type
+from runner.core.errors import ErrorKind
+from runner.kinds.data_types import (
+    STRING,
+    UNKNOWN,
+    Arriving,
+    DataType,
+    Incoming,
+    either,
+    exactly,
+    from_schema,
+    mapping_type,
+)
+from runner.kinds.node import ERROR
 from runner.language.edges import Edge
 from runner.language.mounts import mounts_of
 from runner.language.workflow import Workflow
+
+_ERROR = mapping_type({"node": STRING, "kind": exactly(*get_args(ErrorKind)), "message": STRING})
 
 
 def inputs_type(workflow: Workflow) -> DataType:
@@ -30,11 +44,13 @@ class Flow:
         self._outputs = dict.fromkeys(workflow.nodes, UNKNOWN)
         answers = {name: flow.answer for name, flow in inner.items()}
         for name in workflow.graph.order:
-            node, edges = workflow.nodes[name], [self._arriving(edge) for edge in workflow.graph.feeds(name)]
+            node, edges = workflow.nodes[name], [self._arriving(edge) for edge in workflow.graph.feeds_by_source(name)]
             render = functools.partial(rendered, functools.partial(self.variables, name))
             incoming = self.incoming[name] = Incoming(edges, self._inputs, render, answers.get(name, UNKNOWN))
             ports = ["out"] if node.is_output else [port.name for port in node.out_ports()]
             self._ports |= {(name, port): node.gives(port, incoming) for port in ports}
+            if node.on_error == "route":
+                self._ports[name, ERROR.name] = _ERROR
             if not node.most_tasks():  # whose output is its plan, and not one task
                 self._outputs[name] = either(self._ports[name, port] for port in ports)
         self.answer: DataType = either(self._outputs[name] for name, node in workflow.nodes.items() if node.is_output)
@@ -50,7 +66,9 @@ class Flow:
         dispatcher = self._workflow.graph.dispatcher(edge.source)
         from_a_map = dispatcher and self._workflow.nodes[dispatcher].splits_value
         task = self.incoming[edge.source].value if from_a_map else None
-        return Arriving(self._ports[edge.source, edge.source_port], task, several=bool(dispatcher))
+        together = [other for other in self._workflow.graph.feeds(edge.target) if other.source == edge.source]
+        brought = either(self._ports[one.source, one.source_port] for one in (together if dispatcher else [edge]))
+        return Arriving(brought, task, several=bool(dispatcher))
 
     def variables(self, name: str) -> dict[str, DataType]:
         """What a node's templates see."""

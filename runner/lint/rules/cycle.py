@@ -25,7 +25,10 @@ def check(workflow: Workflow, context: Context) -> Problems:
         forward = [edge for edge in forward if (edge.source, edge.target) != (cycle[-2], cycle[-1])]
         if last not in reported:
             reported.add(last)
-            hint = "A loop must close on a `feedback` port, from a grader or an approval, or on a planner's `next`."
+            hint = (
+                "A loop must close on a `feedback` port, from a grader, an approval or a switch with `max_attempts`, "
+                "or on a planner's `next`."
+            )
             yield at_edge(last, f"Nothing would stop the cycle {shorten(' -> '.join(cycle), 200)}.", hint)
 
 

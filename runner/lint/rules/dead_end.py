@@ -12,7 +12,7 @@ def check(workflow: Workflow, context: Context) -> Problems:
         wired_in = {edge.target_port for edge in graph.entering[name]}
         wired_out = {edge.source_port for edge in graph.leaving[name]}
         unfed = [port.name for port in node.ins if not port.optional and port.name not in wired_in]
-        loose = [port.name for port in node.out_ports() if not port.optional and port.name not in wired_out]
+        loose = [port.name for port in node.all_out_ports() if not port.optional and port.name not in wired_out]
         if loose:
             ports = " and ".join(f"`{name}.{port}`" for port in loose)
             source = name if loose[0] == "out" else f"{name}.{loose[0]}"

@@ -11,17 +11,21 @@ def check(workflow: Workflow, context: Context) -> Problems:
     for name, node in workflow.nodes.items():
         if not node.most_tasks():
             continue
-        workers = [edge.target for edge in graph.leaving[name]]
+        workers = graph.workers(name)
         results = [edge for worker in workers for edge in graph.leaving[worker]]
         not_joins = [edge for edge in results if not workflow.nodes[edge.target].gathers()]
-        joins = sorted({edge.target for edge in results})
+        # Errors may have a join of their own.
+        joins = sorted({edge.target for edge in results if not graph.carries_an_error(edge)})
         revised = [edge for worker in workers for edge in graph.entering[worker] if graph.in_port(edge).loop]
         if node.splits_value and len(workers) > 1:
             message = f"The map {name!r} has {len(workers)} workers, and cannot choose between them."
             yield at_node(name, message, "Keep one, or use a supervisor.")
         elif not_joins:
             message = f"`{not_joins[0]}` would run {not_joins[0].target!r} once for each task of {name!r}."
-            yield at_node(name, message, "Wire each worker to one `{type: join}`, and to nothing else.")
+            hint = "Wire each worker to one `{type: join}`, and to nothing else."
+            if graph.carries_an_error(not_joins[0]):
+                hint = "Wire a worker's `error` to the join of its results, or to a `{type: join}` of its own."
+            yield at_node(name, message, hint)
         elif len(joins) > 1:
             message = f"The workers of {name!r} feed several joins: {', '.join(joins)}."
             yield at_node(name, message, "Wire them all to one.")

@@ -36,9 +36,10 @@ def _entered_past_its_head(graph: Graph, loop: Loop) -> Problems:
 
 def _goes_on_after_done(graph: Graph, loop: Loop) -> Problems:
     edge = loop.edge
-    if edge.target_port == "next" and any(done.target in loop.body for done in graph.edges_from(edge.target, "done")):
-        message = f"`{edge}` can be reached from `{edge.target}.done`, when no step is left."
-        yield at_edge(edge, message, f"Only what `{edge.target}.step` leads to may return to `next`.")
+    for port in ("done", "error") if edge.target_port == "next" else ():
+        if any(after.target in loop.body for after in graph.edges_from(edge.target, port)):
+            message = f"`{edge}` can be reached from `{edge.target}.{port}`, when no step is left."
+            yield at_edge(edge, message, f"Only what `{edge.target}.step` leads to may return to `next`.")
 
 
 @functools.lru_cache(1)
@@ -46,7 +47,7 @@ def _all_forks(graph: Graph) -> dict[tuple[Edge, ...], set[str]]:
     """Each port's edges if it has several, and, once they are known to meet, the nodes up to their join."""
     ports: dict[tuple[str, str], list[Edge]] = {}
     for edge in sorted(graph.edges, key=lambda edge: edge.source):
-        ports.setdefault((edge.source, edge.source_port), []).append(edge)
+        ports.setdefault(graph.outlet(edge), []).append(edge)
     return {tuple(edges): set() for edges in ports.values() if len(edges) > 1}
 
 

@@ -18,8 +18,8 @@ def check(workflow: Workflow, context: Context) -> Problems:
         if taken == "value" and not workflow.nodes[edge.source].most_tasks():
             continue  # it takes anything but tasks, which no port passes on
         carried = graph.carries(edge)
-        if taken == "feedback" and carried != "feedback":
-            hint = "Only a grader's `revise` and an approval's `rejected` give feedback."
+        if taken == "feedback" and carried != "feedback" and not graph.out_port(edge).may_return:
+            hint = "Only a grader's `revise`, an approval's `rejected` and a switch with `max_attempts` give feedback."
             message = f"`{edge}` carries no feedback, so {edge.target!r} would have nothing to revise by."
             yield at_edge(edge, message, hint)
         elif carried == "tasks" and not target.can_work:
@@ -40,6 +40,8 @@ def _may_be_items(workflow: Workflow, edge: Edge) -> bool:
     while edge not in passed and (before := graph.passed_on(edge)):
         passed.add(edge)
         edge = before
+    if graph.carries_an_error(edge):
+        return False
     node = graph.nodes[edge.source]
     if node.ins:
         return node.gives_any_type or node.is_mount

@@ -39,7 +39,7 @@ def _in_order(visit: Visit) -> list[Arrival]:
 
 def _only_a_map_over_items(visit: Visit, arrivals: list[Arrival]) -> bool:
     workflow = visit.scope.workflow
-    feeds = workflow.graph.entering[visit.name]
+    feeds = workflow.graph.feeds_by_source(visit.name)
     dispatcher = workflow.graph.dispatcher(feeds[0].source)
     from_a_map = len(feeds) == 1 and dispatcher is not None and workflow.nodes[dispatcher].splits_value
     return from_a_map and all(is_item(_task(visit, arrival)) for arrival in arrivals)

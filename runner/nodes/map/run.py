@@ -16,7 +16,7 @@ def run(node: Map, visit: Visit) -> Outcome:
     kept, cut = elements[: node.max_tasks], elements[node.max_tasks :]
     if cut:
         visit.warn(f"It kept the first {node.max_tasks} of {len(elements)} tasks, as `max_tasks` allows.")
-    worker = visit.scope.workflow.graph.leaving[visit.name][0].target
+    worker = visit.scope.workflow.graph.workers(visit.name)[0]
     return Outcome(
         port="out" if kept else None,
         value=kept,

@@ -6,7 +6,7 @@ from runner.records.steps import Outcome
 
 
 def run(node: Router, visit: Visit) -> Outcome:
-    repeated = visit.previous.port if visit.note and visit.previous else None
+    repeated = visit.previous.port if visit.note and visit.previous and visit.previous.shown else None
     branch = repeated or _choose(node, visit)
     return Outcome(port=branch, value=visit.value, decisions=[branch])
 

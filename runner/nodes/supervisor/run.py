@@ -10,7 +10,7 @@ from runner.records.steps import Outcome
 
 def run(node: Supervisor, visit: Visit) -> Outcome:
     workflow = visit.scope.workflow
-    workers = {edge.target: workflow.nodes[edge.target].description for edge in workflow.graph.leaving[visit.name]}
+    workers = {name: workflow.nodes[name].description for name in workflow.graph.workers(visit.name)}
     system = system_message(
         visit,
         role=f"Split the request into at most {node.max_tasks} tasks. A worker sees only its own task, so write each "
