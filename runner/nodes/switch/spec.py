@@ -1,31 +1,53 @@
 from runner.kinds.data_types import DataType, Incoming
-from runner.kinds.fields import NAME, KeyPath, Type, declare, mapping_of
+from runner.kinds.fields import NAME, KeyPath, Type, declare, integer, mapping_of
 from runner.kinds.node import Faults, Node, Port
 
 _EXPRESSION = Type({"type": ["string", "boolean"]}, str)
 
 
 class Switch(Node):
-    """The first true expression picks the port of its name, with no model. If none is true, `else` is taken."""
+    """The first true expression picks the port of its name, with no model. If none is true, `else` is taken.
+
+    With `max_attempts`, a case or `else` may be wired to `feedback`. When the last attempt would go back too, the
+    value leaves by `exhausted`.
+    """
 
     type = "switch"
     outs = (Port("else", "same"),)
-    named_ports = "one per case"
+    named_ports = "one per case, and `exhausted` with `max_attempts`"
     example = "{type: switch, cases: {high: value.score >= 7}}"
 
     cases: dict[str, str] = declare(
         mapping_of(_EXPRESSION, NAME, at_least=1, ordered=True), "Name to expression.", "expression"
     )
 
+    max_attempts: int | None = declare(
+        integer(1, 1000), "How many values it tests before it stops a loop. Cases then see `attempt`.", default=None
+    )
+
+    @property
+    def variables(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (*Node.variables, "attempt") if self.max_attempts else Node.variables
+
     def out_ports(self) -> tuple[Port, ...]:
-        return (*(Port(name, "same") for name in self.cases), *self.outs)
+        ports = tuple(Port(name, "same", may_return=bool(self.max_attempts)) for name in (*self.cases, "else"))
+        return (*ports, Port("exhausted", "same")) if self.max_attempts else ports
+
+    def most_laps(self) -> tuple[int, str] | None:
+        return (self.max_attempts, "attempt") if self.max_attempts else None
 
     def faults(self) -> Faults:
+        if self.max_attempts and "exhausted" in self.cases:
+            yield ("cases", "exhausted"), "With `max_attempts`, `exhausted` is a port already.", "Rename this case."
         if "else" in self.cases:
             yield ("cases", "else"), "`else` is the port for when no case is true.", "Remove this case, or rename it."
 
     def gives(self, port: str, incoming: Incoming) -> DataType:
         return incoming.value
+
+    def variable_types(self, incoming: Incoming) -> dict[str, DataType]:
+        attempt = DataType(frozenset({"number"}), bounds=(1, self.max_attempts or 1))
+        return super().variable_types(incoming) | {"attempt": attempt}
 
     def conditions(self) -> dict[str, tuple[KeyPath, str]]:
         return {name: (("cases", name), test) for name, test in self.cases.items()}
