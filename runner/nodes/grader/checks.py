@@ -7,14 +7,17 @@ from urllib.parse import unquote
 
 from runner.content.items import canonical_url
 from runner.content.markdown import link
-from runner.content.values import shorten
-from runner.engine.context import Run
+from runner.content.values import as_text, shorten
+from runner.core.errors import RunError
+from runner.engine.context import Run, Visit
 from runner.models.prompts import SOURCE
 from runner.nodes.fetch.spec import Fetch
 from runner.nodes.grader.spec import Checks
+from runner.nodes.python.spec import Python
 from runner.records.run import ToolCall
 
 _URL = re.compile(r"(?i)(?:https?://|(?<![\w/.@])www\.)[^\s<>\"`\[\]]+|(?<=\]\()//[^\s)]+")
+_LONGEST_NOTE = 4000
 
 
 def failed_checks(checks: Checks, text: str, run: Run) -> list[str]:
@@ -33,6 +36,16 @@ def failed_checks(checks: Checks, text: str, run: Run) -> list[str]:
                 f"These links came from no source or tool, so remove or replace them: {' '.join(invented[:10])}"
             )
     return faults
+
+
+def failed_function(call: str, visit: Visit) -> list[str]:
+    result = Python(call=call, timeout=visit.node.timeout).run(visit).value
+    if result is True or result is None:
+        return []
+    if result is False or isinstance(result, str):
+        return [shorten(result or "", _LONGEST_NOTE).strip() or f"It did not pass the check {call.rpartition(':')[2]}."]
+    message = f"The check {call} returned {shorten(as_text(result), 80)}."
+    raise RunError("python", message, "Return True or None to pass, and False or a note to fail.")
 
 
 def urls_in(text: str) -> Iterator[str]:

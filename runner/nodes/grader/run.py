@@ -5,7 +5,7 @@ from runner.engine.feedback import attempt_number, send_back
 from runner.faithfulness.check import unsupported
 from runner.models.prompts import as_data, render_for_model, system_message, user_message
 from runner.models.structured import ask_for
-from runner.nodes.grader.checks import failed_checks
+from runner.nodes.grader.checks import failed_checks, failed_function
 from runner.nodes.grader.material import material, written_in
 from runner.nodes.grader.spec import Grader
 from runner.nodes.guard.spec import Guard
@@ -46,7 +46,10 @@ def run(node: Grader, visit: Visit) -> Outcome:
 
 
 def _judge(node: Grader, visit: Visit) -> tuple[bool, str]:
-    if faults := failed_checks(node.checks, as_text(visit.value), visit.run):
+    faults = failed_checks(node.checks, as_text(visit.value), visit.run)
+    if node.checks.python:
+        faults += failed_function(node.checks.python, visit)
+    if faults:
         return False, " ".join(faults)
     if check := node.checks.faithful:
         source = material(visit, for_a_model=bool(check.entailment))

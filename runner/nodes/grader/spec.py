@@ -1,8 +1,8 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from runner.kinds.data_types import STRING, DataType, Incoming, either
 from runner.kinds.faithfulness import OPTIONAL_CHECK, Check
-from runner.kinds.fields import FLAG, TEXT, Declared, choice, declare, integer, record
+from runner.kinds.fields import FLAG, FUNCTION, TEXT, Declared, KeyPath, Schema, choice, declare, integer, record
 from runner.kinds.node import ASKS, SKILLS, Faults, ModelCalls, ModelNode, Port
 
 
@@ -11,6 +11,13 @@ class Checks(Declared):
     must_match: str | None = declare(TEXT, "A regular expression that must occur.", "pattern", default=None)
     must_not_match: str | None = declare(TEXT, "One that must not.", "pattern", default=None)
     grounded_links: bool = declare(FLAG, "Every URL must have come from a source or a tool.", default=False)
+    python: str | None = declare(
+        FUNCTION,
+        "`file.py:function`, called as a `python` node's is. True or None passes. False fails, and so does a string, "
+        "which is the note.",
+        "function",
+        default=None,
+    )
     faithful: Check | None = declare(
         OPTIONAL_CHECK,
         "`true`: every number, date, name and quotation must come from the writer's input, a source or a tool. "
@@ -61,6 +68,17 @@ class Grader(ModelNode):
 
     def local_models(self) -> tuple[str, ...]:
         return self.checks.faithful.local_models() if self.checks.faithful else ()
+
+    def inputs_read(self, declared: Mapping[str, Schema]) -> set[str]:
+        return set(declared) if self.checks.python else set()
+
+    def named_arguments(self, at: KeyPath) -> tuple[str, ...] | None:
+        return ("inputs", "nodes")
+
+    def captions(self) -> Iterator[str]:
+        yield from super().captions()
+        if self.checks.python:
+            yield f"check: {self.checks.python}"
 
     def most_laps(self) -> tuple[int, str]:
         return self.max_attempts, "attempt"
