@@ -1,5 +1,6 @@
 """Assembles run records from the tables."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -115,12 +116,16 @@ def _decisions(steps: list[Step]) -> dict[str, list[str]]:
 
 def _planned(steps: list[Step], *, ended: bool) -> list[PlannedStep]:
     """The latest plan of each planner. A step that was running when the run ended never finished."""
-    plans: dict[Any, Any] = {(step.node, step.scope): step.planned for step in _in_order(steps) if step.planned}
+    plans: dict[Any, Any] = {(step.node, step.scope): step for step in _in_order(steps) if step.planned}
     return [
-        PlannedStep(node, text, "failed" if ended and status == "running" else status)
-        for (node, _), planned in plans.items()
-        for text, status in planned
+        PlannedStep(node, text, "failed" if ended and status == "running" else status, result)
+        for (node, _), step in plans.items()
+        for (text, status), result in itertools.zip_longest(step.planned, _results(step))
     ]
+
+
+def _results(step: Step) -> list[str]:
+    return list(step.kept.get("results", ()))[: len(step.planned)] if isinstance(step.kept, dict) else []
 
 
 def _answered(asked: list[sa.Row[Any]]) -> list[Approval]:

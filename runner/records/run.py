@@ -57,6 +57,8 @@ class PlannedStep:
     node: str
     step: str
     status: Literal["pending", "running", "done", "exhausted", "failed"]
+    result: str | None = None
+    """What came back to the planner. None until something has."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from runner.kinds.data_types import STRING, DataType, Incoming
 from runner.kinds.fields import TEXT, WORDS, Declared, Type, declare, integer
-from runner.kinds.node import IN, Faults, ModelCalls, ModelNode, Port
+from runner.kinds.node import ASKS, IN, Faults, ModelCalls, ModelNode, Port
 
 
 class Compress(Declared):
@@ -31,15 +31,31 @@ class Planner(ModelNode):
 
     instructions: str = declare(TEXT, "How to plan.", "template", default="")
     max_steps: int = declare(integer(1, 1000), "A longer plan is invalid.", default=8)
+    max_replans: int = declare(
+        integer(0, 100), "How often it may plan the remaining steps again, after one has failed.", default=0
+    )
     compress: Compress = declare(_COMPRESS, "`off`, `{max_chars: N}` or `{model: M}`.", default="off")
+
+    @property
+    def most_steps(self) -> int:
+        """A failed step that is planned again does not count towards `max_steps`."""
+        return self.max_steps + self.max_replans
+
+    def max_calls(self) -> int:
+        return ASKS * (1 + self.max_replans)
+
+    def captions(self) -> Iterator[str]:
+        yield from super().captions()
+        if self.max_replans:
+            yield f"max_replans: {self.max_replans}"
 
     def model_calls(self) -> Iterator[ModelCalls]:
         yield from super().model_calls()
         if model := self.compress.model:
-            yield ModelCalls(model, ("compress", "model"), self.max_steps - 1, self.max_input_tokens, self.max_tokens)
+            yield ModelCalls(model, ("compress", "model"), self.most_steps - 1, self.max_input_tokens, self.max_tokens)
 
     def most_laps(self) -> tuple[int, str]:
-        return self.max_steps, "step"
+        return self.most_steps, "step"
 
     def faults(self) -> Faults:
         if self.compress.max_chars and self.compress.model:
