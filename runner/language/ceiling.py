@@ -76,9 +76,9 @@ class Ceilings:
             if most := node.most_items_called_for():
                 costs[name] *= int(min(most, _most_items(workflow, graph.feeds(name)[0], inputs)))
             if node.most_tasks():
-                workers = [edge.target for edge in graph.leaving[name]]
-                costs[name] += _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)
-                costs |= dict.fromkeys(workers, Ceiling())
+                workers = graph.workers(name)
+                tasks = _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)
+                costs |= dict.fromkeys(workers, Ceiling()) | dict.fromkeys(workers[:1], tasks)
         return self._capped(_with_loops(workflow, costs), workflow.budget)
 
     def _capped(self, ceiling: Ceiling, budget: Budget) -> Ceiling:
@@ -114,7 +114,8 @@ def _with_loops(workflow: Workflow, costs: dict[str, Ceiling]) -> Ceiling:
             laps = 1
             for factor in (*inner, *(_attempts(workflow, sender) for sender in group.senders)):
                 laps = min(laps * factor, _MOST_TIMES)
-        if head not in once and node.asks_once:
+        # A router that failed has no choice to repeat, so it asks again on the next lap.
+        if head not in once and node.asks_once and (own or node.on_error != "route"):
             once[head], costs[head] = costs[head], Ceiling()
         costs[head] = _one_pass(workflow, group.body, stands_for, costs) * laps
         if group.outermost:
@@ -165,7 +166,7 @@ def _one_pass(workflow: Workflow, region: set[str], stands_for: dict[str, str], 
     place = {root: -1} | {name: number for number, name in enumerate(order)}
 
     def arrival(edge: Edge) -> tuple[str, set[tuple[str, str]]]:
-        return stands_for[edge.source], {(edge.source, edge.source_port)}
+        return stands_for[edge.source], {graph.outlet(edge)}
 
     for name in order:
         ways = [arrival(edge) for edge in graph.feeds(name) if edge.source in region] or [(root, {(root, root)})]
@@ -201,7 +202,7 @@ def _most_items(workflow: Workflow, edge: Edge | None, inputs: Mapping[str, Valu
         return inputs.get(name), workflow.inputs.get(name, {})
 
     graph, most = workflow.graph, math.inf
-    while edge:
+    while edge and not graph.carries_an_error(edge):
         node = workflow.nodes[edge.source]
         most = min(most, node.most_items(edge.source_port, given))
         if node.waits_for_person:
