@@ -84,7 +84,9 @@ def play(state, repo, dice, *, model=None, most_calls=20_000, longest_call=0):
 
         return SimpleNamespace(invoke=invoke)
 
-    with mock.patch("runner.models.gateway._chat", chat):
+    # Branches of a mount race to fail first, so an error's value is a mark here.
+    errors = mock.patch("runner.engine.error_port.described", lambda visit, *_: mark("error", visit.key))
+    with mock.patch("runner.models.gateway._chat", chat), errors:
         record = run_workflow(state, repo, "w", {"text": mark("input")}, Options(model=model, script={}))
         while record.status == "waiting":
             if len(record.approvals) > most_calls // 10:
@@ -98,7 +100,7 @@ def play(state, repo, dice, *, model=None, most_calls=20_000, longest_call=0):
 
 def _reply(dice, visit, shown, asks):
     key, node = visit.key, visit.node
-    if dice.refuses(key, node.on_error == "skip"):
+    if dice.refuses(key, node.on_error != "fail"):
         raise ScriptedStatus(400)
     if node.type == "agent":
         return dice.text(key, shown)
@@ -108,8 +110,10 @@ def _reply(dice, visit, shown, asks):
         return json.dumps({"branch": dice.pick(key, node.branches)})
     if node.type == "grader":
         return json.dumps({"verdict": "pass" if dice.accepts(key) else "revise", "feedback": mark(key)})
+    if node.type == "planner" and visit.arrivals[0].edge.target_port == "next":
+        return json.dumps({"steps": dice.plan(key, int(re.search(r"at most (\d+) steps", shown)[1]), "")})
     if node.type == "planner":
         return json.dumps({"steps": dice.plan(key, node.max_steps, shown)})
-    workers = [edge.target for edge in visit.scope.workflow.graph.leaving[visit.name]]
+    workers = visit.scope.workflow.graph.workers(visit.name)
     tasks = dice.plan(key, node.max_tasks, shown)
     return json.dumps({"tasks": [{"task": task, "worker": dice.pick(task, [*workers, None])} for task in tasks]})

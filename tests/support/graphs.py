@@ -67,10 +67,11 @@ def tangled(seed):
         feeds = {
             rng.choice(loose if loose and rng.random() < 0.8 else earlier) for _ in range(1 + 2 * (kind == "join"))
         }
-        name = build.add(kind)
+        fields = {"on_error": "route"} if rng.random() < 0.1 else {}
+        name = build.add(kind, **fields, **({"max_attempts": 2} if kind == "switch" and rng.random() < 0.6 else {}))
         edges += [f"{port} -> {name}" for port in sorted(feeds)]
         heads = [head for head, node in nodes.items() if _LOOP_PORTS.get(node["type"]) == "feedback"]
-        if kind in ("grader", "approval") and heads and rng.random() < 0.8:
+        if (kind == "approval" or "max_attempts" in nodes[name]) and heads and rng.random() < 0.8:
             edges.append(f"{name}.{_OUT_PORTS[kind][1]} -> {rng.choice(heads)}.feedback")
     for name in [name for name, node in nodes.items() if node["type"] == "planner"]:
         later = _sources(dict(itertools.dropwhile(lambda pair, name=name: pair[0] != name, nodes.items())))
@@ -101,12 +102,20 @@ def errors(repo):
 
 
 def _sources(nodes):
-    return [f"{name}.{port}" for name, node in nodes.items() for port in _OUT_PORTS.get(node["type"], ["out"])]
+    return [f"{name}.{port}" for name, node in nodes.items() for port in _ports(node)]
+
+
+def _ports(node):
+    yield from _OUT_PORTS.get(node["type"], ["out"])
+    if node["type"] == "switch" and "max_attempts" in node:
+        yield "exhausted"
+    if node.get("on_error") == "route":
+        yield "error"
 
 
 def _many(rng, nodes, source):
     """Mostly a port that can take one more edge from there."""
-    sends_back = source.endswith((".revise", ".rejected"))
+    sends_back = source.endswith((".revise", ".rejected", ".hit", ".else"))
     ports = [name for name, node in nodes.items() if node["type"] == "join"]
     for name, node in nodes.items():
         if (port := _LOOP_PORTS.get(node["type"])) and (sends_back or port == "next"):
@@ -117,7 +126,7 @@ def _many(rng, nodes, source):
 def _end_loose_ports(nodes, edges):
     wired = {edge.split(" -> ")[0] for edge in edges}
     for port in _sources(nodes):
-        if port not in wired and not port.endswith(".exhausted"):
+        if port not in wired and not (port.startswith("grader") and port.endswith(".exhausted")):
             nodes[name := f"end{len(nodes)}"] = {"type": "output"}
             edges.append(f"{port} -> {name}")
 
@@ -145,7 +154,7 @@ class _Builder:
             "switch": {"cases": {"hit": f"value | length % {limit + 1} == 0"}},
             "grader": {"criteria": "Good.", "max_attempts": limit, "on_exhausted": rng.choice(["ship"] * 9 + ["fail"])},
             "approval": {"max_rounds": limit + 1},
-            "planner": {"max_steps": limit},
+            "planner": {"max_steps": limit, "max_replans": rng.choice([0, 0, 1, 2])},
             "supervisor": {"max_tasks": limit},
             "map": {"max_tasks": limit},
             "join": {"title": "All"} if limit == 1 else {},
@@ -159,7 +168,7 @@ class _Builder:
     def series(self, port, depth):
         for _ in range(self.rng.choice([1, 1, 2])):
             blocks = [self.step, self.fork, self.branch, self.loop, self.loop, self.plan, self.fan_out, self.gate]
-            port = self.rng.choice(blocks if depth > 0 else [self.step])(port, depth - 1)
+            port = self.rng.choice([*blocks, self.risky] if depth > 0 else [self.step])(port, depth - 1)
         return port
 
     def maybe(self, port, depth):
@@ -171,6 +180,19 @@ class _Builder:
         child = f"child{len(self.files)}"
         _Builder(self.rng, self.files, child, self.mounts - 1).whole(depth=1)
         return f"{self.add('workflow', port, uses=child)}.out"
+
+    def routes(self, name):
+        """Gives the node an error port, and returns that."""
+        self.nodes[name]["on_error"] = "route"
+        return f"{name}.error"
+
+    def rescued(self, name, port):
+        """Sometimes an agent takes over when the node fails. `port` is where its block would have ended."""
+        return self.either(port, self.step(self.routes(name)), 0) if self.rng.random() < 0.15 else port
+
+    def risky(self, port, depth):
+        name = self.step(port).removesuffix(".out")
+        return self.either(self.maybe(f"{name}.out", depth), self.step(self.routes(name)), depth)
 
     def meet(self, ports):
         """At one join, or at several in series."""
@@ -194,7 +216,7 @@ class _Builder:
 
     def branch(self, port, depth):
         name = self.add(kind := self.rng.choice(["router", "switch"]), port)
-        return self.sides(name, _OUT_PORTS[kind], depth)
+        return self.rescued(name, self.sides(name, _OUT_PORTS[kind], depth))
 
     def sides(self, name, ports, depth):
         return self.either(self.maybe(f"{name}.{ports[0]}", depth), f"{name}.{ports[1]}", depth)
@@ -206,11 +228,17 @@ class _Builder:
 
     def tasks(self, name):
         count = 1 if self.nodes[name]["type"] == "map" else self.rng.choice([1, 2])
-        return [self.step(f"{name}.out") for _ in range(count)]
+        results = [self.step(f"{name}.out") for _ in range(count)]
+        return results + [self.routes(port.removesuffix(".out")) for port in results if self.rng.random() < 0.2]
 
     def fan_out(self, port, depth):
-        results = self.tasks(self.add(self.rng.choice(["map", "supervisor"]), port))
-        return f"{self.add('join', *results, *([port] if self.rng.random() < 0.3 else []))}.out"
+        results = self.tasks(name := self.add(self.rng.choice(["map", "supervisor"]), port))
+        if results[-1].endswith(".error") and self.rng.random() < 0.5:  # errors have a join of their own
+            errors = self.step(f"{self.add('join', results.pop())}.out")
+            return self.meet([self.step(f"{self.add('join', *results)}.out"), errors])
+        if self.rng.random() < 0.3:
+            return f"{self.add('join', *results, port)}.out"
+        return self.rescued(name, f"{self.add('join', *results)}.out")
 
     def head(self, port, depth):
         """A node that takes feedback, and the port that its block leaves by."""
@@ -225,16 +253,34 @@ class _Builder:
         for _ in range(self.rng.choice([1, 1, 2])):
             head, port = self.head(port, depth)
             heads.append(head)
+            port = self.rescued(head, port)
         port = self.maybe(port, depth)
         for _ in range(self.rng.choice([1, 1, 2])):
+            if self.rng.random() < 0.3:
+                port = self.switch_back(port, heads)
+                continue
             name = self.add(kind := self.rng.choice(["grader", "grader", "grader", "approval"]), port)
             self.edges.append(f"{name}.{_OUT_PORTS[kind][1]} -> {self.rng.choice(heads)}.feedback")
             port = f"{name}.{_OUT_PORTS[kind][0]}"
             if kind == "grader" and self.rng.random() < 0.3:
                 port = self.either(port, f"{name}.exhausted", 0)
+            port = self.rescued(name, port)
         return port
+
+    def switch_back(self, port, heads):
+        name = self.add("switch", port, max_attempts=self.rng.choice([1, 2, 3]))
+        back, other = self.rng.sample(_OUT_PORTS["switch"], 2)
+        self.edges.append(f"{name}.{back} -> {self.rng.choice(heads)}.feedback")
+        if self.rng.random() < 0.8:
+            return self.either(f"{name}.{other}", f"{name}.exhausted", 0)
+        self.edges.append(f"{name}.{other} -> {self.rng.choice(heads)}.feedback")
+        return f"{name}.exhausted"
 
     def plan(self, port, depth):
         name = self.add("planner", port)
-        self.edges.append(f"{self.series(f'{name}.step', depth)} -> {name}.next")
-        return f"{name}.done"
+        last = self.series(f"{name}.step", depth)
+        if self.rng.random() < 0.3:
+            last = self.step(last)
+            self.edges.append(f"{self.routes(last.removesuffix('.out'))} -> {name}.next")
+        self.edges.append(f"{last} -> {name}.next")
+        return self.rescued(name, f"{name}.done")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from runner.content.markdown import demote_headings, escape
+from runner.content.values import shorten
 from tests.support.dice import mark
 
 
@@ -41,6 +42,8 @@ class Result:
     """Branches race, so any of these may be the first to fail."""
     cut_short: set = field(default_factory=set)
     """Mounts that failed. How far their other branches got is a race too."""
+    errors: set = field(default_factory=set)
+    """The values that left by `error` ports."""
     status: str = "failed"
     answer: str | None = None
 
@@ -113,9 +116,11 @@ class _Workflow:
             return self.send(name, *self.attempt(name, key, self.join, arrived))
         ((edge, tokens),) = arrived.items()
         behaviour = getattr(self, self.nodes[name]["type"])
-        if edge and self.nodes[edge.source]["type"] in ("map", "supervisor"):
+        if edge and self.has_tasks(edge):
             done = [(t, self.attempt(name, f"{key}#{t.task[1]}", behaviour, t)) for t in tokens]
-            return self.send(name, "out", [replace(out[0], task=t.task) for t, (port, out) in done if port])
+            for taken in ("out", "error"):
+                self.send(name, taken, [replace(out[0], task=t.task) for t, (port, out) in done if port == taken])
+            return None
         (token,) = tokens
         if edge and edge.port == "feedback":
             token = replace(self.state[name]["in"], note=token.note)
@@ -125,18 +130,24 @@ class _Workflow:
             self.state[name]["in"] = token
         self.send(name, *self.attempt(name, key, behaviour, token))
 
+    def has_tasks(self, edge):
+        return edge.out == "out" and self.nodes[edge.source]["type"] in ("map", "supervisor")
+
     def attempt(self, name, key, behaviour, token):
         try:
             port, out = behaviour(name, self.nodes[name], key, token)
         except Failed as failure:
             blamed = failure.args[0] if failure.args else {self.path + name}
             self.state[name].pop("count", None)
-            if self.nodes[name].get("on_error") == "skip":
-                self.warn(name)
-                self.skipped.add(self.path + name)
-            else:
+            if "on_error" not in self.nodes[name]:
                 self.failures |= blamed
-            return None, []
+                return None, []
+            self.warn(name)
+            self.skipped.add(self.path + name)
+            if self.nodes[name]["on_error"] == "skip":
+                return None, []
+            self.result.errors.add(error := mark("error", key))
+            return "error", [replace(token, value=error, task=None)]
         if isinstance(out, Token):
             self.result.outputs[self.path + name] = out.value
         return port, [out] if isinstance(out, Token) else out
@@ -144,7 +155,7 @@ class _Workflow:
     def send(self, name, port, tokens):
         for edge in self.edges:
             if (edge.source, edge.out) == (name, port):
-                dispatched = self.nodes[name]["type"] == "supervisor"
+                dispatched = self.nodes[name]["type"] == "supervisor" and port == "out"
                 mine = [t for t in tokens if not dispatched or t.task[3] == edge.target]
                 if mine:
                     assert edge not in self.held, f"two laps met on {edge}"
@@ -162,7 +173,7 @@ class _Workflow:
 
     def call(self, name, key):
         """Whether a usable reply came."""
-        if self.dice.refuses(key, self.nodes[name].get("on_error") == "skip"):
+        if self.dice.refuses(key, "on_error" in self.nodes[name]):
             raise Failed
         invalid = 0 if self.nodes[name]["type"] == "agent" else self.dice.invalid_replies(key)
         self.result.calls[self.path + name] += min(2, invalid + 1)
@@ -201,6 +212,15 @@ class _Workflow:
 
     def switch(self, name, node, key, token):
         port = "else" if len(token.value) % int(node["cases"]["hit"].split()[-3]) else "hit"
+        count = self.state[name].pop("count", 0) + 1
+        heads = {edge.target for edge in self.returns(name) if edge.out == port}
+        if heads and count == node["max_attempts"]:
+            port, token = "exhausted", replace(token, passed=False)
+        elif heads:
+            self.state[name]["count"] = count
+            is_the_draft = any(edge.source in heads for edge in self.edges if edge.target == name)
+            passes = set().union(*(self.loops[edge] for edge in self.returns(name))) - {name}
+            token = replace(token, note=("" if is_the_draft else shorten(token.value, 2000), passes))
         self.decide(name, port)
         return port, token
 
@@ -250,7 +270,7 @@ class _Workflow:
     def supervisor(self, name, node, key, token):
         shown = self.shown(name, token)
         self.call(name, key)
-        workers = [edge.target for edge in self.edges if edge.source == name]
+        workers = [edge.target for edge in self.edges if edge.source == name and edge.out == "out"]
         tasks = self.dice.plan(key, node["max_tasks"], shown)
         plan = [{"task": task, "worker": self.dice.pick(task, [*workers, None]) or workers[0]} for task in tasks]
         self.result.outputs[self.path + name], self.state[name]["reply"] = plan, _text(plan)
@@ -263,8 +283,7 @@ class _Workflow:
     def join(self, name, node, key, arrived):
         groups = {}
         for edge in (edge for edge in self.edges if edge.target == name):
-            feeders = [feed.source for feed in self.edges if feed.target == edge.source and feed.port == "in"]
-            fan_out = next((f for f in feeders if self.nodes[f]["type"] in ("map", "supervisor")), None)
+            fan_out = next((e.source for e in self.edges if e.target == edge.source and self.has_tasks(e)), None)
             groups.setdefault(fan_out or edge, []).extend((edge.source, token) for token in arrived.get(edge, ()))
         order = [one for group in groups.values() for one in sorted(group, key=lambda one: one[1].task or ())]
         tokens = [token for _, token in order]
@@ -279,12 +298,22 @@ class _Workflow:
     def planner(self, name, node, key, token):
         shown = self.shown(name, token)
         self.call(name, key)
-        self.state[name] |= {"steps": self.dice.plan(key, node["max_steps"], shown), "results": []}
+        self.state[name] |= {"steps": self.dice.plan(key, node["max_steps"], shown), "results": [], "replans": 0}
         return self.next_step(name)
 
     def step_ended(self, name, node, key, token):
-        self.state[name]["results"].append(token)
+        state = self.state[name]
+        state["results"].append(token)
+        if self.ending(token) and state["replans"] < node["max_replans"]:
+            state["replans"] += 1
+            self.call(name, key)
+            taken = len(state["results"])
+            state["steps"][taken:] = self.dice.plan(key, node["max_steps"] + state["replans"] - taken, "")
+            self.decide(name, "replan")
         return self.next_step(name)
+
+    def ending(self, token):
+        return " (failed)" if token.value in self.result.errors else "" if token.passed else " (did not pass)"
 
     def next_step(self, name):
         steps, results = self.state[name]["steps"], self.state[name]["results"]
@@ -292,8 +321,7 @@ class _Workflow:
         self.decide(name, port := "done" if len(results) == len(steps) else "step")
         if port == "done":
             parts = [
-                f"### {step}{'' if end.passed else ' (did not pass)'}\n\n{demote_headings(_text(end.value), below=3)}"
-                for step, end in pairs
+                f"### {step}{self.ending(end)}\n\n{demote_headings(_text(end.value), below=3)}" for step, end in pairs
             ]
         else:
             parts = [f"Do step {len(results) + 1} of {len(steps)}, and only that: {steps[len(results)]}"]
