@@ -23,6 +23,7 @@ from runner.inference.catalog import MODELS
 from runner.inference.embedder import embed
 from runner.ledger import runs, tables
 from runner.ledger.database import Database
+from runner.ledger.memory import remove
 from runner.ledger.memory_reader import MemoryReader
 from runner.nodes.memory.index import WORDS_WEIGHT, Index
 from runner.nodes.memory.search import Search
@@ -102,7 +103,9 @@ def speed(model, count, url):
     for name, recall in recalls.items():
         took = []
         for row in ROWS[:41]:
-            store([stored := stored + 1])  # as each run does
+            store([stored := stored + 1])  # as each run does, which also drops the oldest
+            with database.write(sync=False) as connection:
+                remove(connection, tables.memory.c.id == stored - count)
             began = time.perf_counter()
             assert recall(row[2])
             took.append(1000 * (time.perf_counter() - began))

@@ -1,5 +1,6 @@
 """One memory's entries or facts, as a search reads them."""
 
+import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +21,6 @@ class Changes(NamedTuple):
     continues: bool
     """If not, `added` is every row."""
     added: Sequence[Row]
-    total: int
     first: int
 
 
@@ -47,10 +47,8 @@ class MemoryReader:
         return sa.select(*columns).select_from(self._table).where(self._table.c.place == self.place)
 
     def _visible(self) -> list[sa.ColumnElement[bool]]:
-        if self.of_facts and self.before:
-            return [facts.c.at < self.before, sa.or_(facts.c.closed.is_(None), facts.c.closed >= self.before)]
         if self.of_facts:
-            return [facts.c.closed.is_(None)]
+            return _current(self.before)
         own = sa.and_(memory.c.run_id == self.run_id, memory.c.key == self.key)
         return [~own, *([memory.c.at < self.before] if self.before else [])]
 
@@ -62,9 +60,12 @@ class MemoryReader:
             added = connection.execute(
                 self._select(c.id, c.at, c.text, self._reply, c.vector).where(c.id > after).order_by(c.id)
             ).all()
-            total = connection.execute(self._select(sa.func.count())).scalar_one()
-            first = connection.scalar(self._select(sa.func.min(c.id)))
-        return Changes(bool(after), added, total, first or 0)
+            first = connection.scalar(self._select(c.id).order_by(c.place, c.id).limit(1))
+        return Changes(bool(after), added, first or 0)
+
+    def count(self) -> int:
+        with self.database.read() as connection:
+            return int(connection.execute(self._select(sa.func.count())).scalar_one())
 
     def ids(self) -> Sequence[int]:
         with self.database.read() as connection:
@@ -80,13 +81,12 @@ class MemoryReader:
 
     def about(self, entities: Collection[str]) -> set[int]:
         """The ids of each entity's newest current facts."""
-        found: set[int] = set()
+        if not entities:
+            return set()
+        given = {f"entity{number}": entity for number, entity in enumerate(entities)} | {"place": self.place}
+        query = _neighbours(len(entities), self.before)
         with self.database.read() as connection:
-            for column in (facts.c.subject_key, facts.c.object_key):
-                for entity in entities:
-                    query = self._select(facts.c.id).where(column == entity, *self._visible())
-                    found.update(connection.scalars(query.order_by(facts.c.id.desc()).limit(_NEIGHBOURS)))
-        return found
+            return set(connection.scalars(query, given).all())
 
     def known(self, entities: Collection[str]) -> set[str]:
         """Those of these keys that a fact names."""
@@ -106,3 +106,21 @@ class MemoryReader:
             lock(connection, self.place)
             rows = [{"row": row, "stored": at, "vector": vector} for (row, at), vector in vectors.items()]
             connection.execute(update, rows)
+
+
+def _current(moment: datetime | None) -> list[sa.ColumnElement[bool]]:
+    if moment:
+        return [facts.c.at < moment, sa.or_(facts.c.closed.is_(None), facts.c.closed >= moment)]
+    return [facts.c.closed.is_(None)]
+
+
+@functools.lru_cache(64)
+def _neighbours(entities: int, moment: datetime | None) -> sa.CompoundSelect[Any]:
+    """One query for all, built once: round trips and building would take longer than the search."""
+    here = sa.select(facts.c.id).where(facts.c.place == sa.bindparam("place"), *_current(moment))
+    parts = [
+        here.where(column == sa.bindparam(f"entity{number}")).order_by(facts.c.id.desc()).limit(_NEIGHBOURS).subquery()
+        for number in range(entities)
+        for column in (facts.c.subject_key, facts.c.object_key)
+    ]
+    return sa.union_all(*(sa.select(part) for part in parts))

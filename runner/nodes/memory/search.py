@@ -2,8 +2,9 @@
 
 import itertools
 import threading
+import time
 import weakref
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +22,7 @@ from runner.records.facts import SPEAKER, name_key, name_words
 MOST_EMBEDDED = 2000
 _MOST_HELD, _MOST_INDEXES = 200_000, 1000
 _PAGE = 200
+_ALWAYS_COUNTED, _COUNT_SECONDS = 5000, 60
 _NAME_WORDS, _QUESTION_WORDS, _MOST_ENTITIES = 4, 500, 20
 _FIRST_PERSON = {"i", "i'm", "i’m", "i've", "i'd", "me", "my", "mine", "we", "us", "our"}
 
@@ -29,6 +31,7 @@ _FIRST_PERSON = {"i", "i'm", "i’m", "i've", "i'd", "me", "my", "mine", "we", "
 class _Held:
     index: Index = field(default_factory=Index)
     last: Stamp | None = None
+    count_at: float = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -54,28 +57,38 @@ class Search:
         ids, scores, near = self._scored(query, None)
         nearest = self._best(ids[near], scores[near], limit)
         first = nearest[: (limit + 1) // 2]
-        named = sorted(self.reader.known(_names_in(query)))
+        named = self._entities_in(query)
         linked = dict.fromkeys([*named, *(key for row in first for key in (row.subject_key, row.object_key))])
         hop = np.isin(ids, list(self.reader.about(list(linked)[:_MOST_ENTITIES])))
         found = [*first, *self._best(ids[hop], scores[hop], limit), *nearest]
         return list({row.id: row for row in found}.values())[:limit]
 
+    def _entities_in(self, query: str) -> list[str]:
+        """Every few words may be a name."""
+        words = name_words(query)[:_QUESTION_WORDS]
+        spans = itertools.product(range(len(words)), range(1, _NAME_WORDS + 1))
+        keys = {name_key(" ".join(words[start : start + length])) for start, length in spans}
+        speaker = [name_key(SPEAKER)] if _FIRST_PERSON.intersection(words) else []
+        return [*speaker, *sorted(self.reader.known(keys))]
+
     def _best(self, ids: NDArray[np.int64], scores: Floats, limit: int) -> list[Row]:
         """The rows come from the ledger, which alone knows what is closed or forgotten. Ties go to the newest."""
         rows: list[Row] = []
+        size = min(2 * limit, _PAGE)
         while len(ids) and len(rows) < limit:
-            page = scores >= np.partition(scores, -min(_PAGE, len(ids)))[-min(_PAGE, len(ids))]
+            size = min(size, len(ids))
+            page = scores >= np.partition(scores, -size)[-size]
             ordered = ids[page][np.lexsort((-ids[page], -scores[page]))].tolist()
             for start in range(0, len(ordered), _PAGE):
                 if len(rows) < limit:
                     rows += self.reader.rows(ordered[start : start + _PAGE])
-            ids, scores = ids[~page], scores[~page]
+            ids, scores, size = ids[~page], scores[~page], 4 * size
         return rows[:limit]
 
     def _scored(self, query: str, newest: int | None) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_]]:
         held = _held_for(self.reader)
         with held.lock:
-            self._refresh(held)
+            self._refresh(held, newest)
             index, vector = held.index, None
             places = np.flatnonzero(index.alive)[-(newest or 0) :]
             if len(places) and query.strip() and (encoder := self.encoder()):
@@ -84,7 +97,7 @@ class Search:
             scores, near = index.scores(query, vector)
             return index.ids[places], scores[places], near[places]
 
-    def _refresh(self, held: _Held) -> None:
+    def _refresh(self, held: _Held, newest: int | None) -> None:
         mostly_gone = len(held.index.ids) > 2 * held.index.alive.sum() + _PAGE
         changes = self.reader.changes(None if mostly_gone else held.last)
         if not changes.continues:
@@ -97,8 +110,12 @@ class Search:
                 if row.vector:
                     index.set_vector(place, np.frombuffer(row.vector, "<f2"))
         index.alive &= index.ids >= changes.first
-        if index.alive.sum() != changes.total:
-            index.alive &= np.isin(index.ids, self.reader.ids())
+        # Counting a large memory is slow, and a row that is gone only costs a look, unless it takes a kept one's place.
+        alive = int(index.alive.sum())
+        if alive <= _ALWAYS_COUNTED or alive > (newest or alive) or time.monotonic() > held.count_at:
+            held.count_at = time.monotonic() + _COUNT_SECONDS
+            if alive != self.reader.count():
+                index.alive &= np.isin(index.ids, self.reader.ids())
 
     def _embed_missing(self, index: Index, places: NDArray[np.intp], encoder: Encoder) -> None:
         """From the stored text, so that a vector holds nothing that a guard or a secret's redaction took out."""
@@ -128,11 +145,3 @@ def _held_for(reader: MemoryReader) -> _Held:
         while len(sizes) > _MOST_INDEXES or (len(sizes) > 1 and sum(sizes) > _MOST_HELD):
             del indexes[next(iter(indexes))], sizes[0]
         return held
-
-
-def _names_in(query: str) -> Collection[str]:
-    """The key of every few words that could be an entity's name."""
-    words: Sequence[str] = name_words(query)[:_QUESTION_WORDS]
-    spans = itertools.product(range(len(words)), range(1, _NAME_WORDS + 1))
-    names = {" ".join(words[start : start + length]) for start, length in spans}
-    return {name_key(name) for name in names | ({SPEAKER} if _FIRST_PERSON.intersection(words) else set())}

@@ -202,7 +202,7 @@ def test_facts_are_found_after_an_approval_in_another_process(project):
 @pytest.mark.usefixtures("either_database")
 def test_blocked_text_and_secrets_reach_neither_the_model_nor_the_ledger(project, model):
     guard = node("guard", rules={"credit_card": "block"})
-    edges = "q -> m -> g, g.pass -> out, g.blocked -> out2"
+    edges = "q -> m -> g, g.allowed -> out, g.blocked -> out2"
     project.workflow(flow(edges, m=facts_node(model=MINI), g=guard))
     key = os.environ["OPENAI_API_KEY"]
     model.answer = lambda _: json.dumps(found(fact("user", "has", CARD), fact(key, "is", "a key"))["data"])
