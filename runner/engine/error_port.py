@@ -1,9 +1,11 @@
 """What leaves a node that failed with `on_error: route`."""
 
+from dataclasses import replace
+
 from runner.content.items import is_item, is_items, item_handle
 from runner.content.values import Value
 from runner.core.errors import RunError
-from runner.engine.context import Visit
+from runner.engine.context import Scope, Visit
 from runner.engine.outside_text import is_reached
 from runner.kinds.node import ERROR
 from runner.language.graph import reach
@@ -11,21 +13,25 @@ from runner.records.steps import Outcome, Step
 from runner.security.secrets import redact_error
 
 
-def routed(visit: Visit, error: RunError, decisions: list[str]) -> Outcome:
+def routed(visit: Visit, error: RunError, ended: Outcome) -> Outcome:
     message = redact_error(str(error))
     visit.warn(f"Failed, and left by `error`: {message}")
-    return Outcome(
+    return replace(
+        ended,
         port=ERROR.name,
         value=described(visit, error, message),
-        decisions=decisions,
         branch_error=(error.kind, message),
-        dropped=list(map(item_handle, _items_lost(visit))),
+        dropped=[*ended.dropped, *map(item_handle, _items_lost(visit.scope, visit.key))],
         quotes=visit.node.sends_requests or is_reached(visit),  # a message can repeat what a server or a feed said
     )
 
 
 def described(visit: Visit, error: RunError, message: str) -> Value:
-    return {"node": error.node, "kind": error.kind, "message": visit.run.withholder.without_blocked(message)}
+    return {
+        "node": error.node or visit.path,
+        "kind": error.kind,
+        "message": visit.run.withholder.without_blocked(message),
+    }
 
 
 def is_routed(step: Step | Outcome) -> bool:
@@ -42,14 +48,22 @@ def _items_in(value: Value) -> list[Value]:
     return [value] if is_item(value) else list(value) if is_items(value) else []
 
 
-def _items_lost(visit: Visit) -> list[Value]:
-    """Those it was given, or that its input was made from. The error branch can answer without them."""
-    graph, latest = visit.scope.workflow.graph, visit.scope.latest
-    if graph.dispatcher(visit.name):
-        return _items_in(visit.value)
+def _items_lost(scope: Scope, key: str) -> list[Value]:
+    """Those that a step was given, or that its input was made from. The error branch can answer without them."""
+    for around in scope.outwards():
+        if items := _items_before(around, key.removeprefix(around.key).partition("/")[0]):
+            return items
+    return []
+
+
+def _items_before(scope: Scope, step: str) -> list[Value]:
+    """`step` is one part of a key, as in `node@0#2`."""
+    graph, latest, failed = scope.workflow.graph, scope.latest, step.partition("@")[0]
+    if dispatcher := graph.dispatcher(failed):
+        return _items_in(latest[dispatcher].tasks[int(step.rpartition("#")[2])][1])
 
     def held(name: str) -> list[Value]:
-        return _items_in(latest[name].value) if name in latest and name != visit.name else []
+        return _items_in(latest[name].value) if name in latest and name != failed else []
 
-    before = reach([visit.name], lambda name: [] if held(name) else [edge.source for edge in graph.feeds(name)])
+    before = reach([failed], lambda name: [] if held(name) else [edge.source for edge in graph.feeds(name)])
     return [item for name in sorted(before) for item in held(name)]

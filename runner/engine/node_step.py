@@ -119,13 +119,15 @@ def _try(scope: Scope, node: Node, new_visit: Callable[..., Visit]) -> tuple[Vis
 
     try:
         outcome = with_retries(node, scope, attempt)
+        if node.on_error == "route" and outcome.port is None and outcome.branch_error:  # as when no source was read
+            outcome = routed(visits[-1], RunError(*outcome.branch_error), outcome)
         return visits[-1], outcome, None
     except RunError as raised:
         visit, error = visits[-1], raised
     error.node = error.node or visit.path
     ended = Outcome(port=None, decisions=[visit.last_decision] if visit.last_decision else [])
     if node.on_error == "route" and not ends_the_run(error, scope):
-        return visit, routed(visit, error, ended.decisions), None
+        return visit, routed(visit, error, ended), None
     if node.on_error == "skip" and not ends_the_run(error, scope):
         visit.warn(f"Skipped: {error}")
         lost = [visit.value] if is_item(visit.value) else visit.value if is_items(visit.value) else []

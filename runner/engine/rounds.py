@@ -18,7 +18,7 @@ from runner.language.workflow import Workflow
 
 def nodes_in_rounds(repo: Repo, workflow: Workflow) -> set[str]:
     graph = workflow.graph
-    if len(graph.starts) == 1 and all(map(_has_no_fork, graph.leaving.values())):
+    if len(graph.starts) == 1 and all(_has_no_fork(graph, edges) for edges in graph.leaving.values()):
         return set()
     found: set[str] = set()
     for guard in guards_held(repo, workflow):  # what it blocks is also kept from the branches beside it
@@ -38,8 +38,8 @@ def nodes_in_rounds(repo: Repo, workflow: Workflow) -> set[str]:
     return found
 
 
-def _has_no_fork(leaving: list[Edge]) -> bool:
-    return len({edge.source_port for edge in leaving}) == len(leaving)
+def _has_no_fork(graph: Graph, leaving: list[Edge]) -> bool:
+    return len(set(map(graph.outlet, leaving))) == len(leaving)
 
 
 def _holding(repo: Repo, workflow: Workflow, wanted: Callable[[Node], bool]) -> set[str]:

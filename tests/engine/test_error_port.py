@@ -2,14 +2,17 @@ import json
 
 import pytest
 
+from runner.language.repo import Repo
+from runner.lint.linter import Linter
 from tests.support.flows import PASS, ending, flow, node, revise, warned
+from tests.support.models import Answer
 from tests.support.project import called
 
 ROUTED = node("agent", on_error="route")
 REFUSED = {"error": 400}
 SORRY = node("output", text="{{ value.node }} {{ value.kind }}")
 PLAIN = "q -> a -> out, a.error -> out2"
-FEED = "".join(f"<item><title>{name}</title><link>https://example.org/{name}</link></item>" for name in ("one", "two"))
+FETCH = node("fetch", sources=[{"files": "notes/*.md"}], new_only=True)
 
 
 def test_a_failure_leaves_by_error_and_is_no_output_of_its_node(project):
@@ -91,3 +94,90 @@ def test_lint_refuses_an_error_port_that_is_wired_wrongly(project, edges, nodes,
     project.workflow(flow(edges, **nodes))
     project.cli("lint", code=1)
     assert f"[{rule}]" in project.said()
+
+
+def fetching(project, edges, **nodes):
+    for name in ("one", "two"):
+        project.write(f"workflows/notes/{name}.md", f"# {name}\n\nAbout {name}.")
+    project.workflow(flow(edges, news=FETCH, **nodes))
+
+
+def fetched(record):
+    return sorted(item["title"] for item in record["outputs"].get("news", []))
+
+
+@pytest.mark.parametrize("mounted", [False, True])
+def test_items_behind_a_failure_are_not_seen(project, either_database, mounted):
+    if mounted:
+        project.workflow(flow(PLAIN, a=ROUTED), "child")
+        fetching(project, "news -> first -> m -> out", m=node("workflow", uses="child"))
+    else:
+        fetching(project, "news -> first -> a -> out, a.error -> out2", a=ROUTED)
+    runs = [project.run(replies={"first": ["Text"], "m/a" if mounted else "a": [a]}) for a in (REFUSED, "Ok", "Ok")]
+    assert [(run["status"], fetched(run)) for run in runs] == [
+        ("degraded", ["one", "two"]),
+        ("succeeded", ["one", "two"]),
+        ("empty", []),
+    ]
+
+
+def test_a_failed_task_keeps_its_place_among_the_items_and_only_it_comes_again(project):
+    edges = "news -> m -> a -> j -> out, a.error -> j"
+    shown = node("output", text="{{ value | map(attribute='result') | list }}")
+    fetching(project, edges, m=node("map"), a=ROUTED, j=node("join"), out=shown)
+    record = project.run(replies={"a": [{"when": "About one", **REFUSED}, {"when": "About two", "text": "Ok"}]})
+    results = {item["title"]: item["result"] for item in record["outputs"]["j"]}
+    assert (results["one"]["kind"], results["two"]) == ("model", "Ok")
+    assert fetched(project.run(replies={"a": ["Ok"]})) == ["one"]
+
+
+def test_a_fetch_that_could_read_nothing_leaves_by_error(project, site):
+    news = node("fetch", sources=[{"feed": f"{site.url}/gone"}], on_error="route", retries=0)
+    project.workflow(flow("news -> out, news.error -> out2", news=news, out2=SORRY))
+    assert ending(project.run()) == ("degraded", "news source")
+
+
+def test_a_retry_goes_on_along_the_error_branch(project, model, either_database):
+    edges = "q -> a -> out, a.error -> spare -> out2"
+    project.workflow(flow(edges, {"model": "openai:gpt-4o-mini"}, a=ROUTED))
+    model.answer = lambda prompt: Answer(status=400)
+    failed = project.run("hi", code=1)
+    model.answer = lambda prompt: "Sorry"
+    record = project.cli(f"runs retry {failed['id']} --json")
+    assert (ending(failed), record["output"], len(model.requests)) == (("failed", "spare", "model"), "out2", 3)
+
+
+def test_lint_knows_the_fields_of_an_error(project):
+    project.workflow(flow(PLAIN, a=ROUTED, out2=node("output", text="{{ value.mesage }}")))
+    project.cli("lint", code=1)
+    assert "Did you mean 'message'?" in project.said()
+
+
+@pytest.mark.parametrize(
+    ("edges", "nodes", "calls"),
+    [
+        ("q -> a -> b -> out, a.error -> c -> d -> out2", {}, 3),
+        ("q -> m -> a -> j -> b -> out, a.error -> j2 -> c -> out2", {"m": node("map", max_tasks=3)}, 5),
+        ("q -> m -> b -> j -> out, m.error -> a -> out2, a.error -> out3", {"m": node("map", on_error="route")}, 50),
+        (
+            "q -> r, r.on -> j, r.error -> j, j -> s, s.again -> r.feedback, s.else -> out, s.exhausted -> out2",
+            {
+                "r": node("router", branches={"on": ""}, on_error="route"),
+                "s": node("switch", cases={"again": "value"}, max_attempts=3),
+            },
+            6,
+        ),
+        (
+            "q -> p, p.step -> a -> p.next, a.error -> p.next, p.done -> out",
+            {"p": node("planner", max_steps=3, max_replans=2)},
+            11,
+        ),
+    ],
+)
+def test_the_ceiling_counts_the_failed_node_and_its_error_branch(project, edges, nodes, calls):
+    known = {"a": ROUTED, "j": node("join"), "j2": node("join")}
+    used = {name: one for name, one in known.items() if name in flow(edges)["nodes"]}
+    project.workflow(flow(edges, **used | nodes))
+    project.cli("lint")
+    linter = Linter(Repo(project.root))
+    assert linter.ceilings.of(linter.workflow("w")).calls == calls
