@@ -78,7 +78,7 @@ def _files() -> Iterator[str]:
 def _fields(schema: Any, at: str, root: dict[str, Any]) -> Iterator[str]:
     if not isinstance(schema, dict):
         return
-    if "$ref" in schema:
+    if "$ref" in schema and schema["$ref"] != "#/properties/nodes":  # a map's body holds what is listed already
         target = root
         for step in schema["$ref"].split("/")[1:]:
             target = target[step]

@@ -1,8 +1,10 @@
 """A run record in words."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 
+from runner.content.items import is_item
 from runner.content.values import as_text, dollars, plural
 from runner.core.times import parse_time, spell_duration
 from runner.records.batches import WAITS_FOR_BATCH
@@ -45,7 +47,9 @@ def notes(record: RunRecord) -> Iterator[tuple[str, str | None]]:
         verdict = (
             f"\nThe grader said {waiting.verdict['verdict']}. {waiting.verdict['feedback']}" if waiting.verdict else ""
         )
-        yield f"{as_text(waiting.candidate)}\n\nWaiting at {waiting.node}: {waiting.message}{verdict}".rstrip(), None
+        # A tool's arguments are shown whole, even if they look like an item.
+        shown = json.dumps(waiting.candidate, ensure_ascii=False) if is_item(waiting.candidate) else waiting.candidate
+        yield f"{as_text(shown)}\n\nWaiting at {waiting.node}: {waiting.message}{verdict}".rstrip(), None
     if record.waiting:
         yield f"Answer with `cronograph approve {record.id}` or `cronograph reject {record.id} --note TEXT`.", None
     for delivery in record.deliveries:

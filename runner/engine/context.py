@@ -142,6 +142,10 @@ class Scope:
     """Whether text from outside sources can come to the mount."""
     quoting: frozenset[str] = frozenset()
     """The inputs that hold such text as it was fetched."""
+    task: Value = None
+    """For the body of a map, the element that it works on."""
+    all_tasks: Sequence[Value] = ()
+    task_quotes: bool = False
     failure: Exception | None = None
 
     @functools.cached_property

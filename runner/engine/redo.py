@@ -22,7 +22,7 @@ def mark_for_redo(run: Run, workflow: Workflow, error: RunError) -> None:
 
 
 def _causes(steps: list[Step], error: RunError) -> list[Step]:
-    skipped = tuple(f"{step.key}/" for step in steps if step.branch_error)
+    skipped = tuple(f"{step.key}{mark}" for step in steps if step.branch_error for mark in "/#")  # mounts, bodies
     failed = [step for step in steps if step.failed and not step.key.startswith(skipped)]
     # A workflow that failed although none of its own nodes did was left with no answer by its skips.
     unanswered = {"", *(f"{step.key}/" for step in failed)} - {step.scope for step in failed}
@@ -42,7 +42,7 @@ def _with_dependants(run: Run, workflow: Workflow, steps: list[Step], causes: li
     def spread(cause: Step) -> None:
         inside = workflow
         for scope, name, key in _levels(cause):
-            redo.add(key)
+            redo.add(key.rpartition("#")[0] if key != cause.key and inside.nodes[name].has_body else key)
             stale[scope] |= inside.graph.downstream(edge.target for edge in inside.graph.leaving[name])
             if key != cause.key:
                 inside = mounted(run.repo, inside, name)

@@ -104,6 +104,8 @@ class Incoming(NamedTuple):
     """The type of one of its own templates, once that is filled in."""
     inner: DataType = UNKNOWN
     """The answer of the graph that it runs, if it runs one."""
+    task: DataType | None = None
+    """In the body of a map: the element that the body is given."""
 
     @property
     def value(self) -> DataType:
@@ -144,6 +146,18 @@ def as_item(given: DataType) -> DataType:
     if "object" not in given.kinds:
         return OPEN_ITEM
     return replace(given, kinds=ITEM.kinds, values=None, listed=False).with_fields(**ITEM.fields)
+
+
+def results_of_map(result: DataType, task: DataType, *, as_list: bool = False) -> DataType:
+    """The items with their results if every task is an item, and else the results alone."""
+    fields = dict.fromkeys(ITEM.fields, UNKNOWN) | dict(task.fields)
+    fields["result"], required = result, task.required | ITEM.required | {"result"}
+    items = list_type(replace(task, kinds=ITEM.kinds, values=None, fields=fields, required=required))
+    if task.only("object") and task.required >= ITEM.required and task.sure:
+        return items
+    may_be_item = "object" in task.kinds and (not task.closed or task.fields.keys() >= ITEM.required)
+    alone = [list_type(result)] if as_list else [result, STRING]
+    return either([*alone, *([items] if may_be_item or not task.sure else [])])
 
 
 def from_schema(schema: Schema) -> DataType:

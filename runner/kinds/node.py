@@ -122,6 +122,19 @@ class Node(Tagged):
         """Whether the order of the edges into `in` has a meaning."""
         return self.gathers()
 
+    @property
+    def has_body(self) -> bool:
+        """Whether it is a mount whose graph is written inside it, and runs for each element of its value."""
+        return False
+
+    def most_runs(self) -> int:
+        """For a mount: how often one visit can run its graph."""
+        return 1
+
+    def makes_list(self) -> bool:
+        """For a node that gathers: whether it gives a list of what arrived, even of one."""
+        return False
+
     def relays(self) -> bool:
         """For a node that gathers: whether it passes a lone arrival on unchanged."""
         return False
@@ -135,6 +148,10 @@ class Node(Tagged):
 
     def gives(self, port: str, incoming: Incoming) -> DataType:
         """The type of what leaves by a port. For a fan-out that is one task, and for an output its `out`."""
+        return UNKNOWN
+
+    def task_type(self, incoming: Incoming) -> DataType:
+        """For a node that has a body: the type of what that is given."""
         return UNKNOWN
 
     def variable_types(self, incoming: Incoming) -> dict[str, DataType]:

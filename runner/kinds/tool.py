@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 from runner.kinds.effects import Effects
-from runner.kinds.fields import POSITIVE_DURATION, TEXT, Schema, declare
+from runner.kinds.fields import FLAG, POSITIVE_DURATION, TEXT, Schema, declare
 from runner.kinds.variants import Tagged
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ class Tool(Tagged):
     description: str = declare(TEXT, "Tells the model what the tool is for.", default="")
     timeout: int = declare(
         POSITIVE_DURATION, "A call that takes longer is an error that the model sees.", default="30s"
+    )
+
+    approval: bool = declare(FLAG, "Wait for a person before each call, showing its arguments.", default=False)
+    expires: int = declare(
+        POSITIVE_DURATION, "With `approval` and no answer for this long, the run fails.", default="7d"
     )
 
     reads_every_workflow: ClassVar[bool] = False

@@ -14,7 +14,7 @@ from runner.content.values import Value
 from runner.core.errors import Refused
 from runner.kinds.fields import Schema
 from runner.kinds.limits import Budget
-from runner.kinds.node import ModelCalls
+from runner.kinds.node import ModelCalls, Node
 from runner.language import prices
 from runner.language.edges import Edge
 from runner.language.mounts import mounts_of
@@ -75,6 +75,8 @@ class Ceilings:
         for name, node in workflow.nodes.items():
             if most := node.most_items_called_for():
                 costs[name] *= int(min(most, _most_items(workflow, graph.feeds(name)[0], inputs)))
+            if node.has_body:
+                costs[name] *= int(min(node.most_runs(), _most_items(workflow, graph.feeds(name)[0], inputs)))
             if node.most_tasks():
                 workers = graph.workers(name)
                 tasks = _dearest(costs[worker] for worker in workers) * _most_tasks(workflow, name, inputs)
@@ -194,6 +196,10 @@ def _most_tasks(workflow: Workflow, name: str, inputs: Mapping[str, Value]) -> i
     return int(min(fan_out.most_tasks(), coming))
 
 
+def _fans_out(node: Node) -> int:
+    return node.most_runs() if node.has_body else node.most_tasks()
+
+
 def _most_items(workflow: Workflow, edge: Edge | None, inputs: Mapping[str, Value]) -> float:
     """The longest list that an edge can carry."""
 
@@ -208,7 +214,7 @@ def _most_items(workflow: Workflow, edge: Edge | None, inputs: Mapping[str, Valu
         if node.waits_for_person:
             break  # an edit can add to a list
         edge = graph.feeds(edge.source)[0] if node.keeps_items else graph.passed_on(edge)
-        if edge and (tasks := workflow.nodes[edge.target].most_tasks()):
+        if edge and (tasks := _fans_out(workflow.nodes[edge.target])):
             if graph.carries(edge) != "items":
                 break  # the join wrote Markdown, whose lines nothing limits
             most = min(most, tasks)

@@ -155,8 +155,10 @@ class Graph:
         node, feeds = self.nodes[edge.source], self.feeds_by_source(edge.source)
         if len(feeds) != 1 or self.carries_an_error(edge):
             return None
+        if node.has_body:
+            return feeds[0] if edge.source_port == "out" else None
         if node.relays():
             if (dispatcher := self.dispatcher(feeds[0].source)) is None:
-                return feeds[0]
+                return None if node.makes_list() and not self.nodes[feeds[0].source].has_body else feeds[0]
             return next(iter(self.feeds(dispatcher)), None) if self.nodes[dispatcher].splits_value else None
         return feeds[0] if self.out_port(edge).type == "same" else None

@@ -77,6 +77,8 @@ def copy_key(parent: Workflow, name: str) -> str:
 
 def mounted(repo: Repo, parent: Workflow, name: str) -> Workflow:
     """The workflow that a mount runs."""
+    if parent.nodes[name].has_body:
+        return parent.bodies[name]
     if name not in parent.children:
         mount = mount_at(parent, name)
         child = repo.workflow(mount.uses)

@@ -6,6 +6,8 @@ jsonschema-rs is no quicker on a small repo and would add 19 MB to the hook, and
 
 import re
 from collections.abc import Callable
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from runner.kinds.fields import Schema
@@ -164,7 +166,7 @@ _COMMON: dict[str, _Keyword] = {
 }
 _OURS: dict[str, _Keyword] = _COMMON | {
     "allOf": lambda check, branches, value, schema: check.fits(own_kind(branches, value, schema), value),
-    "$ref": lambda check, name, value, schema: check.fits(check.root["$defs"][name.removeprefix("#/$defs/")], value),
+    "$ref": lambda check, name, value, schema: check.fits(reduce(getitem, name.split("/")[1:], check.root), value),
     "format": _only(dict, _plain_schema),
     "uniqueItems": _only(list, lambda check, _, value, schema: len(set(value)) == len(value)),
 }

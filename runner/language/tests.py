@@ -193,12 +193,16 @@ def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
 
 
 def _of_kind(workflow: Workflow, kind: str) -> list[str]:
-    def fits(node: Node) -> bool:
-        is_a = {"model node": "model" in node.fields(), "approval": node.waits_for_person, "fetch": node.reads_sources}
+    def fits(name: str, node: Node) -> bool:
+        is_a = {
+            "model node": "model" in node.fields(),
+            "approval": workflow.asks_a_person(name),
+            "fetch": node.reads_sources,
+        }
         is_a |= {"http node": node.sends_requests, "model or http node": is_a["model node"] or node.sends_requests}
         return is_a.get(kind, True)
 
-    return [name for name, node in workflow.nodes.items() if fits(node)]
+    return [name for name, node in workflow.nodes.items() if fits(name, node)]
 
 
 def _no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[str, str] | None:

@@ -23,6 +23,10 @@ class ApprovalStore(Claimed):
             row = connection.execute(query.where(self._this(key), approvals.c.decision.is_not(None))).first()
         return Answer(row.decision == "approved", row.note or "", row.edit) if row else None
 
+    def question(self, key: str) -> dict[str, Value]:
+        with self.database.read() as connection:
+            return dict(connection.execute(sa.select(approvals.c.question).where(self._this(key))).scalar_one())
+
     def ask(self, key: str, node: str, question: dict[str, Value], seconds: int) -> None:
         """Asking again changes neither when it was asked nor when it expires."""
         with self.write() as connection:
@@ -33,7 +37,7 @@ class ApprovalStore(Claimed):
                 )
 
     def withdraw(self, scope: str) -> None:
-        """Take back what is still unanswered under a mount that has failed."""
+        """Take back what is still unanswered under a mount or an agent that has failed."""
         inside = (approvals.c.run_id == self.run.id, sa.func.substr(approvals.c.key, 1, len(scope)) == scope)
         with self.write() as connection:
             connection.execute(approvals.delete().where(*inside, approvals.c.decision.is_(None)))

@@ -12,6 +12,7 @@ from typing import Any
 from runner.kinds.registry import Kinds, Registry
 from runner.language.file import File
 from runner.language.validation import Problem
+from runner.language.workflow import Workflow, in_body
 from runner.lint.findings import Severity, Violation
 
 MOST_PER_RULE = 50
@@ -28,6 +29,18 @@ def rules_named(*names: str) -> Kinds:
 
 
 def violations(rules: Kinds, *subject: Any) -> list[Violation]:
+    """With those in a workflow's bodies. A rule that sets SEES_BODIES looks into them itself."""
+    found = _own_violations(rules, *subject)
+    for name, body in subject[0].bodies.items() if isinstance(subject[0], Workflow) else ():
+        inner = {key: rule for key, rule in rules.items() if not getattr(rule, "SEES_BODIES", False)}
+        told = {(one.rule, one.problem.at) for one in found}
+        for one in violations(inner, body, *subject[1:]):
+            if (problem := in_body(name, one.problem)) and (one.rule, problem.at) not in told:
+                found.append(one._replace(problem=problem))
+    return found
+
+
+def _own_violations(rules: Kinds, *subject: Any) -> list[Violation]:
     return [
         Violation(name, problem, problem.severity or _severity(rule))
         for name, rule in rules.items()

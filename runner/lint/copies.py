@@ -25,7 +25,8 @@ class Copies:
 
     def too_many(self, parent: Workflow) -> list[Violation]:
         """Each copy is linted whole, so two files within the other limits could hold a million nodes."""
-        if sum(self._size(mount.uses, mount.overrides) for mount in mounts_of(parent).values()) <= MAX_COPIED_NODES:
+        mounts = (mount for graph in parent.with_bodies() for mount in mounts_of(graph).values())
+        if sum(self._size(mount.uses, mount.overrides) for mount in mounts) <= MAX_COPIED_NODES:
             return []
         message = f"The copies that its overrides make hold over {MAX_COPIED_NODES:,} nodes."
         return [Violation("limit", Problem(("nodes",), message, "Pass what differs as inputs, under `with`.", True))]

@@ -13,7 +13,7 @@ from runner.language.repo import F, Repo
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
 from runner.language.validation import Problem
-from runner.language.workflow import Workflow
+from runner.language.workflow import Workflow, in_body
 from runner.lint import applying
 from runner.lint.copies import Copies
 from runner.lint.environments import check_everywhere
@@ -41,6 +41,7 @@ class Linter:
         self._schedules = ScheduleFiles(self, self._form_findings)
         self._forms: dict[Path, tuple[Any, list[Finding]]] = {}
         self._wirings: dict[str, list[Violation]] = {}
+        self._drawable: dict[int, tuple[Workflow, bool]] = {}
         self._findings: dict[str, list[Finding]] = {}
 
     def under(self, environment: str | None) -> "Linter":
@@ -86,6 +87,11 @@ class Linter:
         return self._schedules.schedule(name)
 
     def mounted(self, parent: Workflow, name: str) -> Workflow | None:
+        if body := parent.bodies.get(name):
+            if id(body) not in self._drawable:
+                wiring = applying.rules_of(self.repo.registry, "wiring")
+                self._drawable[id(body)] = (body, not applying.first_broken(wiring, body, self))
+            return body if self._drawable[id(body)][1] else None
         mount = mount_at(parent, name)
         child = self.workflow(mount.uses)
         if not child or self.mounting.leads_back(parent.name, child.name):
@@ -183,8 +189,14 @@ class Linter:
             return too_many
         own = self._wiring(file) or self._content(file)
         told = {(violation.rule, violation.problem.at) for violation in own}
-        copied = [one for one in self._copies.check(file, mounts_of(file)) if (one.rule, one.problem.at) not in told]
+        copied = [one for one in self._copied(file) if (one.rule, one.problem.at) not in told]
         return applying.without_cascade(own + copied, self.repo.registry)
+
+    def _copied(self, workflow: Workflow) -> Iterator[Violation]:
+        yield from self._copies.check(workflow, mounts_of(workflow))
+        for name, body in workflow.bodies.items():
+            found = self._copied(body)
+            yield from (one._replace(problem=moved) for one in found if (moved := in_body(name, one.problem)))
 
     def _content(self, file: File) -> list[Violation]:
         return applying.violations(applying.rules_of(self.repo.registry, "content", "warning"), file, self)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from runner.kinds.effects import Effects
 from runner.kinds.node import Node
+from runner.kinds.tool import Tool
 from runner.language.graph import reach
 from runner.language.mounts import mount_at
 from runner.language.template_names import templates_of
@@ -76,6 +77,11 @@ def route(start: Place, steps: Callable[[Place], Iterable[Place]], goal: Callabl
     return []
 
 
+def _effects_of(tool: Tool) -> Effects:
+    """A person who sees each call stands before all that it sends or changes."""
+    return tool.effects()._replace(sends=False, changes=False) if tool.approval else tool.effects()
+
+
 class Routes:
     def __init__(self, workflow: Workflow, mounted: Callable[[Workflow, str], Workflow | None]) -> None:
         self._mounted = mounted
@@ -95,7 +101,7 @@ class Routes:
         self.places += places.values()
         for at, tool in workflow.marked["tool"]:
             if tool in workflow.tools:
-                places[str(at[1])].tools[tool] = workflow.tools[tool].effects()
+                places[str(at[1])].tools[tool] = _effects_of(workflow.tools[tool])
         used: dict[str, dict[str, set[tuple[str, str | None]]]] = {name: {} for name in places}
         for at, uses in templates_of(workflow):
             if name := node_at(at):
@@ -121,14 +127,17 @@ class Routes:
             # The templates of a node that passes its value on only decide where that goes.
             passes_on = any(port.type == "same" for port in node.out_ports())
             names = set() if passes_on else set().union(*used[name].values())
-            names |= {("inputs", key) for key in node.inputs_read(workflow.inputs)}
-            connect(place, name, names, node.reads_value())
+            names |= {("inputs", key) for key in workflow.inputs_read_by(name)}
+            takes_task = workflow.is_body and not node.ins and not used[name]
+            connect(place, name, names, node.reads_value() or takes_task)
             within = prefix.count("/") < DEEPEST and len(self.places) < MOST_PLACES
             if node.is_mount and within and (child := self._mounted(workflow, name)):
                 given = {key: Place(f"{place.path}/inputs.{key}", after=place.after) for key in child.inputs}
-                for key, one in given.items():
+                given = inputs if child.is_body else given
+                for key, one in () if child.is_body else given.items():
                     as_text = key == "text" and mount_at(workflow, name).with_ is None
                     connect(one, name, used[name].get(key, set()), as_text)
                 ends = self._lay_out(child, f"{place.path}/", given, place.after, place.loop_heads)
-                place.after, place.reads, place.names = list(map(Link, ends)), list(map(Link, ends)), []
+                items = place.reads if child.is_body else []  # a map gives its items back with their results
+                place.after, place.reads, place.names = list(map(Link, ends)), [*map(Link, ends), *items], []
         return [place for place in places.values() if place.node and place.node.is_output]

@@ -50,6 +50,8 @@ def _reached(linter: Linter, workflow: Workflow, changes: Changes) -> bool:
     if changes.reach(workflow):
         return True
     overriding = [name for name, mount in mounts_of(workflow).items() if mount.overrides]
+    if any(_reached(linter, body, changes) for body in workflow.bodies.values()):
+        return True
     return bool(overriding and linter.workflow(workflow.name)) and _in_copies(linter, workflow, overriding, changes)
 
 

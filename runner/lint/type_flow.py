@@ -37,16 +37,22 @@ def rendered(variables: Callable[[], dict[str, DataType]], written: Any) -> Data
 class Flow:
     """The types in a workflow that can be drawn. A loop brings a node no new value to go by."""
 
-    def __init__(self, workflow: Workflow, inner: dict[str, "Flow"]) -> None:
+    def __init__(
+        self, workflow: Workflow, inner_flow: Callable[[str, DataType], "Flow | None"], task: DataType | None
+    ) -> None:
+        """`inner_flow` gives a mount's, by its name and the type of a task. `task` is set for a body."""
         self._workflow, self._inputs = workflow, inputs_type(workflow)
         self.incoming: dict[str, Incoming] = {}
         self._ports: dict[tuple[str, str], DataType] = {}
         self._outputs = dict.fromkeys(workflow.nodes, UNKNOWN)
-        answers = {name: flow.answer for name, flow in inner.items()}
+        inner: dict[str, Flow] = {}
         for name in workflow.graph.order:
             node, edges = workflow.nodes[name], [self._arriving(edge) for edge in workflow.graph.feeds_by_source(name)]
             render = functools.partial(rendered, functools.partial(self.variables, name))
-            incoming = self.incoming[name] = Incoming(edges, self._inputs, render, answers.get(name, UNKNOWN))
+            incoming = Incoming(edges, self._inputs, render, task=task)
+            if node.is_mount and (flow := inner_flow(name, node.task_type(incoming))):
+                inner[name], incoming = flow, incoming._replace(inner=flow.answer)
+            self.incoming[name] = incoming
             ports = ["out"] if node.is_output else [port.name for port in node.out_ports()]
             self._ports |= {(name, port): node.gives(port, incoming) for port in ports}
             if node.on_error == "route":
@@ -63,6 +69,10 @@ class Flow:
         """Whether anything in it or its mounts sends, changes or guards. If not, `trust` has no routes to follow."""
 
     def _arriving(self, edge: Edge) -> Arriving:
+        source, target = self._workflow.nodes[edge.source], self._workflow.nodes[edge.target]
+        if source.has_body and edge.source_port == "out" and target.gathers():  # it takes the results one by one
+            incoming = self.incoming[edge.source]
+            return Arriving(incoming.inner, source.task_type(incoming), several=True)
         dispatcher = self._workflow.graph.dispatcher(edge.source)
         from_a_map = dispatcher and self._workflow.nodes[dispatcher].splits_value
         task = self.incoming[edge.source].value if from_a_map else None
@@ -75,7 +85,8 @@ class Flow:
         node = self._workflow.nodes[name]
         known = {"inputs": self._inputs, "nodes": DataType(frozenset({"object"}), fields=self._outputs)}
         known |= node.variable_types(self.incoming[name])
-        return {key: one for key, one in known.items() if key in node.variables}
+        given = {"value": task} if not node.ins and (task := self.incoming[name].task) else {}
+        return {key: one for key, one in known.items() if key in node.variables} | given
 
 
 class Flows:
@@ -95,6 +106,15 @@ class Flows:
             if waiting := [child for child in children.values() if id(child) not in self._known]:
                 pending += waiting
             else:
-                inner = {name: self._known[id(child)] for name, child in children.items()}
-                self._known[id(member)] = Flow(member, inner)
+                self._work_out(member, UNKNOWN if member.is_body else None)
+        return self._known[id(workflow)]
+
+    def _work_out(self, workflow: Workflow, task: DataType | None) -> Flow:
+        def inner(name: str, given: DataType) -> Flow | None:
+            if not (child := self._mounted(workflow, name)):
+                return None
+            # A body is worked out again, now that its task is known.
+            return self._work_out(child, given) if child.is_body else self._known[id(child)]
+
+        self._known[id(workflow)] = Flow(workflow, inner, task)
         return self._known[id(workflow)]

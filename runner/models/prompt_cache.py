@@ -30,11 +30,17 @@ _SAME_FOR_ALL_TASKS = {"inputs", "nodes", "run"}
 
 def tasks_alike(visit: Visit) -> int:
     """How many of a fan-out's tasks have the instructions of this one."""
-    if not visit.scope.workflow.graph.dispatcher(visit.name):
+    is_worker = visit.scope.workflow.graph.dispatcher(visit.name)
+    if not (is_worker or visit.scope.workflow.is_body):
         return 1
     tags = " ".join(re.findall(r"(?s)\{\{.*?\}\}|\{%.*?%\}", getattr(visit.node, "instructions", "")))
-    if set(re.findall(r"(?<![.\w])\w+", tags)) & (set(visit.node.variables) - _SAME_FOR_ALL_TASKS):
+    same = _SAME_FOR_ALL_TASKS - ({"nodes"} if visit.scope.workflow.is_body else set())
+    if set(re.findall(r"(?<![.\w])\w+", tags)) & (set(visit.node.variables) - same):
         return 1
+    if not is_worker:  # in a body, only a node with no branch before it is sure to run for every task
+        graph = visit.scope.workflow.graph
+        branches = any(len(graph.nodes[name].out_ports()) > 1 for name in graph.upstream(visit.name))
+        return 1 if branches else len(visit.scope.all_tasks)
     return sum(worker == visit.name for worker, _ in visit.arrivals[0].step.tasks)
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from runner.language.paths import references
 from runner.language.repo import Repo
+from runner.language.workflow import Workflow
 from runner.plan import access, causes
 from runner.plan.base import Base
 from runner.plan.costs import Costs
@@ -158,9 +159,12 @@ class _Comparison:
     def _dropped_checks(self, name: str) -> Iterator[tuple[str, str]]:
         old, new = self.old.linter.declared(name), self.new.linter.declared(name)
         if old and new:
-            for key, node in old.nodes.items():
-                if node.is_safeguard and type(new.nodes.get(key)) is not type(node):
-                    yield node.type, key
+            kept = dict(_safeguards(new))
+            yield from ((kind, path) for path, kind in _safeguards(old) if kept.get(path) != kind)
+            # A tool that is gone can do no harm. One that comes back under another name is a new tool.
+            for key, tool in old.tools.items():
+                if tool.approval and key in new.tools and not new.tools[key].approval:
+                    yield "approval of the tool", key
 
     def _causes(self, found: Iterable[Cause]) -> tuple[Cause, ...]:
         return tuple(
@@ -193,3 +197,10 @@ def _notes(base: Base, old: Version, history: History) -> Iterator[str]:
         yield "The base has files that lint rejects. What depends on them is unknown before the change."
     if history.unread_because:
         yield f"Typical costs are left out, because the ledger was not read: {history.unread_because.rstrip('.')}."
+
+
+def _safeguards(workflow: Workflow) -> Iterator[tuple[str, str]]:
+    """Each one's path and kind."""
+    yield from ((name, node.type) for name, node in workflow.nodes.items() if node.is_safeguard)
+    for name, body in workflow.bodies.items():
+        yield from ((f"{name}/{path}", kind) for path, kind in _safeguards(body))

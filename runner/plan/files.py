@@ -96,4 +96,8 @@ def _pieces(version: Version, workflow: Workflow, names: Collection[str]) -> Ite
 
 
 def users_of(workflow: Workflow, tool: str) -> set[str]:
-    return {name for name, node in workflow.nodes.items() if tool in getattr(node, "tools", ())}
+    return {
+        name
+        for name, node in workflow.nodes.items()
+        if tool in getattr(node, "tools", ()) or (node.has_body and users_of(workflow.bodies[name], tool))
+    }

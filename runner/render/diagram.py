@@ -81,7 +81,8 @@ def _facts(workflow: Workflow, node: Node) -> Iterator[str]:
         yield f"up to {plural(most, 'task')}"
     yield from node.captions()
     kinds = {name: f" ({tool.type})" for name, tool in workflow.tools.items() if tool.type != name}
-    bound = [f"tool: {name}{kinds.get(name, '')}" for name in node.texts("tool")]
+    waits = {name: ", with approval" for name, tool in workflow.tools.items() if tool.approval}
+    bound = [f"tool: {name}{kinds.get(name, '')}{waits.get(name, '')}" for name in node.texts("tool")]
     bound += [f"skill: {path}" for path in node.texts("skill")]
     yield from bound[:_MOST_LISTED]
     if len(bound) > _MOST_LISTED:

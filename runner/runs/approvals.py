@@ -55,7 +55,9 @@ def give_answer(
     if approval.asked > given or (meanwhile and node in (None, *meanwhile)):  # this is not the question that was meant
         raise NotWaiting(f"The run {run.id} was answered by someone else, and now waits with another question.")
     replacement = None
-    if edit is not None:
+    if edit is not None and "tool" in approval.question:
+        replacement = [_read_arguments(edit, approval.question)]
+    elif edit is not None:
         if repo is None:  # it was not waiting when its files were looked for
             raise NotWaiting(
                 f"The run {run.id} has only just begun to wait.", "Look at its question, and answer again."
@@ -68,6 +70,20 @@ def give_answer(
     approvals.decide(connection, approval.id, Answer(approved, note, replacement), by)
     runs.update(connection, run.id, status="queued", owner=owner, heartbeat=now())
     return run
+
+
+def _read_arguments(edit: str, question: dict[str, Value]) -> Value:
+    hint = "Correct the edit and approve again. The run still waits."
+    try:
+        arguments = read_json(edit)
+    except ValueError as error:
+        raise Refused(f"The edit holds a tool's arguments, and is not JSON: {error}.", hint) from None
+    if not isinstance(arguments, dict):
+        raise Refused("The edit holds a tool's arguments, and is not a JSON object.", hint)
+    if problems := check_value(question["parameters"], arguments, "It")[:_PROBLEMS_SHOWN]:
+        faults = " ".join(f"{problem.message} {problem.hint}".strip() for problem in problems)
+        raise Refused(f"The edit does not fit the parameters of {question['tool']!r}. {faults}", hint)
+    return arguments
 
 
 def _read_edit(edit: str, candidate: Value, written: Written | None) -> Value:

@@ -1,6 +1,7 @@
 """Follows an approval's candidate back through a run's stored steps, to the agent that wrote it."""
 
 import contextlib
+import re
 from typing import NamedTuple
 
 from runner.content.json_text import read_json
@@ -29,9 +30,13 @@ def written_to_schema(repo: Repo, workflow: str, steps: list[Step], key: str, ca
         if isinstance(node, Agent):
             schema = _of_element(node.output_schema, step.value) if is_element else node.output_schema
             return None if schema is None else Written(step.node, schema, value)
-        is_element = is_element or node.splits_value
+        if trail.workflow(step.key).is_body and not node.ins and not node.texts("template"):
+            step, is_element = trail.feeder(step.scope.removesuffix("/")), True
+            continue
+        splits = node.splits_value and not node.has_body
+        is_element = is_element or splits
         # A guard or an earlier approver may change what it passes on, but not its shape.
-        if node.splits_value or any((port.name, port.type) == (step.port, "same") for port in node.out_ports()):
+        if splits or any((port.name, port.type) == (step.port, "same") for port in node.out_ports()):
             step = trail.feeder(step.key)
         else:
             step, value = trail.copied_by(step)
@@ -66,7 +71,7 @@ class _Trail:
             key = key.rpartition("/")[0]
         while self._earlier:
             step = self._earlier.pop()
-            if _without_lap(step.key) in sources or (step.scope == f"{copy.key}/" and step.kind == "output"):
+            if _without_lap(step.key) in sources or (_is_inside(step, copy) and step.kind == "output"):
                 for value in [task for _, task in step.tasks] or [step.value]:
                     if _is_copy(copy.value, value):
                         return step, value
@@ -80,6 +85,11 @@ def _name(key: str) -> str:
 
 def _without_lap(key: str, name: str = "") -> tuple[str, str]:
     return key.rpartition("/")[0], name or _name(key)
+
+
+def _is_inside(step: Step, mount: Step) -> bool:
+    """Directly. The scope of a map's body has its task's number."""
+    return bool(re.fullmatch(rf"{re.escape(mount.key)}(#\d+)?/", step.scope))
 
 
 def _is_copy(copy: Value, original: Value) -> bool:

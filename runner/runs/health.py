@@ -1,5 +1,6 @@
 """What the end of a run says about its schedule, and which alerts follow."""
 
+import json
 from datetime import timedelta
 from typing import Any
 
@@ -90,5 +91,7 @@ def waits(connection: sa.Connection, run: runs.RunRow) -> None:
             shorten(approval.question["message"], 500),
             f"Answer by {iso(approval.expires)} with: cronograph approve {run.id}, or cronograph reject {run.id}",
         ]
+        if "tool" in approval.question:
+            lines.insert(1, shorten(json.dumps(approval.question["candidate"], ensure_ascii=False), 500))
         title = f"{run.schedule} is waiting for approval at {approval.node}"
         alert(connection, run, kind="approval", about=f"{run.id}/{approval.id}", title=title, lines=lines)

@@ -161,7 +161,7 @@ class _WorkingTree:
     def __init__(self, repo: Repo, name: str, schedule: str | None, given: Mapping[str, Value]) -> None:
         workflow = repo.workflow(name)
         inputs = complete_inputs(workflow, given)
-        can_wait = any(node.waits_for_person for member in family(repo, workflow) for node in member.nodes.values())
+        can_wait = any(member.asks_a_person(node) for member in family(repo, workflow) for node in member.nodes)
         self._pin = Pin.of_working_tree(repo)
         self._archive = pack(repo, workflow, schedule, inputs) if can_wait else None
 

@@ -6,6 +6,7 @@ from runner.ledger import approvals, runs
 from runner.outbox.alerts import MOST_PER_HOUR
 from runner.records.steps import Answer as Decision
 from runner.runs import delays
+from tests.support.flows import flow
 from tests.support.models import Answer
 from tests.support.rig import PAID, WAITS
 
@@ -67,6 +68,17 @@ def test_an_approval_that_expires_fails_the_run_and_frees_the_schedule(rig, proj
     assert rig.runs()[0]["error"]["kind"] == "expired"
     rig.reach("2027-01-06T01:00")
     assert [kind for kind, _ in rig.alerts()] == ["approval", "failure", "approval"]
+
+
+def test_a_call_that_waits_alerts_with_its_arguments(rig, project, model):
+    model.answer = lambda prompt: Answer("", "web", {"url": rig.site.url})
+    top = {"model": "openai:gpt-4o-mini", "tools": {"web": {"type": "web_fetch", "approval": True}}}
+    project.workflow(flow("q -> a -> out", top, a={"type": "agent", "tools": ["web"]}))
+    rig.schedule(cron="0 1 * * *")
+    rig.deploy()
+    rig.reach("01:00")
+    assert rig.alerts() == [("approval", "s is waiting for approval at a")]
+    assert rig.site.url in str(rig.received("/alert")[0]).partition("Call the tool web?")[2]
 
 
 def test_a_long_run_of_empty_days_alerts_once_until_something_is_new(rig, project):

@@ -5,6 +5,7 @@ import re
 import threading
 
 import pytest
+import yaml
 
 from runner.core.threads import in_background
 from runner.daemon.backlog import read_backlog
@@ -104,6 +105,22 @@ def test_a_map_is_one_batch_at_half_the_price_and_its_wait_is_no_timeout_or_stal
     assert (batched(run), len(server.batches), server.live, run["warnings"]) == ([True] * 4, 1, [], [])
     assert run["cost_usd"] == pytest.approx(2 * LIVE_USD[provider])
     assert b"sk-a-key-for-batches" not in rig.project.stored()
+
+
+@on_sqlite
+def test_the_tasks_of_a_body_share_a_batch(rig, server):
+    body = {
+        "nodes": {"t": {"type": "input"}, "a": {"type": "agent"}, "r": {"type": "output"}},
+        "edges": ["t -> a -> r"],
+    }
+    workflow = yaml.safe_load(MAPPED) | {"edges": ["q -> each -> all -> out"]}
+    workflow["nodes"]["each"]["body"] = body
+    del workflow["nodes"]["a"]
+    rig.project.workflow(workflow)
+    begin(rig)
+    server.finish()
+    go(rig, "06:02")
+    assert (batched(assert_delivered(rig, server)), len(server.batches), server.live) == ([True] * 4, 1, [])
 
 
 @both

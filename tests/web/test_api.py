@@ -85,6 +85,18 @@ def test_an_answer_is_recorded_and_leaves_the_run_to_the_daemon(site):
     ]
 
 
+def test_a_call_to_a_tool_shows_its_arguments_and_takes_an_edit_that_fits(site):
+    run = site.waiting({"amount": 5})
+    with site.state.database.write() as connection:
+        question = connection.execute(tables.approvals.select()).one().question
+        question |= {"tool": "pay", "parameters": {"properties": {"amount": {"type": "integer"}}}}
+        connection.execute(tables.approvals.update().values(question=question))
+    assert "&#34;amount&#34;: 5" in site.browser.get(f"/runs/{run}").text
+    refused = site.api.post(f"/api/runs/{run}/approve", json={"edit": '{"amount": "all"}'})
+    assert refused.is_client_error and "the parameters of 'pay'" in refused.text
+    assert site.api.post(f"/api/runs/{run}/approve", json={"edit": '{"amount": 3}'}).json()["status"] == "queued"
+
+
 def test_of_many_answers_at_once_one_counts(site, either_database):
     run = site.waiting()
     with ThreadPoolExecutor(6) as pool:

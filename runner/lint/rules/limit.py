@@ -12,6 +12,14 @@ STAGE = "form"
 _MAX_EDGES = 20 * MAX_NODES
 
 
+def _count(nodes: object) -> int:
+    """With those in the bodies of maps."""
+    if not isinstance(nodes, dict):
+        return 0
+    bodies = [node.get("body") for node in nodes.values() if isinstance(node, dict) and node.get("type") == "map"]
+    return len(nodes) + sum(_count(body.get("nodes")) for body in bodies if isinstance(body, dict))
+
+
 def check(kind: type[File], document: Document, context: Context) -> Problems:
     """The YAML reader stops at the other limits itself."""
     if kind is Family and isinstance(entries := document.data["for_each"], dict) and len(entries) > MOST_ENTRIES:
@@ -25,7 +33,7 @@ def check(kind: type[File], document: Document, context: Context) -> Problems:
         return
     nodes, edges = document.data.get("nodes"), document.data.get("edges")
     hint = "Move parts of it into workflows of their own, and mount them."
-    if isinstance(nodes, dict) and len(nodes) > MAX_NODES:
-        yield Problem(("nodes",), f"The workflow has {len(nodes):,} nodes, and the limit is {MAX_NODES:,}.", hint, True)
+    if (count := _count(nodes)) > MAX_NODES:
+        yield Problem(("nodes",), f"The workflow has {count:,} nodes, and the limit is {MAX_NODES:,}.", hint, True)
     elif isinstance(edges, list) and sum(str(chain).count("->") for chain in edges) > _MAX_EDGES:
         yield Problem(("edges",), f"The workflow has over {_MAX_EDGES:,} edges.", hint, True)

@@ -52,7 +52,8 @@ def _leads_to(file: File) -> Callable[[str, str], bool]:
 
 def _variables(file: File, at: KeyPath) -> tuple[str, ...]:
     if isinstance(file, Workflow) and (node := node_at(at)):
-        return file.nodes[node].variables
+        takes_task = file.is_body and not file.nodes[node].ins
+        return ("value", *file.nodes[node].variables) if takes_task else file.nodes[node].variables
     if isinstance(file, Schedule) and at[0] == "inputs":
         return ("event",)
     return ("run",) if at[0] == "alert" else ("value", "inputs", "nodes", "run")

@@ -14,6 +14,7 @@ from runner.lint.routes import Place, Routes, route
 
 STAGE = "warning"
 APPLIES_TO = Workflow
+SEES_BODIES = True
 _LONGEST_PATH = 12
 
 
@@ -31,15 +32,19 @@ def check(workflow: Workflow, context: Context) -> Problems:
         return
 
     @functools.cache
-    def told_by(mount: str) -> set[tuple[str, str]]:
-        child = context.workflow(mount_at(workflow, mount).uses)
+    def told_by(uses: str) -> set[tuple[str, str]]:
+        child = context.workflow(uses)
         return {(risk.kind, risk.path) for risk in _risks(child, context)} if child else set()
 
     for risk in _risks(workflow, context):
+        graph, at = workflow, tuple[str, ...]()
         name, _, inner = risk.path.partition("/")
-        if not inner or (risk.kind, inner) not in told_by(name):
+        while inner and name in graph.bodies:
+            graph, at = graph.bodies[name], (*at, "nodes", name, "body")
+            name, _, inner = inner.partition("/")
+        if not inner or (risk.kind, inner) not in told_by(mount_at(graph, name).uses):
             hint = risk.hint if refuses else f"{risk.hint} To accept it, add `# cronograph: ignore[trust]`."
-            yield Problem(("nodes", name), risk.message, hint, on_key=True, severity="error" if refuses else None)
+            yield Problem((*at, "nodes", name), risk.message, hint, on_key=True, severity="error" if refuses else None)
 
 
 def _risks(workflow: Workflow, context: Context) -> Iterator[Risk]:

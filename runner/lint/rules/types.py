@@ -32,13 +32,15 @@ _Dead = dict[tuple[str, str], Problem | None]
 def check(workflow: Workflow, context: Context) -> Problems:
     flow = context.flows.of(workflow)
     # An override may narrow a schema or switch a case off on purpose.
-    is_copy = workflow is not context.declared(workflow.name)
+    declared = context.declared(workflow.name)
+    is_copy = not (declared and any(workflow is graph for graph in declared.with_bodies()))
     dead = _dead_cases(workflow, flow)
     found = _faults(workflow, context, is_copy)
     errors = {(problem.at, problem.message) for problem in found if not problem.severity}
     # A workflow may be written to work only as a mount's overrides complete it.
     for copy in context.copies_of.get(workflow.name, ()) if errors and not is_copy else ():
-        errors &= {(problem.at, problem.message) for problem in _faults(copy, context, True)}
+        if not workflow.is_body:  # an override replaces a body whole
+            errors &= {(problem.at, problem.message) for problem in _faults(copy, context, True)}
     live = _live(workflow, dead) if errors else set()
     for problem in found:
         name = node_at(problem.at) or ""
@@ -153,7 +155,7 @@ def _given(workflow: Workflow, flow: Flow, context: Context) -> Problems:
     """`inputs` checks what is written out, and the names."""
     for name, mount in mounts_of(workflow).items():
         child, incoming = context.mounted(workflow, name), flow.incoming[name]
-        if not child:
+        if not child or child.is_body:
             continue
         given: dict[str, tuple[KeyPath, DataType]] = {"text": (("nodes", name), incoming.value)}
         if mount.with_ is not None:

@@ -10,7 +10,7 @@ APPLIES_TO = Workflow
 
 
 def check(workflow: Workflow, context: Context) -> Problems:
-    listed = {tool for _, tool in workflow.marked["tool"]}
+    listed = {tool for graph in workflow.with_bodies() for _, tool in graph.marked["tool"]}
     for name in workflow.tools.keys() - listed:
         hint = "List it in an agent's `tools`, or remove it."
         yield Problem(("tools", name), f"No agent may use the tool {name!r}.", hint, on_key=True)
@@ -22,7 +22,7 @@ def check(workflow: Workflow, context: Context) -> Problems:
 
 def _inputs_used(workflow: Workflow) -> set[str | None]:
     """None among them stands for all."""
-    used: set[str | None] = set()
+    used: set[str | None] = set().union(*map(_inputs_used, workflow.bodies.values()))
     for _, uses in templates_of(workflow):
         used |= {None} if uses.error else {member for name, member in uses.names if name == "inputs"}
-    return used.union(*(node.inputs_read(workflow.inputs) for node in workflow.nodes.values()))
+    return used.union(*map(workflow.inputs_read_by, workflow.nodes))

@@ -20,6 +20,7 @@ from runner.language.validation import check_value
 from runner.models.gateway import call_model
 from runner.models.replies import with_other_calls
 from runner.nodes.agent.spec import Agent
+from runner.nodes.agent.tool_approval import approved_arguments, word_of_edit
 from runner.records.run import ToolCall
 from runner.security.secrets import redact, redact_error
 
@@ -32,7 +33,7 @@ Offered = dict[str, tuple[Operation, Tool]]
 @contextlib.contextmanager
 def tools_of(node: Agent, visit: Visit) -> Iterator[Offered]:
     offered: Offered = {}
-    with contextlib.ExitStack() as stack:
+    with _withdrawing(node, visit), contextlib.ExitStack() as stack:
         for name in dict.fromkeys(node.tools):
             tool = visit.scope.workflow.tools[name]
             opened = visit.run.tools(name, tool, visit) if visit.run.tools else tool.offer(name, visit)
@@ -44,6 +45,17 @@ def tools_of(node: Agent, visit: Visit) -> Iterator[Offered]:
                     raise RunError("tool", message, "Shorten its name under `tools`.")
                 offered[operation.name] = (operation, tool)
         yield offered
+
+
+@contextlib.contextmanager
+def _withdrawing(node: Agent, visit: Visit) -> Iterator[None]:
+    """An agent that has failed will make none of the calls that still wait."""
+    try:
+        yield
+    except RunError:
+        if any(visit.scope.workflow.tools[name].approval for name in node.tools):
+            visit.run.services.approvals.withdraw(f"{visit.key}:")
+        raise
 
 
 def describe(offered: Offered) -> list[dict[str, Any]]:
@@ -66,7 +78,9 @@ class Conversation:
         """The messages with all the turns that called tools, and the model's first reply that calls none."""
         while (reply := self._ask(messages)).tool_calls:
             with ThreadPoolExecutor() as pool:
-                messages = [*messages, reply, *pool.map(in_this_repo(self._answer), reply.tool_calls)]
+                # Not `map`, which drops the later calls when one waits for a person.
+                results = [pool.submit(in_this_repo(self._answer), *each) for each in enumerate(reply.tool_calls)]
+            messages = [*messages, reply, *(result.result() for result in results)]
         return messages, reply
 
     def _ask(self, messages: list[BaseMessage]) -> AIMessage:
@@ -90,34 +104,42 @@ class Conversation:
         self._garbled |= {call["id"] for call in calls[len(reply.tool_calls) :]}
         return with_other_calls(reply, calls)
 
-    def _answer(self, asked: Any) -> ToolMessage:
+    def _answer(self, place: int, asked: Any) -> ToolMessage:
         visit = self._visit
         journal, key = visit.run.services.journal, f"{visit.key}:{self._turns}:{asked['id']}"
+        question = f"{visit.key}:{self._turns}:{place}"
         # The journal's copy lacks what a guard further on might block.
         if (call := visit.run.tool_calls.get(key) or journal.tool_call(key)) is None:
             visit.scope.check()
             visit.deadline.check()
             began = time.monotonic()
-            result, failed = self._call(asked["name"], None if asked["id"] in self._garbled else asked["args"])
+            args, result, failed = self._call(asked, question)
             seconds = round(time.monotonic() - began, 3)
-            call = ToolCall(visit.path, asked["name"], asked["args"], _sendable(result), failed, seconds)
+            call = ToolCall(visit.path, asked["name"], args, _sendable(result), failed, seconds)
             visit.store(asdict(call), lambda stored: journal.save_tool_call(key, ToolCall(**stored)))
         visit.run.tool_calls[key] = call
-        return ToolMessage(call.result, tool_call_id=asked["id"], status="error" if call.failed else "success")
+        waits = call.tool in self._offered and self._offered[call.tool][1].approval
+        told = word_of_edit(visit, question) + call.result if waits else call.result
+        return ToolMessage(told, tool_call_id=asked["id"], status="error" if call.failed else "success")
 
-    def _call(self, name: str, args: dict[str, Value] | None) -> tuple[str, bool]:
+    def _call(self, asked: Any, question: str) -> tuple[dict[str, Value], str, bool]:
+        """The arguments that were used, the result, and whether it failed."""
+        name, args = asked["name"], asked["args"]
         try:
-            result = self._attempt(name, args)
+            operation, tool = self._checked(name, None if asked["id"] in self._garbled else args)
+            if tool.approval:
+                args = approved_arguments(self._visit, question, operation, tool, args)
+            result = self._attempt(operation, tool, args)
         except ToolError as error:
             if not isinstance(error, Misuse) and self._failed_in.get(name) != self._turns:
                 self._failed_in[name] = self._turns
                 self._failures[name] += 1
                 self._errors[name] = shorten(redact_error(str(error)), 500)
-            return f"Error: {error}", True
+            return args, f"Error: {error}", True
         self._failures.pop(name, None)
-        return result, False
+        return args, result, False
 
-    def _attempt(self, name: str, args: dict[str, Value] | None) -> str:
+    def _checked(self, name: str, args: dict[str, Value] | None) -> tuple[Operation, Tool]:
         if name not in self._offered:
             raise Misuse(f"There is no tool {name!r}. {suggest(name, self._offered, 'tools')}")
         operation, tool = self._offered[name]
@@ -125,6 +147,9 @@ class Conversation:
             raise Misuse("The arguments are not a JSON object.")
         if problems := check_value(operation.parameters, args, "The call"):
             raise Misuse(" ".join(problem.message for problem in problems[:3]))
+        return operation, tool
+
+    def _attempt(self, operation: Operation, tool: Tool, args: dict[str, Value]) -> str:
         deadline = self._visit.deadline.within(tool.timeout, "The tool")
         try:
             return operation.call(args, deadline)

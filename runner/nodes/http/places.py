@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from runner.content.items import is_item, item_handle
 from runner.content.values import Value
-from runner.engine.context import Visit
+from runner.engine.context import Scope, Visit
 
 _ITEM, _OTHER = "i", "v"
 _lock = threading.Lock()
@@ -21,21 +21,26 @@ _lock = threading.Lock()
 def place_of(visit: Visit, earlier: Sequence[str]) -> str:
     """`earlier` are the places of earlier attempts, oldest first."""
     place, known = "", visit.run.task_names
-    scopes = reversed(list(visit.scope.outwards()))
-    for scope, part in zip(scopes, visit.key.split("/"), strict=True):
+    scopes = list(visit.scope.outwards())[::-1]
+    for scope, inner, part in zip(scopes, [*scopes[1:], None], visit.key.split("/"), strict=True):
         step, _, number = part.partition("#")
         place += step
         if number:
-            worker = step.partition("@")[0]
-            tasks = scope.latest[str(scope.workflow.graph.dispatcher(worker))].tasks
             place += "#"
             with _lock:
                 if place not in known:
                     before = [one.removeprefix(place).partition("/")[0] for one in earlier if one.startswith(place)]
-                    known[place] = _names({n: task for n, (to, task) in enumerate(tasks) if to == worker}, before)
+                    known[place] = _names(_tasks(scope, step.partition("@")[0], inner), before)
             place += known[place][int(number)]
         place += "/"
     return place
+
+
+def _tasks(scope: Scope, worker: str, inner: Scope | None) -> dict[int, Value]:
+    if inner and inner.workflow.is_body:
+        return dict(enumerate(inner.all_tasks))
+    tasks = scope.latest[str(scope.workflow.graph.dispatcher(worker))].tasks
+    return {number: task for number, (to, task) in enumerate(tasks) if to == worker}
 
 
 def _names(tasks: dict[int, Value], before: list[str]) -> dict[int, str]:

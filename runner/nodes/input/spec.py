@@ -24,4 +24,4 @@ class Input(Node):
     def gives(self, port: str, incoming: Incoming) -> DataType:
         if self.text is not None:
             return incoming.rendered(self.text)
-        return incoming.inputs.fields.get("text", incoming.inputs)
+        return incoming.task or incoming.inputs.fields.get("text", incoming.inputs)

@@ -1,29 +1,17 @@
-from runner.content.items import is_item
-from runner.content.markdown import demote_headings, escape
-from runner.content.values import Value, as_text, item_heading, shorten
 from runner.engine.context import Arrival, Visit
+from runner.engine.gathering import gathered, results_of, sections
 from runner.language.templates import render_text
 from runner.nodes.join.spec import Join
 from runner.records.steps import Outcome
 
-_LONGEST_HEADING = 300
-
 
 def run(node: Join, visit: Visit) -> Outcome:
-    arrivals = _in_order(visit)
-    if node.title is None and _only_a_map_over_items(visit, arrivals):
-        return Outcome(value=[{**_task(visit, arrival), "result": arrival.value} for arrival in arrivals])
-    if node.title is None and len(arrivals) == 1:
-        return Outcome(value=arrivals[0].value)
-    sections = [
-        f"### {_heading(visit, arrival)}\n\n{demote_headings(as_text(arrival.value).strip(), below=3)}".strip()
-        for arrival in arrivals
-    ]
-    if node.title is not None:
-        values = [arrival.value for arrival in arrivals]
-        title = render_text(node.title, visit.variables(values[0] if len(values) == 1 else values, node.title))
-        sections.insert(0, f"# {' '.join(title.split())}")
-    return Outcome(value="\n\n".join(sections))
+    results = [result for arrival in _in_order(visit) for result in results_of(visit, arrival)]
+    if node.title is None:
+        return Outcome(value=gathered(results, of_one_map=_only_a_map(visit), as_list=node.makes_list()))
+    values = [result.value for result in results]
+    title = render_text(node.title, visit.variables(values[0] if len(values) == 1 else values, node.title))
+    return Outcome(value=f"# {' '.join(title.split())}\n\n{sections(results)}")
 
 
 def _in_order(visit: Visit) -> list[Arrival]:
@@ -37,23 +25,7 @@ def _in_order(visit: Visit) -> list[Arrival]:
     return sorted(visit.arrivals, key=lambda arrival: (order[arrival.edge], (arrival.step.origin or ("", 0))[1]))
 
 
-def _only_a_map_over_items(visit: Visit, arrivals: list[Arrival]) -> bool:
+def _only_a_map(visit: Visit) -> bool:
     workflow = visit.scope.workflow
-    feeds = workflow.graph.feeds_by_source(visit.name)
-    dispatcher = workflow.graph.dispatcher(feeds[0].source)
-    from_a_map = len(feeds) == 1 and dispatcher is not None and workflow.nodes[dispatcher].splits_value
-    return from_a_map and all(is_item(_task(visit, arrival)) for arrival in arrivals)
-
-
-def _task(visit: Visit, arrival: Arrival) -> Value:
-    assert arrival.step.origin
-    key, number = arrival.step.origin
-    return visit.run.steps[key].tasks[number][1]
-
-
-def _heading(visit: Visit, arrival: Arrival) -> str:
-    if not arrival.step.origin:
-        source = arrival.edge.source
-        return " ".join(visit.scope.workflow.nodes[source].description.split()) or source
-    task = _task(visit, arrival)
-    return item_heading(task) if is_item(task) else escape(shorten(as_text(task), _LONGEST_HEADING))
+    first, *others = workflow.graph.feeds_by_source(visit.name)
+    return not others and workflow.nodes[workflow.graph.dispatcher(first.source) or first.source].splits_value

@@ -1,8 +1,6 @@
-from dataclasses import replace
-
-from runner.kinds.data_types import ITEM, STRING, UNKNOWN, DataType, Incoming, either, list_type
-from runner.kinds.fields import TEXT, declare
-from runner.kinds.node import Node, Port
+from runner.kinds.data_types import STRING, DataType, Incoming, either, list_type, results_of_map
+from runner.kinds.fields import TEXT, choice, declare
+from runner.kinds.node import Faults, Node, Port
 
 
 class Join(Node):
@@ -18,6 +16,15 @@ class Join(Node):
 
     title: str | None = declare(TEXT, "The heading of the result.", "template", default=None)
 
+    as_: str | None = declare(choice("list"), "`list` gives a list of what arrived, even of one.", default=None)
+
+    def makes_list(self) -> bool:
+        return self.as_ == "list"
+
+    def faults(self) -> Faults:
+        if self.makes_list() and self.title is not None:
+            yield ("title",), "A list has no title.", "Remove `title`, or `as: list`."
+
     def relays(self) -> bool:
         return self.title is None
 
@@ -26,12 +33,8 @@ class Join(Node):
             return STRING
         first, *others = incoming.edges
         if others or not (task := first.task):
+            if self.makes_list():
+                return list_type(incoming.value)
             # A supervisor's worker is one edge that may bring several results.
             return either([incoming.value, STRING]) if others or first.several else first.type
-        fields = dict.fromkeys(ITEM.fields, UNKNOWN) | dict(task.fields)
-        fields["result"], required = first.type, task.required | ITEM.required | {"result"}
-        items = list_type(replace(task, kinds=ITEM.kinds, values=None, fields=fields, required=required))
-        if task.only("object") and task.required >= ITEM.required and task.sure:
-            return items
-        may_be_item = "object" in task.kinds and (not task.closed or task.fields.keys() >= ITEM.required)
-        return either([first.type, STRING, *([items] if may_be_item or not task.sure else [])])
+        return results_of_map(first.type, task, as_list=self.makes_list())

@@ -1,11 +1,8 @@
-from concurrent.futures import ThreadPoolExecutor
-
 from runner.content.values import Value, as_text
-from runner.core.environment import in_this_repo
 from runner.core.errors import Refused, RunError
 from runner.engine.context import Scope, Visit
-from runner.engine.execution import run_scope
-from runner.engine.outside_text import is_reached, template_quotes, value_quotes
+from runner.engine.inner_scopes import answer_of, inherited
+from runner.engine.outside_text import template_quotes, value_quotes
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import mounted
 from runner.language.templates import render
@@ -19,33 +16,18 @@ def run(node: Mount, visit: Visit) -> Outcome:
     child = mounted(visit.run.repo, parent.workflow, visit.name)
     zone = visit.run.repo.settings.zone
     scope = Scope(
-        run=visit.run,
         workflow=child,
         inputs=_inputs(node, visit, child),
         deadline=visit.deadline.within(child.timeout, f"The workflow {child.name!r}"),
         limits=parent.limits + child.budget.limits("workflow", child.name, zone, key),
         key=key,
-        path=f"{visit.path}/",
         above=(*parent.above, parent.workflow.name),
         position=visit.position,
-        parent=parent,
-        note=visit.note,
-        verdict=visit.verdict,
-        guards_after=visit.guards,
-        reached=is_reached(visit),
+        **inherited(visit),
         quoting=_quoting_inputs(node, visit, child),
     )
-    try:
-        with ThreadPoolExecutor(1) as thread:  # a stack of its own, so that mounts nest to any depth
-            outputs = thread.submit(in_this_repo(run_scope), scope).result()
-    except RunError as error:
-        # The child's nodes have had their retries. Only this node's own time-out is worth another try.
-        error.transient = error.transient and not visit.deadline.remaining
-        visit.run.services.approvals.withdraw(key)
-        raise
-    if not outputs:
+    if not (first := answer_of(visit, scope)):
         return Outcome(port=None)
-    first = scope.latest[next(iter(outputs))]
     return Outcome(value=first.value, note="", verdict=first.verdict or {}, quotes=first.quotes)
 
 

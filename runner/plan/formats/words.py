@@ -27,7 +27,13 @@ _ACCESS = {
     "tool": "New tool",
     "model": "New model",
 }
-_GRAVEST_FIRST = ("Removed approval", "Removed guard", "Changed code", *_ACCESS.values())
+_GRAVEST_FIRST = (
+    "Removed approval",
+    "Removed approval of the tool",
+    "Removed guard",
+    "Changed code",
+    *_ACCESS.values(),
+)
 _PARTS = {"field": "", "order": "the order of ", "knowledge": "knowledge file "}
 
 

@@ -73,6 +73,8 @@ def _nodes(repo: Repo, name: str) -> Iterator[tuple[str, Node, int, int]]:
                 at_once, most = at_once * fan_out.tasks_at_once(), most * fan_out.most_tasks()
             if items := node.most_items_called_for():
                 at_once, most = at_once * node.tasks_at_once(), most * items
+            if node.has_body:
+                at_once, most = at_once * node.tasks_at_once(), most * node.most_runs()
             if node.is_mount:
                 pending.append((mounted(repo, workflow, key), f"{prefix}{key}/", at_once, most))
             yield prefix + key, node, at_once, most
