@@ -88,6 +88,7 @@ def _scope_of(run: "Run", name: str, step: Step, limits: tuple[Limit, ...]) -> "
     for mount, visit in zip(step.node.split("/")[:-1], step.scope.split("/")[:-1], strict=True):
         child, key = mounted(run.repo, scope.workflow, mount), f"{scope.key}{visit}/"
         own = child.budget.limits("workflow", child.name, run.repo.settings.zone, key)
-        place = {"key": key, "path": f"{scope.path}{mount}/", "above": (*scope.above, scope.workflow.name)}
+        above = scope.above if child.is_body else (*scope.above, scope.workflow.name)
+        place = {"key": key, "path": f"{scope.path}{mount}/", "above": above}
         scope = replace(scope, workflow=child, limits=scope.limits + own, **place)  # type: ignore[arg-type]
     return scope
