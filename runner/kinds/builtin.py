@@ -30,6 +30,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "brief": "runner.nodes.brief.spec:Brief",
         "workflow": "runner.nodes.workflow.spec:Mount",
         "python": "runner.nodes.python.spec:Python",
+        "langgraph": "runner.nodes.langgraph.spec:LangGraph",
         "http": "runner.nodes.http.spec:Http",
         "output": "runner.nodes.output.spec:Output",
     },

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
+from langchain_core.messages import AIMessage, BaseMessage, messages_from_dict
 
-from runner.content.values import Value
 from runner.core.deadline import Deadline
 from runner.core.errors import Refused, RunError
 from runner.core.times import now
@@ -21,7 +20,7 @@ from runner.language import prices
 from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 from runner.language.tuning import Tuning, tuning_of
-from runner.models import clients, deferring, fallback, prompt_cache, rate, tokens
+from runner.models import clients, deferring, fallback, metering, prompt_cache, rate, streaming, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import CallFailed, Unavailable, explain
@@ -32,11 +31,9 @@ from runner.models.replies import (
     usage_of,
     with_bytes,
     with_text,
-    without_bytes,
 )
 from runner.net.http import Trace, closing_connections
 from runner.records.budgets import OverBudget
-from runner.records.run import Call
 from runner.records.steps import Fallback
 
 _POLL_SECONDS = 0.05
@@ -155,9 +152,7 @@ def _prepare(
     connect: bool = True,
 ) -> _Request:
     run = visit.run
-    if not run.repo.settings.policy.allows(model):
-        message = f"The repo's policy does not allow {model}."
-        raise RunError("policy", message, "See `policy.models` in cronograph.yaml.")
+    metering.require_allowed(visit, model)
     access, max_tokens, max_input = None, node.max_tokens, node.max_input_tokens
 
     def report(label: str, done: int, total: int | None) -> None:
@@ -258,25 +253,12 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         call_trace.set(trace)
         at, began = now(), time.monotonic()
         try:
-            reply = _invoke(chat, request)
+            reply = _invoke(chat, request, streaming.tokens_of(visit) if request.schema is None else None)
         except RunError as error:
             meter.release(ticket, maybe_billed=isinstance(error, CallFailed) and error.maybe_billed)
             raise
-        usage = usage_of(reply)
-        cost = prices.cost(model, usage or Usage(), at) if usage or model.free else None
-        usage = usage or Usage()
-        took = round(time.monotonic() - began, 3)
-        call = Call(
-            visit.path,
-            str(model),
-            usage.input_tokens,
-            usage.output_tokens,
-            usage.cached_tokens,
-            cost,
-            took,
-            reasoning_tokens=usage.reasoning_tokens,
-        )
-        meter.settle(ticket, call, None if breakdown_of(reply) else _storable(visit, request, reply))
+        stored = None if breakdown_of(reply) else metering.storable(visit, reply, request.fallback)
+        metering.settle(visit, ticket, model, reply, stored, at, time.monotonic() - began)
         return reply
 
     with closing_connections() as trace:
@@ -304,26 +286,8 @@ def _highest_cost(request: _Request, input_tokens: int) -> float | None:
 
 
 def _reserve_for(visit: Visit, key: str, request: _Request, seconds: float, input_tokens: int) -> int:
-    limits = visit.scope.limits
-    usd = _highest_cost(request, input_tokens) if limits else 0.0
-    if usd is None:
-        message = f"{request.model} has no known price, so the {limits[0]} cannot be kept."
-        raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")
-    while True:
-        visit.scope.check()
-        visit.deadline.check()
-        ticket = visit.run.services.meter.reserve(
-            key,
-            node=visit.path,
-            model=str(request.model),
-            workflows=(*visit.scope.above, visit.scope.workflow.name),
-            usd=usd,
-            limits=limits,
-            seconds=seconds,
-        )
-        if ticket is not None:
-            return ticket
-        time.sleep(_POLL_SECONDS)
+    usd = _highest_cost(request, input_tokens) if visit.scope.limits else 0.0
+    return metering.reserve(visit, key, request.model, usd, visit.scope.limits, seconds, visit.deadline)
 
 
 def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
@@ -341,10 +305,13 @@ def _chat(visit: Visit, request: _Request, seconds: float) -> Any:
         raise RunError("model", f"{request.model} cannot call tools.", "Give this node another `model`.") from None
 
 
-def _invoke(chat: Any, request: _Request) -> AIMessage:
+def _invoke(chat: Any, request: _Request, shown: streaming.Tokens | None = None) -> AIMessage:
     def send(settings: dict[str, Any] | None = None, **options: Any) -> Any:
         try:
-            return (clients.with_settings(chat, settings) if settings else chat).invoke(request.messages, **options)
+            client = clients.with_settings(chat, settings) if settings else chat
+            if shown:
+                return streaming.invoke(client, request.messages, options, shown)
+            return client.invoke(request.messages, **options)
         except RunError:
             raise
         except Exception as error:  # each provider has exceptions of its own
@@ -352,13 +319,3 @@ def _invoke(chat: Any, request: _Request) -> AIMessage:
 
     reply: AIMessage = request.model.kind.ask(send, request) if request.access else send()
     return reply
-
-
-def _storable(visit: Visit, request: _Request, reply: AIMessage) -> Value:
-    stored: dict[str, Any] = without_bytes(message_to_dict(reply))
-    said = {key: stored["data"][key] for key in ("content", "tool_calls", "invalid_tool_calls", "additional_kwargs")}
-    clean = visit.run.withholder.clean
-    stored["data"] |= clean(said, visit.guards)
-    if instead := request.fallback:  # a provider's error may quote what it was sent
-        stored["fallback"] = {**instead, "failed": clean(instead["failed"], visit.guards)}
-    return stored

@@ -4,6 +4,12 @@
 class Progress:
     """This one tells nobody. Its methods are called from several threads."""
 
+    wants_tokens = False
+    """Whether replies are asked for as streams."""
+
+    def token(self, node: str, call: object, text: str) -> None:
+        """`call` is the same object for all the tokens of one reply."""
+
     def started(self, key: str, node: str) -> None:
         pass
 

@@ -2,9 +2,11 @@
 
 import functools
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from runner.content.values import Value
 from runner.core.environment import chosen_environment
 from runner.core.errors import CronographError, Refused
 from runner.language.repo import Repo, find_root
@@ -13,38 +15,73 @@ from runner.lint.preflight import require_clean
 from runner.records.run import RunRecord
 from runner.runs.execute import Options
 from runner.runs.manual import json_inputs, run_workflow
+from runner.runs.streaming import Event, Events, events_of
 from runner.security.secrets import load_environment
 
 if TYPE_CHECKING:
-    from runner.engine.compiler import Compiled
+    from runner.engine.runnable import Graph, Invocation, Result
+
+_NOT_GIVEN: Any = object()
 
 
 class LoadedWorkflow:
     def __init__(self, repo: Repo, name: str) -> None:
         self._repo, self._name, self._state = repo, name, State(repo.root)
 
-    def run(self, /, text: str | None = None, **inputs: Any) -> RunRecord:
-        """Run it and give the record, whatever its status. The run is in the ledger like any other."""
-        given = json_inputs(inputs if text is None else {"text": text, **inputs})
+    def run(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> RunRecord:
+        """Run it and give the record, whatever its status. The run is in the ledger like any other.
+
+        `thread` names the conversation, unless the workflow has an input of that name.
+        """
+        return self._starter(text, thread, inputs)(Options())
+
+    def ask(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> str:
+        """Run it and give the answer. Raises CronographError if there is none."""
+        record = self.run(text, thread=thread, **inputs)
+        if record.answer is None:
+            raise _no_answer(record)
+        return record.answer
+
+    def stream(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> Iterator[Event]:
+        """Run it and give its events as they come. The last one holds the record."""
+        return events_of(self._starter(text, thread, inputs))
+
+    @functools.cached_property
+    def graph(self) -> "Graph":
+        """A compiled LangGraph, to draw, to run, or to add to another graph as a node."""
+        from runner.engine.compiler import compile_workflow
+        from runner.engine.runnable import runnable
+
+        workflow = self._repo.workflow(self._name)
+        return runnable(compile_workflow(workflow), workflow.inputs, self._invoke)
+
+    def _invoke(self, call: "Invocation") -> "Result":
+        options = Options(progress=Events(call.emit, tokens=call.wants_tokens), cancelled=call.cancelled)
+        record = self._start(json_inputs(call.inputs), call.thread, options)
+        # An outer graph must not go on as if a failed run had answered, or a waiting one had been approved.
+        if record.status in ("failed", "cancelled", "waiting"):
+            raise _no_answer(record)
+        return {"answer": record.answer, "outputs": record.outputs, "status": record.status, "run_id": record.id}
+
+    def _starter(self, text: str | None, thread: Any, inputs: dict[str, Any]) -> Callable[[Options], RunRecord]:
+        if thread is _NOT_GIVEN:
+            thread = None
+        elif "thread" in self._repo.workflow(self._name).inputs:
+            thread, inputs = None, inputs | {"thread": thread}
+        elif not isinstance(thread, str | None):
+            raise Refused(f"`thread` must be text, and is of type {type(thread).__name__}.")
+        return functools.partial(self._start, json_inputs(inputs if text is None else {"text": text, **inputs}), thread)
+
+    def _start(self, given: dict[str, Value], thread: str | None, options: Options) -> RunRecord:
         load_environment(self._repo.root)
         # The files are read again, so that what runs is what the record's commit and a resume will say.
         repo = Repo(self._repo.root, self._repo.environment)
-        return run_workflow(self._state, repo, self._name, given, Options())
+        return run_workflow(self._state, repo, self._name, given, options, thread=thread)
 
-    def ask(self, /, text: str | None = None, **inputs: Any) -> str:
-        """Run it and give the answer. Raises CronographError if there is none."""
-        record = self.run(text, **inputs)
-        if record.answer is None:
-            why = record.error.message if record.error else ""
-            raise CronographError(f"The run {record.id} gave no answer. Its status is {record.status}.", why)
-        return record.answer
 
-    @functools.cached_property
-    def graph(self) -> "Compiled":
-        """The compiled LangGraph, to inspect or draw. Its state is not a contract."""
-        from runner.engine.compiler import compile_workflow
-
-        return compile_workflow(self._repo.workflow(self._name))
+def _no_answer(record: RunRecord) -> CronographError:
+    why = record.error.message if record.error else ""
+    return CronographError(f"The run {record.id} gave no answer. Its status is {record.status}.", why)
 
 
 def load_workflow(path: str | os.PathLike[str]) -> LoadedWorkflow:

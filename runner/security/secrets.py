@@ -85,6 +85,17 @@ def redact_error(text: str) -> str:
     return _replace(text, lambda match, place: True, _reference)
 
 
+def settled_length(text: str) -> int:
+    """How much of a text that is still growing can be redacted by itself, with no secret cut in two."""
+    forms, end = list(_hidden), len(text)
+    for start in reversed(range(len(text))):
+        if forms and start < end - len(forms[0]):  # the longest is first
+            break
+        if any(start + len(form) > end and form.startswith(text[start : start + len(form)]) for form in forms):
+            end = start
+    return end
+
+
 def _replace(text: str, applies: Callable[[re.Match[str], Place], bool], spell: Callable[[Secret], str]) -> str:
     hidden = _hidden
     if not (present := [form for form in hidden if form in text]):

@@ -27,6 +27,8 @@ class Answer:
     wait: float = 0
     hold: bool = False
     """Give no answer, and note in the server's `hung_up` when the client closes the connection."""
+    midway: object = None
+    """Called after the first piece of a streamed reply has been sent."""
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -65,8 +67,10 @@ class _Handler(BaseHTTPRequestHandler):
             with contextlib.suppress(ConnectionError):
                 self.rfile.read()
             self.server.hung_up.append(prompt)
-            return
+            return None
         self.server.closing.wait(answer.wait)
+        if answer.status == 200 and request.get("stream"):
+            return self._stream(request, answer)
         if answer.status != 200:
             body = {"type": "error", "error": {"type": "error", "message": answer.error, **answer.error_fields}}
         else:
@@ -77,6 +81,42 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+
+    def _stream(self, request, answer):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        pieces = [answer.text[start : start + 4] for start in range(0, len(answer.text), 4)]
+        events = (_anthropic_events if "/messages" in self.path else _openai_events)(request, answer, pieces)
+        for number, event in enumerate(events):
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+            if number == (2 if name else 0) and answer.midway:
+                answer.midway()
+
+
+def _openai_events(request, answer, pieces):
+    whole = _openai(answer, "call-streamed")
+    (choice,) = whole["choices"]
+    chunk = {"id": "reply", "model": request["model"], "object": "chat.completion.chunk", "created": 1}
+    calls = [{"tool_calls": [{"index": 0, **call}]} for call in choice["message"].get("tool_calls", ())]
+    for delta in calls or [{"content": piece} for piece in pieces]:
+        yield chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]}
+    yield chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
+    if request.get("stream_options", {}).get("include_usage"):
+        yield chunk | {"choices": [], "usage": whole.get("usage")}
+
+
+def _anthropic_events(request, answer, pieces):
+    whole = _anthropic(answer, "call-streamed")
+    start = whole | {"id": "reply", "model": request["model"], "content": [], "stop_reason": None}
+    yield {"type": "message_start", "message": start}
+    yield {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}
+    for piece in pieces:
+        yield {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": piece}}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": whole["usage"]}
+    yield {"type": "message_stop"}
 
 
 def _openai(answer, call_id):

@@ -15,14 +15,17 @@ from runner.language.written_inputs import with_pairs
 @click.option("--input", "pairs", metavar="K=V", multiple=True, help="An input. Lists and objects are JSON.")
 @model_option
 @click.option("--thread", metavar="ID", help="The conversation that agents with `history` continue.")
+@click.option("--stream", is_flag=True, help="Show nodes and replies as they come. With --json, as JSON lines.")
 @script_option
 @json_option
-def command(name: str, text: str | None, pairs: tuple[str, ...], thread: str | None, **flags: Any) -> None:
+def command(
+    name: str, text: str | None, pairs: tuple[str, ...], thread: str | None, stream: bool, **flags: Any
+) -> None:
     """Run the workflow NAME from the working tree and print its answer. It delivers nothing.
 
     TEXT is the `text` input; - reads it from standard input.
     """
-    from runner.cli.running import run_here
+    from runner.cli.running import run_here, stream_here
     from runner.ledger.state import State
     from runner.lint.preflight import require_clean
     from runner.runs.manual import run_workflow
@@ -33,4 +36,5 @@ def command(name: str, text: str | None, pairs: tuple[str, ...], thread: str | N
     given: dict[str, Value] = {} if text is None else {"text": sys.stdin.read() if text == "-" else text}
     given = with_pairs(given, pairs, schemas)
     state = State(repo.root)
-    run_here(lambda options: run_workflow(state, repo, name, given, options, thread=thread), **flags)
+    here = stream_here if stream else run_here
+    here(lambda options: run_workflow(state, repo, name, given, options, thread=thread), **flags)

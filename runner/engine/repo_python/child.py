@@ -1,22 +1,27 @@
 """The process that runs one function of the repo's. It is run as a script and imports nothing of Cronograph's.
 
-It may write one line `{"wants": [...]}` and read those values from its input. Then it writes one line with a
-`result` or an `error`. Only a tool's job imports more than the standard library.
+It writes lines of JSON. One with an `id` is a request, for values or for leave to call a model, and is answered on its
+input. The last has a `result` or an `error`. A node's job imports only the standard library.
 """
 
+import importlib.machinery
 import importlib.util
 import inspect
+import itertools
 import json
 import math
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 _DEEPEST = 100
 _CONTEXT = ("inputs", "nodes")
+_MODEL_BASES = ("langchain_core.language_models.chat_models", "langchain_core.language_models.llms")
+_HERE = Path(__file__).parent
 Function = Callable[..., Any]
 
 
@@ -27,7 +32,10 @@ class Fault(Exception):
 class Parent:
     """Takes over the standard streams, so that the function's own use of them goes nowhere."""
 
-    def __init__(self) -> None:
+    def __init__(self, job: str) -> None:
+        self._job, self._pid, self._ids = job, os.getpid(), itertools.count(1)
+        self._answers: dict[int, dict[str, Any]] = {}
+        self._reading, self._writing = threading.Lock(), threading.RLock()
         self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
@@ -35,21 +43,76 @@ class Parent:
         os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, self._output.fileno()))
 
     def say(self, line: bytes) -> None:
-        self._output.write(line + b"\n")
-        self._output.flush()
+        with self._writing:
+            self._output.write(line + b"\n")
+            self._output.flush()
+
+    def tell(self, news: dict[str, Any]) -> None:
+        self.say(json.dumps(news).encode())
+
+    def request(self, asked: dict[str, Any]) -> tuple[int, dict[str, Any]]:
+        """Answers come in any order, so whichever thread is reading files them for the others."""
+        number = next(self._ids)
+        self.tell({"id": number, **asked})
+        while number not in self._answers:
+            if self._reading.acquire(timeout=0.005):
+                try:
+                    if number not in self._answers:
+                        answer = json.loads(self._input.readline() or os._exit(1))
+                        self._answers[answer["id"]] = answer
+                finally:
+                    self._reading.release()
+        return number, self._answers.pop(number)
 
     def ask(self, *names: str) -> dict[str, Any]:
-        self.say(json.dumps({"wants": names}).encode())
-        return dict(json.load(self._input))
+        return dict(self.request({"wants": names})[1]["values"])
+
+    def listens(self) -> bool:
+        """A forked process cannot reach the parent."""
+        if os.getpid() != self._pid and self._job == "graph":
+            raise RuntimeError("A model cannot be called from a forked process, where no limit holds. Use threads.")
+        return os.getpid() == self._pid
+
+
+class ModelWatcher:
+    """An import hook, so that a function that never imports LangChain's models pays nothing for this."""
+
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name in _MODEL_BASES else None
+        if spec:
+            load = spec.loader.exec_module
+
+            def load_and_watch(module: Any) -> None:
+                load(module)
+                _beside("child_models").watch(module, self._parent)
+
+            spec.loader.exec_module = load_and_watch
+        return spec
+
+
+def _beside(name: str) -> Any:
+    """By its path, since the name `runner` may be the repo's own."""
+    spec = importlib.util.spec_from_file_location(f"cronograph_{name}", _HERE / f"{name}.py")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def main(job: str, root: Path, file: Path, name: str, max_bytes: int) -> None:
-    parent = Parent()
+    parent = Parent(job)
+    sys.meta_path.insert(0, ModelWatcher(parent))
     # A daemon that drains lets the function finish. What the function starts must still obey the signal.
     signal.signal(signal.SIGTERM, lambda *_: None)
     os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     try:
-        result = _JOBS[job](_load(root, file, name), parent)
+        loaded = _load(root, file, name)
+        if job != "graph" and not callable(loaded):
+            raise Fault("is not a function.")
+        result = _JOBS[job](loaded, parent)
         if inspect.isawaitable(result):
             import asyncio
 
@@ -57,7 +120,8 @@ def main(job: str, root: Path, file: Path, name: str, max_bytes: int) -> None:
         line = _encode(result, max_bytes)
     except BaseException as error:  # noqa: BLE001 - reported to the parent, `sys.exit` included
         message = f"{os.path.relpath(file, root)}:{name} {error}" if type(error) is Fault else _blame(error, root, file)
-        line = json.dumps({"error": message.encode(errors="replace").decode()}).encode()
+        of_call = getattr(error, "cronograph_call", None) or getattr(error.__cause__, "cronograph_call", None)
+        line = json.dumps({"error": message.encode(errors="replace").decode(), "of_call": of_call}).encode()
     parent.say(line)
 
 
@@ -65,7 +129,7 @@ async def _awaited(result: Any) -> Any:
     return await result
 
 
-def _load(root: Path, file: Path, name: str) -> Function:
+def _load(root: Path, file: Path, name: str) -> Any:
     # After the standard library, which a file named email.py would otherwise break, and before installed packages.
     installed = (n for n, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages")))
     place = next(installed, len(sys.path))
@@ -78,10 +142,7 @@ def _load(root: Path, file: Path, name: str) -> Function:
     assert spec and spec.loader
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    function: Function | None = getattr(module, name, None)
-    if not callable(function):
-        raise Fault("is not a function.")
-    return function
+    return getattr(module, name, None)
 
 
 def _blame(error: BaseException, root: Path, file: Path) -> str:
@@ -96,7 +157,7 @@ def _blame(error: BaseException, root: Path, file: Path) -> str:
     own = [
         f"{os.path.relpath(path, root)}, line {line}"
         for path, line in places
-        if Path(path).is_relative_to(root) and "site-packages" not in Path(path).parts and path != __file__
+        if Path(path).is_relative_to(root) and "site-packages" not in Path(path).parts and Path(path).parent != _HERE
     ]
     return f"{own[-1] if own else os.path.relpath(file, root)}: {type(error).__name__}: {message}".removesuffix(": ")
 
@@ -178,6 +239,11 @@ def _as_tool(function: Function, parent: Parent) -> Any:
     return _invoke(function, named, given | (valid.model_extra or {}))
 
 
+def _as_graph(graph: Any, parent: Parent) -> Any:
+    given = parent.ask("value", "thread")
+    return _beside("child_graph").run(graph, given["value"], given["thread"], Fault)
+
+
 def _encode(result: Any, max_bytes: int) -> bytes:
     too_large = Fault(f"returned more than {max_bytes / 1e6:g} MB.")
     size = 0
@@ -217,7 +283,7 @@ def _sizes(value: Any, at: str, above: list[int]) -> Iterator[int]:
         yield from _sizes(inner, f"{at}[{key!r}]", inside)
 
 
-_JOBS = {"node": _as_node, "describe": _describe, "tool": _as_tool}
+_JOBS = {"node": _as_node, "describe": _describe, "tool": _as_tool, "graph": _as_graph}
 
 if __name__ == "__main__":
     main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4], int(sys.argv[5]))

@@ -1,6 +1,7 @@
 from runner.content.values import Value
 from runner.engine.context import Visit
 from runner.engine.repo_python import run_function
+from runner.models.function_calls import FunctionCalls
 from runner.nodes.python.spec import Python
 from runner.records.steps import Outcome
 
@@ -15,4 +16,7 @@ def run(node: Python, visit: Visit) -> Outcome:
 
     deadline = visit.deadline.within(node.timeout or _SECONDS, "The node")
     available = {"value": lambda: visit.value, "inputs": lambda: visit.scope.inputs, "nodes": nodes}
-    return Outcome(value=run_function("node", node.call, visit, deadline, available))
+    # A function that the script does not name goes on calling its own models, as it does any other service.
+    script = visit.run.script if visit.run.script and visit.path in visit.run.script.unused else None
+    calls = FunctionCalls(visit, deadline, script)
+    return Outcome(value=run_function("node", node.call, visit, deadline, available, calls))
