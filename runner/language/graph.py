@@ -63,12 +63,13 @@ class Graph:
         """As `feeds`, but a worker's results and errors count as one edge, since each task takes one of the two."""
         feeds = self.feeds(name)
         results = {edge.source for edge in feeds if not self.carries_an_error(edge)}
-        workers = set(filter(self.dispatcher, results))
+        workers = {name for name in results if self.nodes[name].on_error == "route" and self.dispatcher(name)}
         return [edge for edge in feeds if not (edge.source in workers and self.carries_an_error(edge))]
 
     def outlet(self, edge: Edge) -> tuple[str, str]:
         """Edges with the same one can be taken together. A worker's all can, since its tasks end apart."""
-        return edge.source, "" if self.dispatcher(edge.source) else edge.source_port
+        takes_both = self.nodes[edge.source].on_error == "route" and self.dispatcher(edge.source)
+        return edge.source, "" if takes_both else edge.source_port
 
     def workers(self, fan_out: str) -> list[str]:
         return [edge.target for edge in self.leaving[fan_out] if not self.carries_an_error(edge)]

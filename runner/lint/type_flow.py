@@ -76,7 +76,7 @@ class Flow:
         dispatcher = self._workflow.graph.dispatcher(edge.source)
         from_a_map = dispatcher and self._workflow.nodes[dispatcher].splits_value
         task = self.incoming[edge.source].value if from_a_map else None
-        together = [other for other in self._workflow.graph.feeds(edge.target) if other.source == edge.source]
+        together = (other for other in self._workflow.graph.leaving[edge.source] if other.target == edge.target)
         brought = either(self._ports[one.source, one.source_port] for one in (together if dispatcher else [edge]))
         return Arriving(brought, task, several=bool(dispatcher))
 

@@ -131,8 +131,9 @@ def test_a_failed_task_keeps_its_place_among_the_items_and_only_it_comes_again(p
     assert fetched(project.run(replies={"a": ["Ok"]})) == ["one"]
 
 
-def test_a_fetch_that_could_read_nothing_leaves_by_error(project, site):
-    news = node("fetch", sources=[{"feed": f"{site.url}/gone"}], on_error="route", retries=0)
+def test_a_fetch_that_could_read_nothing_leaves_by_error(project):
+    project.write("workflows/broken.xml", "<html>")
+    news = node("fetch", sources=[{"feed": "broken.xml"}], on_error="route", retries=0)
     project.workflow(flow("news -> out, news.error -> out2", news=news, out2=SORRY))
     assert ending(project.run()) == ("degraded", "news source")
 
@@ -141,6 +142,7 @@ def test_a_retry_goes_on_along_the_error_branch(project, model, either_database)
     edges = "q -> a -> out, a.error -> spare -> out2"
     project.workflow(flow(edges, {"model": "openai:gpt-4o-mini"}, a=ROUTED))
     model.answer = lambda prompt: Answer(status=400)
+    project.commit()
     failed = project.run("hi", code=1)
     model.answer = lambda prompt: "Sorry"
     record = project.cli(f"runs retry {failed['id']} --json")

@@ -33,3 +33,19 @@ def test_lint_looks_for_the_function(project):
     project.workflow(CHECKED)
     project.cli("lint", code=1)
     assert "Did you mean 'is_fin'?" in project.said()
+
+
+def test_a_plan_shows_a_change_to_the_function(project):
+    checked(project, "True")
+    project.commit()
+    checked(project, "False")
+    assert "checks.py" in project.cli("plan --base HEAD")
+
+
+def test_a_run_that_waited_checks_with_the_file_that_it_started_with(project):
+    checked(project, "True")
+    edges = "q -> ok, ok.approved -> g, ok.rejected -> out3, g.pass -> out, g.revise -> out2"
+    project.workflow(flow(edges, ok=node("approval"), g=CHECKED["nodes"]["g"]))
+    waiting = project.run("hi", code=3)
+    project.edit("workflows/checks.py", "True", "False")
+    assert project.cli(f"runs approve {waiting['id']} --json")["output"] == "out"
