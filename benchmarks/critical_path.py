@@ -2,7 +2,7 @@
 
 Each agent calls a loopback model that sleeps for as long as the prompt says. The critical path is the longest sum of
 sleeps from the input to the output. The time is the whole run's, from reading the file to storing the record, in a
-process that has its imports done. It exits 1 if any run takes over 1.15 of its critical path.
+process that has done a run before. It exits 1 if any run takes over 1.15 of its critical path.
 """
 
 import json
@@ -60,18 +60,11 @@ def workflow(agents):
     return {"model": "openai:gpt-4o-mini", "nodes": nodes, "edges": edges}
 
 
-def measure(agents):
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        (root / "workflows").mkdir()
-        (root / "workflows" / "w.yaml").write_text(json.dumps(workflow(agents), indent=1))
-        state = State(root, root / "state")
-        with state.database.read():  # makes the ledger
-            pass
-        began = time.monotonic()
-        record = run_workflow(state, Repo(root), "w", {"text": "Go."}, Options())
-        seconds = time.monotonic() - began
-        state.database.close()
+def measure(state, agents):
+    (state.root / "workflows" / "w.yaml").write_text(json.dumps(workflow(agents), indent=1))
+    began = time.monotonic()
+    record = run_workflow(state, Repo(state.root), "w", {"text": "Go."}, Options())
+    seconds = time.monotonic() - began
     assert record.status == "succeeded" and len(record.calls) == len(agents), record.error
     return seconds
 
@@ -80,15 +73,18 @@ def main():
     count = int(sys.argv[1]) if sys.argv[1:] else 12
     graphs = {"Two branches": TWO_BRANCHES} | {f"Random {seed}": random_graph(seed) for seed in range(count)}
     ratios = []
-    with serve_model() as server:
+    with serve_model() as server, tempfile.TemporaryDirectory() as folder:
+        Path(folder, "workflows").mkdir()
+        state = State(Path(folder), Path(folder, "state"))
         server.answer = lambda prompt: Answer(wait=float(re.search(r"Sleep (\S+) seconds", prompt)[1]))
         os.environ.update(OPENAI_BASE_URL=f"{server.url}/v1", OPENAI_API_KEY="not-a-real-key")
-        measure({"a": (0, []), "b": (0, [])})  # imports
+        measure(state, {"a": (0, []), "b": (0, [])})
         print("| Graph | Agents | Critical path, s | Run, s | Ratio |\n" + "|---" * 5 + "|")
         for name, agents in graphs.items():
-            seconds, least = measure(agents), critical_path(agents)
+            seconds, least = measure(state, agents), critical_path(agents)
             ratios.append(seconds / least)
             print(f"| {name} | {len(agents)} | {least:.2f} | {seconds:.2f} | {ratios[-1]:.2f} |", flush=True)
+        state.database.close()
     if count:
         print(f"\nRandom graphs: median {statistics.median(ratios[1:]):.2f}, worst {max(ratios[1:]):.2f}")
     return int(max(ratios) > TARGET)
