@@ -11,7 +11,7 @@ from runner.ledger import runs, tables
 from runner.ledger.codec import STEP, TOOL_CALL
 from runner.ledger.columns import restored
 from runner.ledger.database import Database
-from runner.ledger.tables import checkpoints, steps, tool_calls
+from runner.ledger.tables import steps, tool_calls
 from runner.records.run import ToolCall
 from runner.records.steps import Step
 
@@ -22,13 +22,6 @@ _PUT_STEP = sa.text(
     "INSERT INTO steps (run_id, key, step) VALUES (:run, :key, :step) "
     "ON CONFLICT (run_id, key) DO UPDATE SET step = excluded.step"
 ).bindparams(sa.bindparam("step", type_=steps.c.step.type))
-_PUT_CHECKPOINT = sa.text(
-    "INSERT INTO checkpoints (run_id, scope, data) VALUES (:run, :scope, :data) "
-    "ON CONFLICT (run_id, scope) DO UPDATE SET data = excluded.data"
-)
-_GET_CHECKPOINT = sa.select(checkpoints.c.data).where(
-    checkpoints.c.run_id == sa.bindparam("run"), checkpoints.c.scope == sa.bindparam("place")
-)
 
 
 class Claimed:
@@ -80,15 +73,6 @@ class StepJournal(Claimed):
         with self.write() as connection:
             if not connection.execute(this.values(call=stored)).rowcount:
                 connection.execute(tool_calls.insert().values(run_id=self.run.id, key=key, call=stored))
-
-    def checkpoint(self, scope: str) -> bytes | None:
-        with self.database.read() as connection:
-            data: bytes | None = connection.scalar(_GET_CHECKPOINT, {"run": self.run.id, "place": scope})
-        return data
-
-    def save_checkpoint(self, scope: str, data: bytes) -> None:
-        with self.write() as connection:
-            connection.execute(_PUT_CHECKPOINT, {"run": self.run.id, "scope": scope, "data": data})
 
 
 def read_steps(connection: sa.Connection, run_id: str, column: sa.ColumnElement[Any] = steps.c.step) -> list[Step]:
