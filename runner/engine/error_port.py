@@ -53,6 +53,8 @@ def _items_lost(scope: Scope, key: str) -> list[Value]:
     for around in scope.outwards():
         if items := _items_before(around, key.removeprefix(around.key).partition("/")[0]):
             return items
+        if around.all_tasks:  # a map's body, whose other tasks lose nothing
+            return _items_in(around.task)
     return []
 
 

@@ -183,3 +183,10 @@ def test_the_ceiling_counts_the_failed_node_and_its_error_branch(project, edges,
     project.cli("lint")
     linter = Linter(Repo(project.root))
     assert linter.ceilings.of(linter.workflow("w")).calls == calls
+
+
+def test_an_error_in_a_maps_body_gives_back_only_its_own_item(project):
+    body = flow(PLAIN, q=node("input", text="{{ value.title }}"), a=ROUTED)
+    fetching(project, "news -> m -> out", m=node("map", body=body))
+    project.run(replies={"m/a": [{"when": "one", **REFUSED}, {"when": "two", "text": "Ok"}]})
+    assert fetched(project.run(replies={"m/a": ["Ok"]})) == ["one"]

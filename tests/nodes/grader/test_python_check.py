@@ -48,4 +48,4 @@ def test_a_run_that_waited_checks_with_the_file_that_it_started_with(project):
     project.workflow(flow(edges, ok=node("approval"), g=CHECKED["nodes"]["g"]))
     waiting = project.run("hi", code=3)
     project.edit("workflows/checks.py", "True", "False")
-    assert project.cli(f"runs approve {waiting['id']} --json")["output"] == "out"
+    assert project.cli(f"approve {waiting['id']} --json")["output"] == "out"
