@@ -195,7 +195,7 @@ def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
 def _of_kind(workflow: Workflow, kind: str) -> list[str]:
     def fits(name: str, node: Node) -> bool:
         is_a = {
-            "model node": "model" in node.fields(),
+            "model node": bool({"model", "call"} & node.fields().keys()),
             "approval": workflow.asks_a_person(name),
             "fetch": node.reads_sources,
         }
