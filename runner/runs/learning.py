@@ -85,10 +85,13 @@ def _scope_of(run: "Run", name: str, step: Step, limits: tuple[Limit, ...]) -> "
 
     deadline = Deadline().within(LEARNING_SECONDS, "Finding facts")
     scope = Scope(run=run, workflow=run.repo.workflow(name), inputs={}, limits=limits, deadline=deadline)
-    for mount, visit in zip(step.node.split("/")[:-1], step.scope.split("/")[:-1], strict=True):
-        child, key = mounted(run.repo, scope.workflow, mount), f"{scope.key}{visit}/"
-        own = child.budget.limits("workflow", child.name, run.repo.settings.zone, key)
-        above = scope.above if child.is_body else (*scope.above, scope.workflow.name)
-        place = {"key": key, "path": f"{scope.path}{mount}/", "above": above}
-        scope = replace(scope, workflow=child, limits=scope.limits + own, **place)  # type: ignore[arg-type]
+    for node, visit in zip(step.node.split("/")[:-1], step.scope.split("/")[:-1], strict=True):
+        outer, key = scope.workflow, f"{scope.key}{visit}/"
+        scope = replace(scope, key=key, path=f"{scope.path}{node}/")
+        if outer.nodes[node].is_mount:
+            child = mounted(run.repo, outer, node)
+            own = child.budget.limits("workflow", child.name, run.repo.settings.zone, key)
+            scope = replace(scope, workflow=child, limits=scope.limits + own, above=(*scope.above, outer.name))
+        else:
+            scope = replace(scope, workflow=outer.bodies[node])
     return scope

@@ -258,3 +258,10 @@ def test_copy_state_takes_facts_and_vectors_along(project, tell, postgres_url):
     assert project.cli("memory list --json") == before
     assert recalled(tell("How much money is there to spend?", budget(150, exclusive=True))) == ["user has budget 70"]
     assert current(project) == ["user has budget 150"]
+
+
+def test_each_task_of_a_maps_body_has_its_facts_found(project):
+    body = flow("q -> m -> out", m=facts_node(scope="{{ value }}"))
+    project.workflow(flow("q -> each -> out", each=node("map", body=body)))
+    record = project.run("a\nb", replies={"each/m": [found(budget(70)), found(budget(150))]})
+    assert (record["status"], current(project)) == ("succeeded", ["user has budget 150", "user has budget 70"])
