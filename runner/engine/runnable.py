@@ -64,21 +64,22 @@ def runnable(drawn: Graph, declared: Collection[str], start: Callable[[Invocatio
                 cancelled.set()
                 raise
 
-        builder = StateGraph(Result).add_node(drawn.name, RunnableLambda(run, run_async)).add_edge(START, drawn.name)
+        name = drawn.get_name()
+        builder = StateGraph(Result).add_node(name, RunnableLambda(run, run_async)).add_edge(START, name)
         # The ledger keeps the run, so the outer graph's checkpointer has only the result to keep.
-        return builder.compile(checkpointer=False, name=drawn.name).with_config(graph.config)
+        return builder.compile(checkpointer=False, name=name).with_config(graph.config)
 
     class WorkflowGraph(CompiledStateGraph[Any, Any, Any, Any]):
-        def invoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:  # type: ignore[override]
+        def invoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
             return around(self, input, config, options).invoke({}, config, **options)
 
-        async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:  # type: ignore[override]
+        async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
             return await around(self, input, config, options).ainvoke({}, config, **options)
 
-        def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
+        def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
             return around(self, input, config, options).stream({}, config, **options)
 
-        async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
+        async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
             async for part in around(self, input, config, options).astream({}, config, **options):
                 yield part
 

@@ -40,7 +40,7 @@ class Calls(Protocol):
 
     refused: Future[None]
     """It gets an exception if the child must be ended."""
-    variables: Mapping[str, str]
+    variables: dict[str, str]
     """For the child's environment, where that has no value for them."""
 
     def begin(self, number: int, asked: dict[str, Any], answer: Answer) -> None: ...

@@ -257,7 +257,7 @@ def _around(own: Any, wrapper: Callable[..., Any], parent: Any) -> Callable[...,
 
 
 def _on_each_subclass(base: Any, wrappers: dict[str, Callable[..., Any]], parent: Any) -> None:
-    def wrap(kind: Any, **options: Any) -> None:
+    def wrap(kind: Any, /, **options: Any) -> None:
         super(base, kind).__pydantic_init_subclass__(**options)
         for name, wrapper in wrappers.items():
             own = getattr(kind, name)

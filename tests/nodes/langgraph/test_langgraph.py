@@ -102,7 +102,7 @@ def test_a_retry_runs_the_graph_again_and_pays_only_for_what_had_no_reply(projec
     assert (record["answer"], record["cost_usd"]) == ("A reply.", pytest.approx(2 * MINI))
 
 
-def test_a_crash_repeats_only_the_call_that_was_under_way(project, model):
+def test_a_killed_run_ends_its_graph_and_a_retry_by_hand_asks_again(project, model):
     given(project, "graph = of(think, think)")
     model.answer = lambda prompt: Answer(hold=len(model.prompts) == 2)
     process = project.start("run w Hi")
@@ -111,7 +111,7 @@ def test_a_crash_repeats_only_the_call_that_was_under_way(project, model):
     until(lambda: model.hung_up)
     (run,) = project.runs()
     assert project.cli("runs retry --json", run["id"])["answer"] == "A reply."
-    assert [len(request["messages"]) for request in model.requests] == [1, 2, 2]
+    assert [len(request["messages"]) for request in model.requests] == [1, 2, 1, 2]
 
 
 def test_a_script_stands_in_with_no_key(project):
