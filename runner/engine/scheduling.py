@@ -5,6 +5,7 @@ has finished is read back from the journal by its key, so a resumed run passes q
 """
 
 import queue
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -43,10 +44,9 @@ def walk(scope: Scope) -> Walk:
         run.compiled[id(workflow)] = Wiring(workflow.graph, nodes_in_rounds(run.repo, workflow))
     wiring = run.compiled[id(workflow)]
     this = Walk(scope, wiring, Tokens(wiring))
+    invoke: Callable[..., object] = in_this_repo(_workflow.invoke)
     # As context, and not as input or output, so that no value reaches a tracer.
-    in_this_repo(_workflow.invoke)(
-        workflow.name, {"run_name": workflow.name, "max_concurrency": _PARALLEL_NODES}, context=this
-    )
+    invoke(workflow.name, {"run_name": workflow.name, "max_concurrency": _PARALLEL_NODES}, context=this)
     return this
 
 
@@ -73,7 +73,7 @@ def _schedule(this: Walk) -> None:
             _send(this, ready[0])
             continue
         for name in ready:
-            future = _node(name)
+            future: Future[None] = _node(name)
             under_way[future] = name
             future.add_done_callback(ended.put)
         if not under_way:
@@ -83,7 +83,7 @@ def _schedule(this: Walk) -> None:
         _send(this, under_way.pop(future))
 
 
-@task(name="node")
+@task
 def _node(name: str) -> None:
     _visit(get_runtime(Walk).context, name)
 
