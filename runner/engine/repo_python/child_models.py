@@ -185,7 +185,7 @@ def _failure(error: BaseException) -> dict[str, Any]:
 
 
 def _wrappers(parent: Any, base: Any) -> dict[str, Callable[..., Any]]:
-    def generate(own: Any, model: Any, messages: Any, *more: Any, **options: Any) -> ChatResult:
+    def generate(own: Any, model: Any, /, messages: Any, *more: Any, **options: Any) -> ChatResult:
         call = _Call(parent, model, messages, options)
         if call.given:
             return ChatResult(generations=[ChatGeneration(message=call.given)])
@@ -196,7 +196,7 @@ def _wrappers(parent: Any, base: Any) -> dict[str, Callable[..., Any]]:
                 call.add(chunk)
         return call.end_stream()
 
-    async def agenerate(own: Any, model: Any, messages: Any, *more: Any, **options: Any) -> ChatResult:
+    async def agenerate(own: Any, model: Any, /, messages: Any, *more: Any, **options: Any) -> ChatResult:
         call = await asyncio.to_thread(_Call, parent, model, messages, options)
         if call.given:
             return ChatResult(generations=[ChatGeneration(message=call.given)])
@@ -207,7 +207,7 @@ def _wrappers(parent: Any, base: Any) -> dict[str, Callable[..., Any]]:
                 call.add(chunk)
         return call.end_stream()
 
-    def stream(own: Any, model: Any, messages: Any, *more: Any, **options: Any) -> Iterator[Any]:
+    def stream(own: Any, model: Any, /, messages: Any, *more: Any, **options: Any) -> Iterator[Any]:
         call = _Call(parent, model, messages, options)
         if call.given:
             yield _as_chunk(call.given)
@@ -224,7 +224,7 @@ def _wrappers(parent: Any, base: Any) -> dict[str, Callable[..., Any]]:
                 yield chunk
         call.end_stream()
 
-    async def astream(own: Any, model: Any, messages: Any, *more: Any, **options: Any) -> AsyncIterator[Any]:
+    async def astream(own: Any, model: Any, /, messages: Any, *more: Any, **options: Any) -> AsyncIterator[Any]:
         call = await asyncio.to_thread(_Call, parent, model, messages, options)
         if call.given:
             yield _as_chunk(call.given)
@@ -246,7 +246,7 @@ def _wrappers(parent: Any, base: Any) -> dict[str, Callable[..., Any]]:
 
 def _around(own: Any, wrapper: Callable[..., Any], parent: Any) -> Callable[..., Any]:
     @functools.wraps(own)
-    def method(self: Any, *given: Any, **options: Any) -> Any:
+    def method(self: Any, /, *given: Any, **options: Any) -> Any:
         # A model that holds another only passes calls on, and the other is the one that is paid for.
         if _inside.get() or any(isinstance(part, Runnable) for part in vars(self).values()) or not parent.listens():
             return own(self, *given, **options)
@@ -276,7 +276,7 @@ def watch(module: Any, parent: Any) -> None:
         _on_each_subclass(base, _wrappers(parent, base), parent)
         return
 
-    def completion(own: Any, model: Any, *given: Any, **options: Any) -> Any:
+    def completion(own: Any, model: Any, /, *given: Any, **options: Any) -> Any:
         if not type(model).__module__.startswith(_FAKES):
             parent.request({"call": {"completion": type(model).__name__}})
         return own(model, *given, **options)
