@@ -118,13 +118,13 @@ def random_workflow(rng, root):
         for file, name, node in [(f, *pair) for f in files.values() for pair in f["nodes"].items()]:
             if node["type"] not in ("agent", "grader", "router", "planner", "supervisor"):
                 continue
-            workers = [edge.split(" -> ")[1] for edge in file["edges"] if edge.startswith(f"{name}.")]
+            workers = [edge.split(" -> ")[1] for edge in file["edges"] if edge.startswith(f"{name}.out ")]
             asking[word := f"asker{len(asking)}x"] = node | {"workers": workers}
             node["criteria" if node["type"] == "grader" else "instructions"] = word
             node |= {"max_input_tokens": rng.choice([400, 900]), "max_tokens": rng.choice([5, 50])}
             node |= {"retries": {"count": rng.choice([0, 1, 2]), "delay": "0s"}}
             node |= {
-                "model": rng.choice(["default", "default", "dear", "backed"]),
+                "model": rng.choice(["default", "backed", "dear", "backed"]),
                 "reasoning": rng.choice(["off", "high"]),
             }
             if node["type"] == "agent" and rng.random() < 0.2:
