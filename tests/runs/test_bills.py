@@ -157,7 +157,7 @@ def answer(rng, asking, text, request):
 @on_sqlite
 def test_no_bill_exceeds_the_worst_case_or_the_budget(rig, provider):
     seen = Counter()
-    for seed in range(*map(int, os.environ.get("GRAPH_SEEDS", "0:16").split(":"))):
+    for seed in range(*map(int, os.environ.get("GRAPH_SEEDS", "0:30").split(":"))):
         rng = random.Random(seed)
         models = {name: alias(name, rng.choice(["openai", "anthropic"])) for name in ("dear", "spare")}
         first = alias("cheap", rng.choice(["openai", "anthropic"]), batch=True)
