@@ -19,7 +19,9 @@ def test_run_gives_the_record_and_ask_the_answer(project, model):
 
 
 def test_a_run_with_no_answer_is_a_record_to_run_and_an_error_to_ask(project):
-    workflow = runner.load_workflow(project.workflow(flow("q -> out", out=node("output", text="{{ value.nope }}"))))
+    workflow = runner.load_workflow(
+        project.workflow(flow("q -> out", out=node("output", text="{{ value['no' ~ 'pe'] }}")))
+    )
     assert (workflow.run().status, workflow.run().error.node) == ("failed", "out")
     with pytest.raises(runner.CronographError, match=r"failed.*nope"):
         workflow.ask()

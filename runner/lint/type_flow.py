@@ -60,7 +60,8 @@ class Flow:
             if not node.most_tasks():  # whose output is its plan, and not one task
                 self._outputs[name] = either(self._ports[name, port] for port in ports)
         self.answer: DataType = either(self._outputs[name] for name, node in workflow.nodes.items() if node.is_output)
-        effects = [one.effects() for one in (*workflow.nodes.values(), *workflow.tools.values())]
+        effects = [node.effects() for node in workflow.nodes.values()]
+        effects += [tool.effects() for tool in workflow.tools.values()]
         self.has_risks: bool = (
             any(one.sends or one.changes for one in effects)
             or any(node.filters_data for node in workflow.nodes.values())

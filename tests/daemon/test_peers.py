@@ -69,7 +69,9 @@ def test_after_losing_touch_the_others_get_a_full_timeout(database, live_for, mo
     if trouble == "outage":
         with monkeypatch.context() as broken, pytest.raises(LedgerError):
             broken.setattr(
-                workers, "note_alive", lambda link, *_: link.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
+                workers,
+                "note_alive",
+                lambda link, *_: link.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())"),
             )
             us.note_alive()
         us.recover(queue)

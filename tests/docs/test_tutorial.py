@@ -67,7 +67,9 @@ def mail():
 def terminal(tmp_path, model, mail):
     """The environment wins over the page's .env."""
     model.answer, model.RequestHandlerClass = summary, listing_models(model.RequestHandlerClass)
-    stories = [story(title, f"https://news.example.com/{name}", text=text + MORE) for name, (title, text) in STORIES.items()]
+    stories = [
+        story(title, f"https://news.example.com/{name}", text=text + MORE) for name, (title, text) in STORIES.items()
+    ]
     with serve({"/feed": feed("News", *stories)}) as site:
         yield Terminal(tmp_path, FEED_URL=f"{site.url}/feed", MAIL_URL=mail.url(), XDG_CACHE_HOME=str(tmp_path / "c"))
 

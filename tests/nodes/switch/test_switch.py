@@ -14,7 +14,7 @@ def test_the_first_true_case_picks_and_the_value_goes_on(project, n, port):
     assert record["outputs"][record["output"]] == {"n": n, "bar": 10}
 
 
-@pytest.mark.parametrize("case", ["value.missing", "value.missing > 1", "value.n > 'a'"])
+@pytest.mark.parametrize("case", ["value['no' ~ 'key']", "value['no' ~ 'key'] > 1", "value.n > 'a'"])
 def test_an_expression_that_cannot_be_told_fails_and_does_not_take_else(project, case):
     project.workflow(flow(EDGES, INPUTS, s=node("switch", cases={"big": case, "some": "true"})))
     assert ending(project.run(None, "--input", "n=1", code=1)) == ("failed", "s", "template")
