@@ -32,6 +32,6 @@ def test_structured_data_stays_so_in_outputs_and_is_json_in_the_answer(project):
 
 
 def test_an_unknown_name_fails_the_run(project):
-    ending(project, "{{ value.score }}")
+    ending(project, "{{ value['sco' ~ 're'] }}")
     error = project.run("a", code=1)["error"]
     assert (error["node"], error["kind"], "'score'" in error["message"]) == ("out", "template", True)

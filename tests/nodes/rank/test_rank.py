@@ -212,5 +212,5 @@ def test_top_bounds_the_ceiling(project, top, calls):
 
 def test_lint_knows_item_and_not_value(project):
     news = node("fetch", sources=[{"feed": "https://example.com/"}])
-    project.workflow(flow("news -> best -> out", news=news, best=node("rank", by="item.n", where="value.n")))
+    project.workflow(flow("news -> best -> out", news=news, best=node("rank", by="item.title", where="value.n")))
     assert [rule for _, _, rule in project.findings()] == ["template"]
