@@ -23,6 +23,7 @@ _ROLE = (
 )
 _LONGEST_FOR_A_SMALL_MODEL = 900
 _PREAMBLE = re.compile(r"(?is)\A\s*(<think>.*?</think>\s*)?(\**(here(['’]s| is) [^:\n]{0,60}|summary)\**:\**)?")
+_IN_QUOTES = re.compile(r'\A["“]([^"“”]*)["”]\Z')  # a whole reply in quotation marks is no quotation
 _REFUSAL = re.compile(r"(?i)(I['’]m |I am )?sorry\b|I (cannot|can['’]t|won['’]t|am unable|apologi[sz]e)\b|As an AI\b")
 
 
@@ -39,6 +40,7 @@ def draft_summary(node: Summarise, visit: Visit, item: Item, alike: int = 1) -> 
         # Cut here, since showing only the start of a long article is no cause for the gateway's warning.
         reply = call_model(visit, node, tokens.fit(messages, (), None, node.max_input_tokens) or messages, alike=alike)
         summary = " ".join(_PREAMBLE.sub("", without_echo(reply.text)).split())
+        summary = _IN_QUOTES.sub(r"\1", summary)
         if summary and stop_of(reply) == "cut":  # half a sentence may say what the whole one would not
             summary = " ".join(list(sentences_of(summary))[:-1])
         summary = sentences_within(summary, node.words) or summary

@@ -28,7 +28,7 @@ def results(record):
 
 def test_a_true_summary_passes_and_thin_text_is_quoted_with_no_call(project, either_database):
     given(project, TEXT, "It sails again.", "Comments", "")
-    record = project.run(replies={"short": [f"**Summary:** {TRUE}"]})
+    record = project.run(replies={"short": [f"**Summary:** “{TRUE}”"]})
     assert results(record) == [("passed", TRUE), ("quoted", "It sails again."), ("quoted", ""), ("quoted", "")]
     assert (record["status"], len(record["calls"]), TRUE in record["answer"]) == ("succeeded", 1, True)
 
