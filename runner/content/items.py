@@ -57,6 +57,11 @@ def why_quoted(outputs: Iterable[object]) -> list[tuple[str, str]]:
     return list(dict.fromkeys((str(item["title"]), str(item.get("quoted_because") or "")) for item in items))
 
 
+def checked_text(item: Item) -> str:
+    """What an item's summary is checked against."""
+    return f"{item['title']}\n{item['text']}"
+
+
 def horizon(slot: datetime) -> str:
     """A date after this is a mistake, or says when something will happen. It does not make an item recent."""
     return iso(max(slot, now()) + _NEAR_FUTURE)

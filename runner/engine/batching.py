@@ -6,6 +6,7 @@ from typing import Any
 from runner.language.prices import Model
 from runner.records.batches import Route
 from runner.records.budgets import Limit
+from runner.records.messages import Message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,8 @@ class Deferred:
     route: Route
     body: dict[str, Any]
     """As the live request would be. It is never stored."""
+    prompt: list[Message] | None
+    """None if messages are turned off."""
     size: int
     usd: float
     """To reserve, at the batch price."""

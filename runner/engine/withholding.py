@@ -42,6 +42,8 @@ class Withholder:
         self._suspect: dict[str, str] = {}
         self._blocked: dict[str, str] = {}
         self._rewrites: list[tuple[Value, Callable[[Value], None]]] = []
+        self._on_release: list[Callable[[], None]] = []
+        self._released = False
         self._lock = threading.Lock()
 
     @property
@@ -61,6 +63,13 @@ class Withholder:
         if isinstance(value, dict):
             return {name: without(self._suspect, inner) for name, inner in value.items()}
         return without(self._suspect, value)
+
+    def withheld_in(self, value: Value, guards: Iterable[Node]) -> dict[str, str]:
+        """What to take out of a value that no run goes on from. Unlike `clean`, it withholds nothing elsewhere."""
+        return self._suspect if self._released else self._suspect | self.matches(value, guards)
+
+    def on_release(self, rewrite: Callable[[], None]) -> None:
+        self._on_release.append(rewrite)
 
     def without_blocked(self, value: Value) -> Value:
         return without(self._blocked, value)
@@ -82,3 +91,6 @@ class Withholder:
             self._suspect = self._blocked
             for value, write in self._rewrites:
                 write(self.clean(value))
+        self._released = True
+        for rewrite in self._on_release:
+            rewrite()

@@ -100,7 +100,10 @@ class Settings(File):
     alert: tuple[Target, ...] = declare(list_of(TARGET), "Where the alerts of schedules with none go.", default=[])
     heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
     concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
-    retention: int = declare(POSITIVE_DURATION, "How long a run keeps its outputs and tool calls.", default="30d")
+    retention: int = declare(
+        POSITIVE_DURATION, "How long a run keeps its outputs, messages and tool calls.", default="30d"
+    )
+    keep_messages: bool = declare(FLAG, "Whether runs keep each model call's prompt and reply.", default=True)
     environments: dict[str, Any] = declare(
         ANY, "The names that `--env` takes, each with its own `models`, `policy` and `alert`.", default={}
     )

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from runner.ledger import journal, runs, seen
-from runner.ledger.tables import approvals, calls, checkpoints, steps, tool_calls
+from runner.ledger.tables import approvals, calls, checkpoints, exchanges, steps, tool_calls
 from runner.records.steps import Step
 
 
@@ -26,6 +26,7 @@ def reopen(connection: sa.Connection, run: runs.RunRow, *, afresh: bool) -> None
     connection.execute(approvals.delete().where(approvals.c.run_id == run.id, approvals.c.decision.is_(None)))
     change(steps, steps.delete())
     change(calls, calls.update().values(reply=None))
+    change(exchanges, exchanges.update().where(exchanges.c.superseded.is_(None)).values(superseded=run.attempt))
     for table in (tool_calls, approvals):  # still on the record, but no longer found by key
         change(table, table.update().values(key=f"{run.attempt}:" + table.c.key))
     if afresh:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from runner.records.identity import Traits
+from runner.records.messages import CallError, ToolRequest
 from runner.records.run import Failure, Notice, ToolCall
 from runner.records.steps import Step
 
@@ -31,6 +32,8 @@ STEP = Codec(
     trouble="branch_error",
 )
 TOOL_CALL = Codec(ToolCall, "node tool args result failed seconds")
+TOOL_REQUEST = Codec(ToolRequest, "id tool args")
+CALL_ERROR = Codec(CallError, "kind message status transient")
 FAILURE = Codec(Failure, "node kind message")
 NOTICE = Codec(Notice, "node message")
 TRAITS = Codec(Traits, "source id link path title date text own_link alone stamped")

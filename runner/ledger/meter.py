@@ -9,12 +9,14 @@ import sqlalchemy as sa
 from runner.content.values import Value
 from runner.core.times import now
 from runner.language.prices import Model
+from runner.ledger import messages
 from runner.ledger.columns import restored
 from runner.ledger.database import Database, lock
 from runner.ledger.journal import Claimed
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import calls, runs
 from runner.records.budgets import Limit, OverBudget
+from runner.records.messages import CallError, Message
 from runner.records.run import Call
 
 _ROUNDING_USD = 1e-12
@@ -49,6 +51,7 @@ class CallMeter(Claimed):
         # Only this claim can add to these, so a key that is not among them has no reply to look for.
         with database.read() as connection:
             self._tried = set(connection.scalars(sa.select(calls.c.key).where(calls.c.run_id == run.id)))
+        self._stored_messages: set[str] = set()
 
     def reply(self, key: str) -> Value:
         """The reply to a call that was already paid for, or None."""
@@ -68,12 +71,13 @@ class CallMeter(Claimed):
         limits: Sequence[Limit],
         seconds: float,
         batch: str | None = None,
+        prompt: Sequence[Message] | None = None,
     ) -> int | None:
         """A ticket for the call, or None if it may fit once calls under way are settled. Raises OverBudget.
 
         No call waits for a batch, which may take hours. So what that reserves counts as spent until it ends.
         """
-        moment = now()
+        moment, sent = now(), None if prompt is None else messages.Prompt(prompt)
         self._tried.add(key)
         with self.write() as connection:
             if limits and usd:
@@ -98,7 +102,20 @@ class CallMeter(Claimed):
             key_of_row: Any = connection.execute(_RESERVE, row).inserted_primary_key
             if _is_paid(model):  # counted until its reply comes, so that no crash can leave it out
                 connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": 1})
-        return int(key_of_row[0])
+            ticket = int(key_of_row[0])
+            messages.begin(connection, self.run, ticket, sent, key=key, node=node, model=model, batched=bool(batch))
+            if sent:
+                sent.store(connection, self.run.id, self._stored_messages)
+        self._stored_messages.update(sent.digests if sent else ())
+        return ticket
+
+    def rewrite_prompt(self, key: str, old: Sequence[Message], new: Sequence[Message]) -> None:
+        with self.write() as connection:
+            messages.rewrite(connection, self.run.id, key, messages.Prompt(old), messages.Prompt(new))
+
+    def rewrite_reply(self, ticket: int, said: Message, stop: str) -> None:
+        with self.write() as connection:
+            messages.answer(connection, self.run.id, ticket, said, stop)
 
     def _hold_run(self, connection: sa.Connection) -> None:
         """The run before its calls, as every writer locks them. A SQLite writer holds all there is."""
@@ -115,7 +132,8 @@ class CallMeter(Claimed):
 
     # These two are not fenced: money that was spent is recorded, whoever holds the run by then.
 
-    def settle(self, ticket: int, call: Call, reply: Value) -> None:
+    def settle(self, ticket: int, call: Call, reply: Value, said: Message | None = None, stop: str = "done") -> None:
+        """`reply` is for a resume, and `said` for the run's messages."""
         counts = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens")
         tokens = {name: getattr(call, name) for name in counts}
         outcome = {"answered": True, "expires": None, "cost_usd": call.cost_usd, "seconds": call.seconds}
@@ -130,14 +148,18 @@ class CallMeter(Claimed):
             self._hold_run(connection)
             if connection.execute(_SETTLE, {"ticket": ticket, "reply": reply, **outcome, **tokens}).rowcount:
                 connection.execute(_ADD_REPLY, {"run": self.run.id, **totals})
+                if said:
+                    messages.answer(connection, self.run.id, ticket, said, stop)
 
         self.database.insist(record, sync=False)
 
-    def release(self, ticket: int, *, maybe_billed: bool) -> None:
+    def release(self, ticket: int, *, maybe_billed: bool, error: CallError | None = None) -> None:
         """The call gave no reply."""
 
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)
+            if error:
+                messages.fail(connection, self.run.id, ticket, error)
             if maybe_billed:
                 connection.execute(_SETTLE, {"ticket": ticket, "expires": None})
                 return

@@ -125,6 +125,33 @@ calls = sa.Table(
     sa.Index("calls_by_schedule", "schedule", "at"),
 )
 
+exchanges = sa.Table(
+    "exchanges",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("call", sa.BigInteger),  # its id in `calls`, which drops a call that failed at no cost
+    _required("key", sa.Text),
+    _required("node", sa.Text),
+    _required("model", sa.Text),
+    _required("attempt", sa.Integer),
+    sa.Column("superseded", sa.Integer),  # the attempt after which its step was taken again
+    _required("batched", sa.Boolean),
+    sa.Column("prompt", Names),  # digests in `message_texts`; null if messages were turned off
+    sa.Column("reply", Json(("role",))),
+    sa.Column("stop", sa.Text),
+    sa.Column("error", Json(("kind",))),
+    sa.Index("exchanges_by_run", "run_id", "call"),
+)
+
+message_texts = sa.Table(
+    "message_texts",
+    metadata,
+    _run_id(primary_key=True),
+    sa.Column("digest", sa.Text, primary_key=True),
+    _required("message", Json(("role",))),
+)
+
 rate_uses = sa.Table(
     "rate_uses",
     metadata,

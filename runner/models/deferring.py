@@ -1,12 +1,15 @@
 """Puts a call off for a batch. Its node pauses, and starts again once the reply is in the ledger."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from langchain_core.messages import BaseMessage
 
 from runner.engine.batching import Deferred
 from runner.engine.context import Paused, Visit
 from runner.language.prices import Model
 from runner.models.connections import Captured, capturing
+from runner.models.transcript import message_of
 from runner.records.batches import PRICE_SHARE, Route
 
 
@@ -22,7 +25,9 @@ def may_defer(visit: Visit, key: str, model: Model) -> bool:
     return key not in batching.tried and str(model) not in batching.given_up
 
 
-def defer(visit: Visit, key: str, model: Model, live_usd: float, ask: Callable[[], object]) -> Paused:
+def defer(
+    visit: Visit, key: str, model: Model, live_usd: float, messages: Sequence[BaseMessage], ask: Callable[[], object]
+) -> Paused:
     """`ask` makes the live call. Its request is taken before it is sent, so a batch asks exactly the same."""
     assert visit.run.batching
     visit.scope.check()
@@ -40,6 +45,7 @@ def defer(visit: Visit, key: str, model: Model, live_usd: float, ask: Callable[[
         model=model,
         route=Route(request.url.path, request.headers.get("anthropic-beta", "")),
         body={name: value for name, value in json.loads(request.content).items() if name != "stream"},
+        prompt=list(map(message_of, messages)) if visit.run.repo.settings.keep_messages else None,
         size=len(request.content),
         usd=live_usd * PRICE_SHARE,
         limits=visit.scope.limits,

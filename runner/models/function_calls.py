@@ -119,7 +119,7 @@ class FunctionCalls:
         limits = visit.scope.limits if self.holds_to_limits else ()
         deadline = replace(self._deadline, cancelled=self._closed)
         seconds = min(deadline.remaining, model.kind.call_seconds)
-        ticket = metering.reserve(visit, call.key, model, call.usd, limits, seconds, deadline)
+        ticket = metering.reserve(visit, call.key, model, call.usd, limits, seconds, deadline, call.messages)
         at, began = now(), time.monotonic()
         if scripted is None and not self._closed.is_set():
             call.answer({"max_tokens": call.max_tokens, "tokens": bool(call.shown)})
@@ -129,7 +129,7 @@ class FunctionCalls:
             ending, outcome = {}, scripted or ScriptedStatus(400)  # which says that it was never sent
         if isinstance(outcome, Exception):
             failure = explain(model, outcome)
-            visit.run.services.meter.release(ticket, maybe_billed=failure.maybe_billed)
+            metering.release(visit, ticket, failure)
             raise failure
         assert isinstance(outcome, AIMessage)
         keep = self.holds_to_limits and ending.get("whole", True) and not breakdown_of(outcome)

@@ -23,7 +23,7 @@ from runner.language.tuning import Tuning, tuning_of
 from runner.models import clients, deferring, fallback, metering, prompt_cache, rate, streaming, tokens
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
-from runner.models.failures import CallFailed, Unavailable, explain
+from runner.models.failures import Unavailable, explain
 from runner.models.replies import (
     billing_warnings,
     breakdown_of,
@@ -212,7 +212,7 @@ def _defer(visit: Visit, key: str, request: _Request) -> None:
     bound = tokens.at_most(request.messages, request.tools, request.schema)
     if (usd := _highest_cost(request, bound) if visit.scope.limits else 0.0) is not None:
         chat = _chat(visit, request, request.model.kind.call_seconds)
-        raise deferring.defer(visit, key, request.model, usd, lambda: _invoke(chat, request))
+        raise deferring.defer(visit, key, request.model, usd, request.messages, lambda: _invoke(chat, request))
 
 
 def _call_live(visit: Visit, key: str, request: _Request) -> AIMessage:
@@ -243,7 +243,7 @@ def _turn(visit: Visit, request: _Request) -> Iterator[None]:
 
 
 def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
-    meter, model = visit.run.services.meter, request.model
+    model = request.model
     seconds = request.node.timeout or model.kind.call_seconds
     chat = _chat(visit, request, seconds)
     ticket = _reserve(visit, key, request, seconds)
@@ -255,7 +255,7 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
         try:
             reply = _invoke(chat, request, streaming.tokens_of(visit) if request.schema is None else None)
         except RunError as error:
-            meter.release(ticket, maybe_billed=isinstance(error, CallFailed) and error.maybe_billed)
+            metering.release(visit, ticket, error)
             raise
         stored = None if breakdown_of(reply) else metering.storable(visit, reply, request.fallback)
         metering.settle(visit, ticket, model, reply, stored, at, time.monotonic() - began)
@@ -287,7 +287,9 @@ def _highest_cost(request: _Request, input_tokens: int) -> float | None:
 
 def _reserve_for(visit: Visit, key: str, request: _Request, seconds: float, input_tokens: int) -> int:
     usd = _highest_cost(request, input_tokens) if visit.scope.limits else 0.0
-    return metering.reserve(visit, key, request.model, usd, visit.scope.limits, seconds, visit.deadline)
+    return metering.reserve(
+        visit, key, request.model, usd, visit.scope.limits, seconds, visit.deadline, request.messages
+    )
 
 
 def _chat(visit: Visit, request: _Request, seconds: float) -> Any:

@@ -1,11 +1,12 @@
 """What every model call goes through, whoever makes it: the policy, a reservation before it and its cost after."""
 
+import functools
 import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage, message_to_dict
+from langchain_core.messages import AIMessage, BaseMessage, message_to_dict
 
 from runner.content.values import Value
 from runner.core.deadline import Deadline
@@ -13,6 +14,8 @@ from runner.core.errors import RunError
 from runner.engine.context import Visit
 from runner.language import prices
 from runner.language.prices import Model, Usage
+from runner.models import transcript
+from runner.models.failures import CallFailed
 from runner.models.replies import usage_of, without_bytes
 from runner.records.budgets import Limit
 from runner.records.run import Call
@@ -28,16 +31,25 @@ def require_allowed(visit: Visit, model: Model) -> None:
 
 
 def reserve(
-    visit: Visit, key: str, model: Model, usd: float | None, limits: Sequence[Limit], seconds: float, deadline: Deadline
+    visit: Visit,
+    key: str,
+    model: Model,
+    usd: float | None,
+    limits: Sequence[Limit],
+    seconds: float,
+    deadline: Deadline,
+    messages: Sequence[BaseMessage],
 ) -> int:
     """Gives a ticket, once calls under way have left room. `usd` may be unknown only if there are no limits."""
     if usd is None and limits:
         message = f"{model} has no known price, so the {limits[0]} cannot be kept."
         raise RunError("budget", message, "Give it a `price` under `models` in cronograph.yaml.")
+    meter = visit.run.services.meter
+    prompt = transcript.keepable(visit, messages, functools.partial(meter.rewrite_prompt, key))
     while True:
         visit.scope.check()
         deadline.check()
-        ticket = visit.run.services.meter.reserve(
+        ticket = meter.reserve(
             key,
             node=visit.path,
             model=str(model),
@@ -45,6 +57,7 @@ def reserve(
             usd=usd or 0.0,
             limits=limits,
             seconds=seconds,
+            prompt=prompt,
         )
         if ticket is not None:
             return ticket
@@ -67,7 +80,14 @@ def settle(
         round(seconds, 3),
         reasoning_tokens=usage.reasoning_tokens,
     )
-    visit.run.services.meter.settle(ticket, call, stored)
+    meter, stop = visit.run.services.meter, transcript.ending_of(reply)
+    said = transcript.keepable(visit, [reply], lambda _, fuller: meter.rewrite_reply(ticket, fuller[0], stop))
+    meter.settle(ticket, call, stored, said[0] if said else None, stop)
+
+
+def release(visit: Visit, ticket: int, error: RunError) -> None:
+    maybe_billed = isinstance(error, CallFailed) and error.maybe_billed
+    visit.run.services.meter.release(ticket, maybe_billed=maybe_billed, error=transcript.error_of(visit, error))
 
 
 def storable(visit: Visit, reply: AIMessage, instead: Fallback | None = None) -> Value:

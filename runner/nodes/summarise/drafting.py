@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from runner.content.items import Item
+from runner.content.items import Item, checked_text
 from runner.content.values import shorten
 from runner.engine.context import Visit
 from runner.faithfulness.check import unsupported
@@ -35,7 +35,7 @@ class Draft(NamedTuple):
 
 def draft_summary(node: Summarise, visit: Visit, item: Item, alike: int = 1) -> Draft:
     """`alike` items are summarised with the same instructions."""
-    messages, source = _request(node, visit, item), f"{item['title']}\n{item['text']}"
+    messages, source = _request(node, visit, item), checked_text(item)
     for _ in range(DRAFTS):
         # Cut here, since showing only the start of a long article is no cause for the gateway's warning.
         reply = call_model(visit, node, tokens.fit(messages, (), None, node.max_input_tokens) or messages, alike=alike)

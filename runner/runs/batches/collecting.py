@@ -7,12 +7,14 @@ from runner.content.values import plural, shorten
 from runner.core import events
 from runner.core.times import now
 from runner.language.prices import Model
-from runner.ledger import batches, runs
+from runner.ledger import batches, messages, runs
 from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
 from runner.ledger.meter import CallMeter
 from runner.models.batch_replies import call_of, stored_form
+from runner.models.transcript import ending_of, message_of
 from runner.records.batches import BatchApi, Route
+from runner.records.messages import CallError
 from runner.runs.batches import waiting
 from runner.runs.batches.provider_calls import with_api
 from runner.security.secrets import redact_error
@@ -40,13 +42,17 @@ def collect(database: Database, batch: batches.BatchRow, model: Model, provider_
         batches.keep_replies(connection, batch.id, kept)
     meter = CallMeter(database, run)
     for entry, reply in answered.items():
-        meter.settle(calls[entry].id, call_of(reply, calls[entry].node, model, batch.sent), kept.get(calls[entry].id))
+        ticket, call = calls[entry].id, call_of(reply, calls[entry].node, model, batch.sent)
+        meter.settle(ticket, call, kept.get(ticket), message_of(reply), ending_of(reply))
     # A reply that cannot be read was billed all the same, so its reservation stays.
     unbilled = [call.id for entry, call in calls.items() if entry not in replies]
     why = next((shorten(redact_error(reason), 300) for reason, _ in Counter(failures.values()).most_common(1)), "")
     with logged_write(database) as connection:
         if not waiting.end(connection, batch, "open", unbilled, given_up=not replies):
             return
+        for entry in failures.keys() & calls.keys():
+            error = CallError("model", f"The batch gave no reply: {shorten(redact_error(failures[entry]), 300)}")
+            messages.fail(connection, run.id, calls[entry].id, error)
         counts = {"answered": len(replies), "unanswered": len(unbilled), "used": is_awaited, "error": why or None}
         events.info("batch.ended", batch=batch.id, run=run.id, model=batch.model, **counts)
         if answered and not is_awaited and run.status != "cancelled":

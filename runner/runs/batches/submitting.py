@@ -94,6 +94,7 @@ def _reserved(meter: CallMeter, batch: batches.BatchRow, calls: list[Deferred]) 
                 limits=call.limits,
                 seconds=0,
                 batch=batch.id,
+                prompt=call.prompt,
             )
         except OverBudget:
             continue
