@@ -11,6 +11,7 @@ _CREDENTIAL = re.compile(r"key|token|secret|pass|pwd|auth|sig|credential", re.IG
 _WORD = re.compile(r"[A-Za-z][a-z]{0,12}|[0-9]{1,10}")
 _HOST_OR_SLUG = re.compile(r"[a-z0-9._-]+(?::[0-9]+)?")
 _RANDOM = re.compile(r"[0-9][A-Za-z]+[0-9]|[a-z][A-Z]+[a-z]+[A-Z]|[0-9]{10}|[A-Za-z]{20}|[A-Za-z][0-9]+[A-Za-z]")
+_OTLP_HEADERS = re.compile(r"OTLP_\w*HEADERS$")
 _SHORTEST_URL_PART = 16
 
 
@@ -41,7 +42,15 @@ def forms_of(name: str, value: str) -> list[tuple[str, Place]]:
     else:
         place = _of_a_password(value)
     spellings = (value, quote(os.fsencode(value), safe=""), json.dumps(value)[1:-1])
-    return [*((form, place) for form in spellings), *(_parts(url) if url.netloc else ())]
+    parts = _header_values(value) if _OTLP_HEADERS.search(name) else _parts(url) if url.netloc else ()
+    return [*((form, place) for form in spellings), *parts]
+
+
+def _header_values(headers: str) -> Iterator[tuple[str, Place]]:
+    """Of `name=value,name=value`, with and without a word such as `Bearer` in front."""
+    for name, _, value in (pair.partition("=") for pair in headers.split(",")):
+        for form in dict.fromkeys((value, unquote(value), unquote(value).strip().rpartition(" ")[2])):
+            yield from forms_of("token" if _CREDENTIAL.search(name) else "", form)
 
 
 def _of_a_password(value: str) -> Place:

@@ -14,7 +14,7 @@ from runner.security.secret_forms import Place, forms_of
 
 T = TypeVar("T")
 REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
-_CREDENTIAL_NAME = re.compile(r"(API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)$")
+_CREDENTIAL_NAME = re.compile(r"(API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD|OTLP_\w*HEADERS)$")
 # Hiding shorter values would mangle ordinary words, such as the placeholder key "ollama".
 _SHORTEST_HIDDEN = 8
 _BEFORE_A_PASSWORD = re.compile(r"(?:(?:pass|password|pwd|token|secret|api.?key)[\"']? ?[=:] ?[\"']?|bearer )$", re.I)
