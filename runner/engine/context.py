@@ -24,6 +24,7 @@ from runner.records.budgets import Limit
 from runner.records.run import ToolCall
 from runner.records.steps import Fallback, Outcome, Step
 from runner.security.personal_data import map_texts
+from runner.tracing.run_trace import RunTrace
 
 if TYPE_CHECKING:
     from runner.engine.script import Script
@@ -72,6 +73,7 @@ class Run:
     behaviours: "Mapping[str, Callable[[Any, Visit], Outcome]]" = field(default_factory=dict)
     """By kind, what replaces its own behaviour."""
     withholder: Withholder = field(default_factory=Withholder)
+    trace: RunTrace = field(default_factory=RunTrace)
     steps: dict[str, Step] = field(default_factory=dict)
     scoped: dict[str, list[Step]] = field(default_factory=dict)
     """The same steps, by the key of their scope."""

@@ -10,15 +10,17 @@ from runner.content.items import is_item, is_items, item_handle
 from runner.core.deadline import Deadline
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError
-from runner.engine.context import Arrival, Scope, Visit
+from runner.engine.context import Arrival, Paused, Scope, Visit
 from runner.engine.error_port import is_routed, routed
 from runner.engine.outside_text import output_quotes
 from runner.engine.retries import ends_the_run, with_retries
 from runner.kinds.node import FEEDBACK, Node
 from runner.language.edges import Edge
+from runner.ledger.database import LedgerError
 from runner.records.steps import Outcome, Step
 from runner.security.personal_data import lacks_text
 from runner.security.secrets import redact_error
+from runner.tracing.span import Span
 
 # Not every exception, since the engine's own pass through a node to pause or stop the run.
 _MISTAKES = (ArithmeticError, AttributeError, ImportError, LookupError, NameError, OSError, TypeError, ValueError)
@@ -62,7 +64,7 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
     )
     run.services.progress.started(key, scope.path + name)
     try:
-        last, outcome, error = _try(scope, scope.workflow.nodes[name], visit)
+        last, outcome, error = _traced(scope, name, key, visit)
     finally:
         run.services.progress.finished(key)
     noted_by = name if outcome.note else last.noted.noted_by if outcome.note is None and last.noted else None
@@ -93,6 +95,18 @@ def _step(scope: Scope, name: str, lap: int, arrivals: list[Arrival], task: int 
     run.add(step)
     scope.remember(step)
     return step
+
+
+def _traced(
+    scope: Scope, name: str, key: str, new_visit: Callable[..., Visit]
+) -> tuple[Visit, Outcome, RunError | None]:
+    node, path = scope.workflow.nodes[name], scope.path + name
+    span = Span(f"node {path}", {"cronograph.node.name": path, "cronograph.node.type": node.type})
+    with scope.run.trace.timed(span, under=scope.key, step=key, unless=(Paused, LedgerError)):
+        visit, outcome, error = _try(scope, node, new_visit)
+        span.attributes["cronograph.node.port"] = outcome.port
+        span.error = (error.kind, str(error)) if error else outcome.branch_error
+    return visit, outcome, error
 
 
 def _outcome(node: Node, visit: Visit) -> Outcome:

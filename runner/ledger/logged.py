@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
 import sqlalchemy as sa
@@ -10,13 +10,20 @@ import sqlalchemy as sa
 from runner.core.events import LOGGER
 from runner.ledger.database import Database
 
-_held: ContextVar[list[logging.LogRecord] | None] = ContextVar("held", default=None)
+_held: ContextVar[list[Callable[[], None]] | None] = ContextVar("held", default=None)
 
 
 def _let_through(record: logging.LogRecord) -> bool:
     if (held := _held.get()) is not None:
-        held.append(record)
+        held.append(lambda: LOGGER.handle(record))
     return held is None
+
+
+def once_stored(tell: Callable[[], None]) -> None:
+    """At the end of the `logged_write` that this thread is in, or else now."""
+    if (held := _held.get()) is None:
+        return tell()
+    held.append(tell)
 
 
 LOGGER.addFilter(_let_through)
@@ -24,12 +31,12 @@ LOGGER.addFilter(_let_through)
 
 @contextlib.contextmanager
 def logged_write(database: Database) -> Iterator[sa.Connection]:
-    held: list[logging.LogRecord] = []
+    held: list[Callable[[], None]] = []
     token = _held.set(held)
     try:
         with database.write() as connection:
             yield connection
     finally:
         _held.reset(token)
-    for record in held:
-        LOGGER.handle(record)
+    for tell in held:
+        tell()

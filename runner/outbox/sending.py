@@ -12,6 +12,9 @@ from runner.ledger.logged import logged_write
 from runner.ledger.state import State
 from runner.outbox.enqueue import alert_undelivered
 from runner.security.secrets import load_environment
+from runner.tracing.collector import current_collector, never_failing
+from runner.tracing.run_trace import RunTrace
+from runner.tracing.span import Span
 
 ATTEMPTS = 15
 _ATTEMPTS_IF_REFUSED = 3
@@ -47,11 +50,13 @@ def send_one(state: State, entry_id: int) -> None:
 
     title, text, payload = (entry.message[key] for key in ("title", "text", "payload"))
     message = Message(entry.key, title, text, payload, state.out, entry.parts_sent, part_sent)
+    span = Span(f"deliver {entry.target}", is_client=True)
     try:
         load_environment(state.root)
         detail = TARGET.convert(entry.address).send(message) or ""
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the attempt is counted and the reason kept
         failure = error if isinstance(error, CronographError) else Undelivered(f"{type(error).__name__}: {error}")
+        span.error = failure.kind if isinstance(failure, RunError) else "undelivered", str(failure)
         _try_later(state, entry, failure)
     else:
         state.database.insist(
@@ -60,6 +65,15 @@ def send_one(state: State, entry_id: int) -> None:
             )
         )
         events.info("alert.sent" if entry.alert else "delivery.sent", **_facts(entry))
+    _trace(state, entry, span)
+
+
+def _trace(state: State, entry: outbox.Entry, span: Span) -> None:
+    """An alert belongs to no run."""
+    if entry.run_id and current_collector():
+        span.attributes = {"cronograph.delivery.target": entry.target, "cronograph.delivery.attempt": entry.attempts}
+        with never_failing(), state.database.read() as connection:
+            RunTrace(runs.get(connection, entry.run_id)).send(span)
 
 
 def _try_later(state: State, entry: outbox.Entry, error: CronographError) -> None:

@@ -57,8 +57,9 @@ def _retry_later(connection: sa.Connection, run: runs.RunRow, schedule: Schedule
         return False
     first = _FIRST_RETRY_SECONDS if schedule.retries.delay is None else schedule.retries.delay
     when = now() + timedelta(seconds=backoff(run.attempt, first, _LONGEST_RETRY_SECONDS))
-    attempts.reopen(connection, run, afresh=False)
     runs.update(connection, run.id, not_before=when, error=stopping.failure_of(error))
+    stopping.trace_attempt(connection, run.id)
+    attempts.reopen(connection, run, afresh=False)
     events.warning("run.retrying", id=run.id, schedule=run.schedule, at=iso(when), error=stopping.failure_of(error))
     return True
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from runner.content.values import Value
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
+from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
 from runner.language.replies import Reply
 from runner.language.repo import Repo
@@ -25,6 +26,8 @@ from runner.runs.conclude import conclude
 from runner.runs.learning import learn_facts
 from runner.runs.services import services_for
 from runner.security.secrets import load_environment, redact_error
+from runner.tracing.collector import never_failing
+from runner.tracing.run_trace import RunTrace
 
 if TYPE_CHECKING:
     from runner.engine.context import Run
@@ -79,11 +82,12 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         outside_inputs=frozenset(run.outside_inputs or ()),
         model=run.model,
         batching=batching,
+        trace=_trace_of(run, repo),
         script=None if options.script is None else Script(options.script),
     )
     if options.stand_in:
         engine_run = options.stand_in(engine_run)
-    answered = False
+    answered = ended_well = False
     with contextlib.suppress(runs.Fenced), watching(state.database, run, options.cancelled):
         limits, deadline = limits_of(repo, workflow, schedule), Deadline(cancelled=options.cancelled)
         deadline = deadline.within(schedule.timeout if schedule else None, "The run")
@@ -102,6 +106,17 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
             message = f"Cronograph failed unexpectedly: {type(error).__name__}: {redact_error(str(error))}"
             ending = execution.Ending({}, RunError("internal", message, "Please report this."))
         conclude(state, repo, run, ending, facts)
-        answered = bool(ending.outputs)
+        answered, ended_well = bool(ending.outputs), not (ending.waiting or ending.error)
     if answered:
         learn_facts(state.database, run, engine_run, limits, options.answered)
+    if ended_well and engine_run.trace.is_on:  # only now, since finding facts adds to its cost
+        with never_failing(), state.database.read() as connection:
+            RunTrace(runs.get(connection, run.id)).end_attempt()
+
+
+def _trace_of(run: runs.RunRow, repo: Repo) -> RunTrace:
+    trace = RunTrace(run)
+    if trace.with_text:  # a span cannot be written again once its guard has judged, so it never holds such text
+        guards = blocking_guards(repo, repo.workflow(run.workflow))
+        trace.withhold = lambda value: Withholder().clean(value, guards)
+    return trace

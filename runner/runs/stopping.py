@@ -13,9 +13,10 @@ from runner.core.times import iso, now
 from runner.ledger import approvals, meter, records, runs, seen
 from runner.ledger.codec import FAILURE
 from runner.ledger.database import Database
-from runner.ledger.logged import logged_write
+from runner.ledger.logged import logged_write, once_stored
 from runner.records.run import ACTIVE, Failure
 from runner.runs import health
+from runner.tracing.run_trace import RunTrace
 
 _SILENT_FOR_GOOD = timedelta(minutes=10)
 
@@ -32,6 +33,7 @@ def fail(connection: sa.Connection, run: runs.RunRow, error: RunError) -> None:
         if error.kind != "budget":  # which has its own alert
             health.check_spend(connection, run.id)
     log_finished(connection, run.id)
+    trace_attempt(connection, run.id)
 
 
 def fail_unstarted(connection: sa.Connection, why: Refused, **columns: Any) -> None:
@@ -48,6 +50,12 @@ def cancel(connection: sa.Connection, run_id: str, reason: str | None = None) ->
     runs.end(connection, run, status="cancelled", reason=reason, error=None)
     seen.give_back(connection, run.id)
     log_finished(connection, run.id)
+    trace_attempt(connection, run.id)
+
+
+def trace_attempt(connection: sa.Connection, run_id: str) -> None:
+    run = runs.get(connection, run_id)
+    once_stored(lambda: RunTrace(run).end_attempt())
 
 
 def log_finished(connection: sa.Connection, run_id: str) -> None:

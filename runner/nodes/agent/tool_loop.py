@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from runner.content.values import Value, plural, shorten
 from runner.core.environment import in_this_repo
 from runner.core.errors import RunError, suggest
-from runner.engine.context import Visit
+from runner.engine.context import Paused, Visit
 from runner.kinds.tool import LONGEST_RESULT, Misuse, Operation, Tool, ToolError
 from runner.language.validation import check_value
 from runner.models.gateway import call_model
@@ -23,6 +23,7 @@ from runner.nodes.agent.spec import Agent
 from runner.nodes.agent.tool_approval import approved_arguments, word_of_edit
 from runner.records.run import ToolCall
 from runner.security.secrets import redact, redact_error
+from runner.tracing.span import Span
 
 _LONGEST_NAME = 64
 _FAILURES_IN_A_ROW = 3
@@ -113,7 +114,7 @@ class Conversation:
             visit.scope.check()
             visit.deadline.check()
             began = time.monotonic()
-            args, result, failed = self._call(asked, question)
+            args, result, failed = self._traced_call(asked, question)
             seconds = round(time.monotonic() - began, 3)
             call = ToolCall(visit.path, asked["name"], args, _sendable(result), failed, seconds)
             visit.store(asdict(call), lambda stored: journal.save_tool_call(key, ToolCall(**stored)))
@@ -121,6 +122,17 @@ class Conversation:
         waits = call.tool in self._offered and self._offered[call.tool][1].approval
         told = word_of_edit(visit, question) + call.result if waits else call.result
         return ToolMessage(told, tool_call_id=asked["id"], status="error" if call.failed else "success")
+
+    def _traced_call(self, asked: Any, question: str) -> tuple[dict[str, Value], str, bool]:
+        name = asked["name"] if asked["name"] in self._offered else "unknown"  # any other is the model's own text
+        span = Span(f"execute_tool {name}", {"cronograph.node.name": self._visit.path})
+        span.attributes |= {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.type": "function"}
+        span.attributes |= {"gen_ai.tool.name": name, "gen_ai.tool.call.id": asked["id"]}
+        with self._visit.run.trace.timed(span, under=self._visit.key, unless=(Paused,)):
+            args, result, failed = self._call(asked, question)
+            span.text = {"gen_ai.tool.call.arguments": args} | ({} if failed else {"gen_ai.tool.call.result": result})
+            span.error = ("tool", result) if failed else None
+        return args, result, failed
 
     def _call(self, asked: Any, question: str) -> tuple[dict[str, Value], str, bool]:
         """The arguments that were used, the result, and whether it failed."""
