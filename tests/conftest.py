@@ -20,7 +20,7 @@ gc.set_threshold(100_000)  # as the command does
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-_AMBIENT = re.compile(r"(?i)CRONOGRAPH_|GIT_|OPENAI_|ANTHROPIC_|OLLAMA_|LANGSMITH_|COLUMNS$|.*_API_KEY")
+_AMBIENT = re.compile(r"(?i)CRONOGRAPH_|GIT_|OPENAI_|ANTHROPIC_|OLLAMA_|LANGSMITH_|OTEL_|COLUMNS$|.*_API_KEY")
 
 
 @pytest.fixture(autouse=True)

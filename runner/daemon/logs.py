@@ -63,5 +63,6 @@ def log_as_json() -> None:
     logging.captureWarnings(True)
     LOGGER.setLevel(logging.INFO)
     logging.getLogger("dbos").addHandler(logging.NullHandler())  # finding none, it would add one that writes plain text
+    logging.getLogger("opentelemetry").propagate = False  # `tracing.failed` says it, and only once
     sys.unraisablehook = lambda failure: events.warning("exception.ignored", error=repr(failure.exc_value))
     threading.excepthook = lambda failure: events.error("thread.crashed", error=repr(failure.exc_value))

@@ -7,6 +7,7 @@ from runner.content.values import plural
 from runner.core.deadline import Deadline
 from runner.core.errors import CronographError
 from runner.doctor.connections import Result, check_model, check_sources, check_target
+from runner.doctor.tracing import check_tracing
 from runner.inference import encoder
 from runner.inference.cache import cached_path
 from runner.inference.catalog import MODELS
@@ -32,6 +33,7 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
     """These schedules, else all that are enabled, else every workflow."""
     yield from _ledger(state)
     yield _git(repo)
+    yield from check_tracing()
     try:
         require_clean(repo, schedules=names or repo.schedule_paths, workflows=() if names else repo.workflow_paths)
     except LintFailed as error:

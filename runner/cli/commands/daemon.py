@@ -67,6 +67,7 @@ def command(**flags: Any) -> None:
     from runner.core import events
     from runner.core.errors import CronographError
     from runner.daemon.logs import log_as_json
+    from runner.tracing.collector import flush_traces
 
     log_as_json()
     code = 0
@@ -87,5 +88,6 @@ def command(**flags: Any) -> None:
     except Exception as error:  # noqa: BLE001 - the usual boundary would not write JSON
         events.error("daemon.crashed", error=str(error), traceback=not isinstance(error, OSError))
         code = 1
+    flush_traces()
     logging.shutdown()
     os._exit(code)  # a run that outlasted the drain would hold the process, and it resumes at the next start
