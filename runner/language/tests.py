@@ -51,7 +51,7 @@ _SENT = {"description": "Node to what its model was sent: one text for each call
 RECORD_FIELDS = """
     version id workflow schedule trigger thread inputs labels attempt due started finished commit dirty status reason
     answer output outputs decisions calls tool_calls steps memory approvals unanswered_calls cost_usd input_tokens
-    output_tokens reasoning_tokens warnings error waiting deliveries
+    output_tokens reasoning_tokens warnings error waiting deliveries actions
 """.split()  # noqa: SIM905 - as a list it would take a line for each
 _EXPECT = Type(
     {

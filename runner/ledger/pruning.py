@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from runner.ledger import journal, records, runs
+from runner.ledger import feedback, journal, records, runs
 from runner.ledger import tables as t
 from runner.ledger.codec import NOTICE
 from runner.ledger.database import lock
@@ -26,6 +26,7 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
     connection.execute(t.approvals.update().where(t.approvals.c.run_id.in_(ids)).values(question=None))
     connection.execute(t.requests.update().where(t.requests.c.run_id.in_(ids)).values(reply=None))
     connection.execute(t.outbox.update().where(t.outbox.c.run_id.in_(ids)).values(message=None))
+    feedback.prune(connection, ids)
     return len(old)
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from runner.content.values import Value
 from runner.core.times import iso
-from runner.ledger import approvals, runs, tables
+from runner.ledger import actions, approvals, runs, tables
 from runner.ledger.codec import FAILURE, NOTICE, STEP, TOOL_CALL
 from runner.records.run import ACTIVE, Approval, Call, Delivery, MemoryWrite, Notice, PlannedStep, RunRecord, Waiting
 from runner.records.steps import Step
@@ -43,6 +43,7 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
     ids = [row.id for row in rows]
     parts = (tables.steps, tables.calls, tables.tool_calls, tables.approvals, tables.outbox)
     steps, calls, tool_calls, asked, messages = (_by_run(connection, table, ids) for table in parts)
+    acted = _by_run(connection, tables.actions, ids)
     records = []
     for row in rows:
         taken = [STEP.decode(stored.step) for stored in steps[row.id]]
@@ -59,6 +60,7 @@ def assemble(connection: sa.Connection, rows: Sequence[runs.RunRow]) -> list[Run
                 approvals=_answered(asked[row.id]),
                 waiting=_waiting(asked[row.id]) if row.status == "waiting" else [],
                 deliveries=[_pick(Delivery, message) for message in messages[row.id]],
+                actions=actions.decoded(acted[row.id]),
             )
         )
     return records

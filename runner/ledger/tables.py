@@ -403,3 +403,48 @@ stories = sa.Table(
     _required("others", Json),
     sa.UniqueConstraint("run_id", "key", name="stories_one_per_key"),
 )
+
+actions = sa.Table(
+    "actions",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id")),  # it has this or the next
+    sa.Column("schedule", sa.Text),
+    _required("action", sa.Text),
+    _required("by", Prose),
+    _required("at", Instant),
+    sa.Index("actions_by_run", "run_id"),
+    sa.Index("actions_by_schedule", "schedule", "id"),
+)
+
+delivered_stories = sa.Table(
+    "delivered_stories",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _run_id(),
+    _required("output", sa.Text),
+    _required("title", Prose),
+    sa.Column("url", Prose),
+    _required("source", Prose),
+    _required("text", Prose),  # its Markdown, as it was delivered
+    _required("claim", Prose),  # what that says beyond its title and sources, as plain text
+    _required("fetched", Json),  # pairs of a fetch node and an item that the story was written from
+    sa.Index("delivered_stories_by_run", "run_id"),
+)
+
+marks = sa.Table(
+    "marks",
+    metadata,
+    sa.Column("story_id", sa.Text, sa.ForeignKey("delivered_stories.id"), primary_key=True),
+    sa.Column("mark", sa.Text, primary_key=True),
+    _required("at", Instant),
+    _required("notes", Json),
+    sa.Index("marks_by_time", "at"),
+)
+
+feedback_key = sa.Table(
+    "feedback_key",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),  # there is one row, or none
+    _required("key", sa.Text),  # here, so that every daemon accepts the links of every other
+)

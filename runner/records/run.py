@@ -88,6 +88,18 @@ class Approval:
     at: str
 
 
+Deed = Literal["started", "cancelled", "retried", "paused", "resumed"]
+
+
+@dataclass(frozen=True)
+class Action:
+    """What a person or a program did to a run or a schedule."""
+
+    action: Deed
+    by: str
+    at: str
+
+
 @dataclass(frozen=True)
 class Delivery:
     target: str
@@ -135,6 +147,7 @@ class RunRecord:
     error: Failure | None = None
     waiting: list[Waiting] = field(default_factory=list)
     deliveries: list[Delivery] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
