@@ -65,9 +65,9 @@ def provider_ids(connection: sa.Connection, since: datetime) -> frozenset[str]:
 
 
 def unanswered(connection: sa.Connection, batch: BatchRow) -> list[sa.Row[Any]]:
-    """Its calls' tickets and nodes."""
+    """Its calls' tickets, keys and nodes."""
     ours = (calls.c.run_id == batch.run_id, calls.c.batch == batch.id, ~calls.c.answered)
-    return list(connection.execute(sa.select(calls.c.id, calls.c.node).where(*ours)))
+    return list(connection.execute(sa.select(calls.c.id, calls.c.key, calls.c.node).where(*ours)))
 
 
 def entry_id(name: str, ticket: int) -> str:

@@ -22,6 +22,7 @@ from runner.engine.script import Script, ScriptedStatus
 from runner.kinds.registry import loaded
 from runner.language.prices import Model
 from runner.models import metering, streaming
+from runner.models.call_spans import traced_call
 from runner.models.failures import CallFailed, explain
 from runner.models.replies import breakdown_of
 from runner.security import secrets
@@ -120,21 +121,22 @@ class FunctionCalls:
         deadline = replace(self._deadline, cancelled=self._closed)
         seconds = min(deadline.remaining, model.kind.call_seconds)
         ticket = metering.reserve(visit, call.key, model, call.usd, limits, seconds, deadline, call.messages)
-        at, began = now(), time.monotonic()
-        if scripted is None and not self._closed.is_set():
-            call.answer({"max_tokens": call.max_tokens, "tokens": bool(call.shown)})
-            ending = call.ending.result()
-            outcome = _rebuilt(ending["failed"]) if "failed" in ending else messages_from_dict([ending["reply"]])[0]
-        else:
-            ending, outcome = {}, scripted or ScriptedStatus(400)  # which says that it was never sent
-        if isinstance(outcome, Exception):
-            failure = explain(model, outcome)
-            metering.release(visit, ticket, failure)
-            raise failure
-        assert isinstance(outcome, AIMessage)
-        keep = self.holds_to_limits and ending.get("whole", True) and not breakdown_of(outcome)
-        stored = metering.storable(visit, outcome) if keep else None
-        metering.settle(visit, ticket, model, outcome, stored, at, time.monotonic() - began)
+        with traced_call(visit, model, call.messages, call.max_tokens) as add_reply:
+            at, began = now(), time.monotonic()
+            if scripted is None and not self._closed.is_set():
+                call.answer({"max_tokens": call.max_tokens, "tokens": bool(call.shown)})
+                ending = call.ending.result()
+                outcome = _rebuilt(ending["failed"]) if "failed" in ending else messages_from_dict([ending["reply"]])[0]
+            else:
+                ending, outcome = {}, scripted or ScriptedStatus(400)  # which says that it was never sent
+            if isinstance(outcome, Exception):
+                failure = explain(model, outcome)
+                metering.release(visit, ticket, failure)
+                raise failure
+            assert isinstance(outcome, AIMessage)
+            keep = self.holds_to_limits and ending.get("whole", True) and not breakdown_of(outcome)
+            stored = metering.storable(visit, outcome) if keep else None
+            add_reply(outcome, metering.settle(visit, ticket, model, outcome, stored, at, time.monotonic() - began))
         return outcome
 
     def _scripted(self, call: ChildCall) -> AIMessage | Exception | None:

@@ -21,6 +21,7 @@ from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 from runner.language.tuning import Tuning, tuning_of
 from runner.models import clients, deferring, fallback, metering, prompt_cache, rate, streaming, tokens
+from runner.models.call_spans import traced_call
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
 from runner.models.failures import Unavailable, explain
@@ -258,10 +259,11 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
             metering.release(visit, ticket, error)
             raise
         stored = None if breakdown_of(reply) else metering.storable(visit, reply, request.fallback)
-        metering.settle(visit, ticket, model, reply, stored, at, time.monotonic() - began)
+        add_reply(reply, metering.settle(visit, ticket, model, reply, stored, at, time.monotonic() - began))
         return reply
 
-    with closing_connections() as trace:
+    traced = traced_call(visit, model, request.messages, request.max_tokens, request.tuning.temperature)
+    with traced as add_reply, closing_connections() as trace:
         return visit.deadline.within(seconds, f"The call to {model}").call(lambda: ask(trace))
 
 

@@ -66,7 +66,7 @@ def reserve(
 
 def settle(
     visit: Visit, ticket: int, model: Model, reply: AIMessage, stored: Value, at: datetime, seconds: float
-) -> None:
+) -> Call:
     usage = usage_of(reply)
     cost = prices.cost(model, usage or Usage(), at) if usage or model.free else None
     usage = usage or Usage()
@@ -83,6 +83,7 @@ def settle(
     meter, stop = visit.run.services.meter, transcript.ending_of(reply)
     said = transcript.keepable(visit, [reply], lambda _, fuller: meter.rewrite_reply(ticket, fuller[0], stop))
     meter.settle(ticket, call, stored, said[0] if said else None, stop)
+    return call
 
 
 def release(visit: Visit, ticket: int, error: RunError) -> None:

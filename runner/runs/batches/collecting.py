@@ -1,6 +1,7 @@
 """Records what a batch that has ended was billed for, and hands its replies to a run that still waits for them."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from runner.content.values import plural, shorten
@@ -12,12 +13,15 @@ from runner.ledger.database import Database
 from runner.ledger.logged import logged_write
 from runner.ledger.meter import CallMeter
 from runner.models.batch_replies import call_of, stored_form
+from runner.models.call_spans import add_reply, call_span
 from runner.models.transcript import ending_of, message_of
 from runner.records.batches import BatchApi, Route
 from runner.records.messages import CallError
 from runner.runs.batches import waiting
 from runner.runs.batches.provider_calls import with_api
 from runner.security.secrets import redact_error
+from runner.tracing.run_trace import RunTrace
+from runner.tracing.span import Span
 
 _LONGEST_SECONDS = 600
 
@@ -40,10 +44,18 @@ def collect(database: Database, batch: batches.BatchRow, model: Model, provider_
         is_awaited = not run.finished and any(one.id == batch.id for one in batches.awaited(connection, run))
         kept = {calls[entry].id: stored_form(reply) for entry, reply in answered.items() if is_awaited}
         batches.keep_replies(connection, batch.id, kept)
-    meter = CallMeter(database, run)
+    meter, trace = CallMeter(database, run), RunTrace(run)
+
+    def span_of(entry: str) -> Span:
+        span, step = call_span(model, calls[entry].node), calls[entry].key.partition(":")[0]
+        return replace(span, parent=trace.step_id(step), start=batch.sent.timestamp())
+
     for entry, reply in answered.items():
         ticket, call = calls[entry].id, call_of(reply, calls[entry].node, model, batch.sent)
         meter.settle(ticket, call, kept.get(ticket), message_of(reply), ending_of(reply))
+        if trace.is_on:
+            add_reply(span := span_of(entry), reply, call)
+            trace.send(span)
     # A reply that cannot be read was billed all the same, so its reservation stays.
     unbilled = [call.id for entry, call in calls.items() if entry not in replies]
     why = next((shorten(redact_error(reason), 300) for reason, _ in Counter(failures.values()).most_common(1)), "")
@@ -53,6 +65,7 @@ def collect(database: Database, batch: batches.BatchRow, model: Model, provider_
         for entry in failures.keys() & calls.keys():
             error = CallError("model", f"The batch gave no reply: {shorten(redact_error(failures[entry]), 300)}")
             messages.fail(connection, run.id, calls[entry].id, error)
+            trace.send(replace(span_of(entry), error=(error.kind, error.message)))
         counts = {"answered": len(replies), "unanswered": len(unbilled), "used": is_awaited, "error": why or None}
         events.info("batch.ended", batch=batch.id, run=run.id, model=batch.model, **counts)
         if answered and not is_awaited and run.status != "cancelled":
