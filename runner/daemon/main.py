@@ -133,7 +133,7 @@ class Daemon:
         self._dispatcher = dispatcher
         tasks = [Task("keep time", 1, dispatcher.keep_time, self.reporter)]
         with self._pages() as url:
-            self.peers.url = url = (self.config.public_url or url) if url else None
+            self.peers.url = url = self.config.public_url or url  # another daemon may serve it
             self.peers.join()
             alive = Task("tell the ledger it is alive", self.peers.interval, self.peers.note_alive, self.reporter)
             tasks.append(alive)

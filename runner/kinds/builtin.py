@@ -112,6 +112,7 @@ BUILTIN: dict[str, dict[str, str]] = {
         "dst": "runner.lint.rules.dst",
         "day-fields": "runner.lint.rules.day_fields",
         "shared-target": "runner.lint.rules.shared_target",
+        "feedback": "runner.lint.rules.feedback",
         "batch": "runner.lint.rules.batch",
         "reasoning": "runner.lint.rules.reasoning",
         "trust": "runner.lint.rules.trust",

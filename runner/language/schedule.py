@@ -74,6 +74,7 @@ class Schedule(File):
     )
     budget: Budget = declare(BUDGET, "The most its runs may spend.", default={})
     deliver: tuple[Target, ...] = declare(list_of(TARGET), "Where the answer goes.", default=[])
+    feedback: bool = declare(FLAG, "Give each delivered story links that mark it useful or wrong.", default=False)
     alert: tuple[Target, ...] = declare(list_of(TARGET), "Where alerts go. Default: the settings'.", default=[])
     alert_after_empty: int = declare(
         DURATION, "Alert once runs have been empty for this long. `0s`: never.", default="7d"

@@ -1,5 +1,6 @@
 """The daemons that share this ledger, and which of them are alive."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,6 +9,8 @@ import sqlalchemy as sa
 from runner.core.processes import this_process
 from runner.core.times import now
 from runner.ledger.tables import workers
+
+_LOCAL = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])([:/]|$)")
 
 
 def clock(connection: sa.Connection) -> datetime:
@@ -45,4 +48,9 @@ def remove_dead(connection: sa.Connection) -> int:
 
 
 def pages_url(connection: sa.Connection) -> str | None:
-    return next((worker.url for worker in alive(connection) if worker.url), None)
+    """Where people reach the pages. An address that works from other machines comes first."""
+    return min((worker.url for worker in alive(connection) if worker.url), key=is_local, default=None)
+
+
+def is_local(url: str) -> bool:
+    return bool(_LOCAL.match(url))

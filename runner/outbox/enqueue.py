@@ -18,6 +18,7 @@ from runner.language.workflow import Workflow
 from runner.ledger import outbox, records, runs
 from runner.ledger.state import State
 from runner.outbox.alerts import Alert, raise_alert
+from runner.outbox.feedback_links import FeedbackLinks
 from runner.records.run import RunRecord
 
 _NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
@@ -31,7 +32,7 @@ def enqueue_answer(
     record = records.get(connection, run.id)
     schedule, workflow = repo.schedule(run.schedule), repo.workflow(run.workflow)
     nodes = {name: record.outputs.get(name, NotRun()) for name in workflow.nodes}
-    queued = False
+    queued, links = False, None
     for (name, target), address in zip(named(schedule.deliver), schedule.data["deliver"], strict=True):
         if (answer := _answer_for(record, workflow, target)) is None:
             continue
@@ -42,7 +43,12 @@ def enqueue_answer(
                 title = render_text(target.title, variables)
             else:
                 title = _own_title(answer, record, workflow) or f"{run.schedule}, {facts['date']}"
-            text, payload = _with_warnings(answer, record), _payload(record, target, answer)
+            payload = _payload(record, target, answer)
+            if schedule.feedback and record.status != "empty":
+                links, output = links or FeedbackLinks(connection, run), target.output or record.output or ""
+                answer, stories = links.add(output, record.outputs[output], address.get("file", ""))
+                payload |= {"answer": answer, "stories": stories} if target.takes_record else {}
+            text = _with_warnings(answer, record)
             entry["message"] = {"title": title, "text": text, "payload": payload}
             entry["address"] = target.address(address, variables, state.out)
             queued = True
@@ -50,6 +56,8 @@ def enqueue_answer(
             entry |= {"status": "failed", "detail": str(error)}
             alert_undelivered(connection, run, name, f"{error} It will not be tried again.")
         outbox.add(connection, f"{run.id}-{digest(name)[:8]}", **entry)
+    if links:
+        links.warn()
     return queued
 
 
