@@ -26,6 +26,7 @@ COMMANDS = {
     "approve": "Approve what a run waits with.",
     "reject": "Reject it, with a note.",
     "runs": "List, inspect, cancel and retry runs.",
+    "feedback": "List what readers marked, and make eval cases of it.",
     "memory": "List and forget what workflows remember.",
     "cost": "Show what was spent.",
     "schedules": "List, preview, trigger, pause and backfill schedules.",

@@ -7,8 +7,10 @@ from runner.content.values import Value
 from runner.engine.context import Run
 from runner.engine.script import Script
 from runner.engine.services import NoPast
+from runner.evals.given_sources import GivenSources
 from runner.language.repo import Repo
 from runner.ledger.state import State
+from runner.nodes.fetch.spec import Fetch
 from runner.records.progress import Progress
 from runner.records.run import RunRecord
 from runner.runs.execute import Options
@@ -23,6 +25,8 @@ class EvalRunner:
     script: Script | None
     """One for the whole eval, so that each reply is used once."""
     progress: Progress
+    sources: GivenSources | None = None
+    """Those of the case that it runs, if that has any."""
 
     def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord:
         options = Options(progress=self.progress, stand_in=self._stand_in)
@@ -31,4 +35,5 @@ class EvalRunner:
     def _stand_in(self, run: Run) -> Run:
         past = NoPast()
         services = replace(run.services, memory=past, seen=past, windows=past, stories=past)
-        return replace(run, script=self.script, services=services)
+        behaviours = {Fetch.type: self.sources} if self.sources else {}
+        return replace(run, script=self.script, services=services, behaviours=behaviours)

@@ -5,9 +5,13 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
+from runner.content.html import parse, words
+from runner.content.text import folded
 from runner.content.values import Value, as_text, map_strings, shorten
 from runner.evals.eval_runs import EvalRunner
+from runner.evals.given_sources import GivenSources
 from runner.evals.judge import judge
 from runner.evals.report import Graded, total
 from runner.evals.rows import RowCheck
@@ -28,8 +32,9 @@ def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) ->
     rows = {case.name: RowCheck(repo, workflow, case.sql, case.name) for case in file.cases if case.sql}
     for case in file.cases:
         began = time.monotonic()
-        record = eval_runner.run(repo, file.name, case.inputs, model)
-        seconds, answer = round(time.monotonic() - began, 3), _answer(record)
+        sources = GivenSources(case.sources) if case.sources else None
+        record = replace(eval_runner, sources=sources).run(repo, file.name, case.inputs, model)
+        seconds, answer = round(time.monotonic() - began, 3), _answer(record, case.output)
         judged: list[float | None] = []
         if answer is None:
             why = record.error.message if record.error else f"Its status is {record.status}."
@@ -37,7 +42,9 @@ def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) ->
         else:
             faults = list(_plain_faults(file, case, answer))
             faults += filter(None, [rows[case.name].fault(record)] if case.sql else [])
-            asked = record.inputs["text"] if list(record.inputs) == ["text"] else record.inputs
+            if case.sources and record.warnings:  # a model that is down repeats no mistake, and that is no fix
+                faults.append(f"The run had a warning, so its answer proves nothing. {record.warnings[0].message}")
+            asked = _asked(record, case)
             for criteria in _to_judge(file, case):
                 if not faults:  # a case that has already failed is not worth a call
                     verdict = judge(eval_runner, repo, file.name, file.judge or model, criteria, asked, answer)
@@ -46,9 +53,25 @@ def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) ->
         yield Graded(case.name, record.id, answer, faults, seconds, record.cost_usd, total(judged))
 
 
-def _answer(record: RunRecord) -> str | None:
+def _answer(record: RunRecord, output: str | None) -> str | None:
     """Nobody approves in an eval, so what a person would be shown is what is graded."""
-    return as_text(record.waiting[0].candidate) if record.waiting else record.answer
+    if record.waiting:
+        return as_text(record.waiting[0].candidate)
+    if output and record.answer is not None:
+        return as_text(record.outputs[output]) if output in record.outputs else None
+    return record.answer
+
+
+def _asked(record: RunRecord, case: Example) -> Value:
+    """What the judge is shown beside the answer."""
+    about = {
+        "source items": [item for items in case.sources.values() for item in items],
+        "reported as wrong in an earlier answer": case.absent,
+        "what readers said of that answer": case.complaints,
+    }
+    if case.sources or case.complaints:
+        return {key: value for key, value in ({"inputs": record.inputs} | about).items() if value}
+    return record.inputs["text"] if list(record.inputs) == ["text"] else record.inputs
 
 
 def _plain_faults(file: Eval, case: Example, answer: str) -> Iterator[str]:
@@ -57,6 +80,9 @@ def _plain_faults(file: Eval, case: Example, answer: str) -> Iterator[str]:
         yield f"The answer is {shown}, not {shorten(as_text(case.exact), 200)!r}."
     if case.pattern and not _occurs(case.pattern, answer):
         yield f"The answer does not match /{case.pattern}/. It is {shown}."
+    for text in case.absent or ():
+        if _says(answer, text):
+            yield f"The answer says {shorten(text, 200)!r}."
     if case.refusal is not None and file.refusal_pattern and case.refusal != _occurs(file.refusal_pattern, answer):
         yield f"It {'did not refuse' if case.refusal else 'refused'}: {shown}."
 
@@ -64,6 +90,12 @@ def _plain_faults(file: Eval, case: Example, answer: str) -> Iterator[str]:
 def _composed(value: Value) -> Value:
     """An accent may be saved as part of its letter or after it, and looks the same."""
     return map_strings(value, lambda text: unicodedata.normalize("NFC", text))
+
+
+def _says(answer: str, text: str) -> bool:
+    """Whatever the capitals, the spacing and the Markdown."""
+    plain = " ".join(words(token.children) for token in parse(answer) if token.children)
+    return any(" ".join(folded(text).split()) in " ".join(folded(form).split()) for form in (answer, plain))
 
 
 def _occurs(pattern: str, answer: str) -> bool:

@@ -2,11 +2,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from runner.core.errors import suggest
-from runner.kinds.fields import ANY, FLAG, USD, WORDS, Declared, Type, declare, list_of, mapping_of, record
+from runner.kinds.fields import (
+    ANY,
+    FLAG,
+    NAME,
+    TEXT,
+    USD,
+    WORDS,
+    Declared,
+    KeyPath,
+    Type,
+    declare,
+    list_of,
+    mapping_of,
+    one_or_more,
+    record,
+)
 from runner.language.cases import repeated_names, wrong_inputs
 from runner.language.file import File
 from runner.language.mounts import family
 from runner.language.repo import Repo
+from runner.language.stand_ins import ITEM
+from runner.language.tests import no_such_node, wrong_entry
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 
@@ -25,11 +42,18 @@ class Example(Declared):
     """One question. It is answered rightly if every check that it names holds."""
 
     constraints = {  # noqa: RUF012 - a ClassVar
-        "anyOf": [{"required": [key]} for key in ("exact", "pattern", "sql", "refusal", "criteria")]
+        "anyOf": [{"required": [key]} for key in ("exact", "pattern", "sql", "refusal", "criteria", "absent")]
     }
 
     name: str = declare(WORDS, "What the case asks.")
     inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
+    sources: dict[str, tuple[dict[str, Any], ...]] = declare(
+        mapping_of(list_of(Type(ITEM))), "A fetch node to its items. With any, the case reads no source.", default={}
+    )
+    output: str | None = declare(NAME, "The output node that is graded. Default: the answer.", default=None)
+    absent: tuple[str, ...] | None = declare(
+        one_or_more(WORDS), "Text that must not occur in the answer.", default=None
+    )
     exact: Any = declare(_ANSWER, "The whole answer, as text or as structured data.", default=None)
     pattern: str | None = declare(WORDS, "A regular expression that occurs in the answer.", "pattern", default=None)
     sql: Reference | None = declare(
@@ -37,6 +61,9 @@ class Example(Declared):
     )
     refusal: bool | None = declare(FLAG, "Whether the answer must decline, or must not.", default=None)
     criteria: str | None = declare(WORDS, "What the judge must find true of the answer.", default=None)
+    complaints: tuple[str, ...] = declare(
+        list_of(TEXT), "What readers said of an earlier answer, for the judge.", default=[]
+    )
 
 
 class Thresholds(Declared):
@@ -63,6 +90,7 @@ class Eval(File):
         databases = sql_tools(repo, workflow)
         for place, case in enumerate(self.cases):
             yield from wrong_inputs(workflow, case.inputs, ("cases", place))
+            yield from _wrong_nodes(case, workflow, repo, ("cases", place))
             if case.sql is None:
                 continue
             at, tool = ("cases", place, "sql"), case.sql.tool
@@ -73,6 +101,18 @@ class Eval(File):
             elif not tool and len(databases) > 1:
                 message = f"{workflow.name!r} has several sql tools: {', '.join(databases)}."
                 yield Problem(at, message, "Name one, as in `sql: {tool: NAME, query: ...}`.", on_key=True)
+
+
+def _wrong_nodes(case: Example, workflow: Workflow, repo: Repo, at: KeyPath) -> Iterator[Problem]:
+    for path, items in case.sources.items():
+        if wrong := no_such_node(repo, workflow, path, "fetch"):
+            yield Problem((*at, "sources", path), *wrong, on_key=True)
+        for number, item in enumerate(items):
+            yield from wrong_entry(item, False, (*at, "sources", path, number))
+    outputs = [name for name, node in workflow.nodes.items() if node.is_output]
+    if case.output and case.output not in outputs:
+        message = f"{workflow.name!r} has no output {case.output!r}."
+        yield Problem((*at, "output"), message, suggest(case.output, outputs, "outputs"))
 
 
 def sql_tools(repo: Repo, workflow: Workflow) -> dict[str, tuple[Any, Workflow]]:

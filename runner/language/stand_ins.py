@@ -4,6 +4,8 @@ from collections.abc import Collection
 from datetime import date, datetime, time
 from typing import Any
 
+from runner.content.items import Item, make_item
+from runner.core.times import parse_time
 from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, record
 from runner.kinds.source import Source
 
@@ -62,3 +64,15 @@ def event_time(written: str, day: date) -> date:
 def names_of(source: Source) -> list[str]:
     """What a test may call a source: its name, and its address."""
     return [name for name in (source.name, getattr(source, source.key)) if name and isinstance(name, str)]
+
+
+def item_of(fields: dict[str, Any], source: str) -> Item:
+    item = make_item(
+        id=fields.get("id") or fields.get("url") or fields["title"],
+        title=fields["title"],
+        source=fields.get("source", source),
+        url=fields.get("url"),
+        published=parse_time(fields["published"]) if fields.get("published") else None,
+        text=fields.get("text", ""),
+    )
+    return item | {key: value for key, value in fields.items() if key not in item}

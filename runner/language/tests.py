@@ -136,17 +136,17 @@ class Tests(File):
         for at, trial in self._all_trials():
             yield from wrong_inputs(workflow, trial.inputs, at)
             for section, path, kind in _named_nodes(trial):
-                if fault := _no_such_node(repo, workflow, path, kind):
+                if fault := no_such_node(repo, workflow, path, kind):
                     yield Problem((*at, *section, path), *fault, on_key=True)
             # What a template gives is known only in the run, which reports a stand-in that it did not use.
             for key in () if any(map(is_template, sources)) else trial.sources:
-                if key not in sources and _no_such_node(repo, workflow, key, "fetch"):
+                if key not in sources and no_such_node(repo, workflow, key, "fetch"):
                     hint = suggest(key, sources | set(_of_kind(workflow, "fetch")), "fetch nodes and sources")
                     yield Problem((*at, "sources", key), f"There is no fetch node or source {key!r}.", hint, True)
             for key, entries in trial.sources.items():
                 nouns = {source.counted_as for source in _stood_in_for(key, trial, members)}
                 for place, entry in enumerate(() if isinstance(entries, Outage) or "row" in nouns else entries):
-                    yield from _wrong_entry(entry, "event" in nouns, (*at, "sources", key, place))
+                    yield from wrong_entry(entry, "event" in nouns, (*at, "sources", key, place))
             for key in trial.tools:
                 if tool_of(key, tools) is None:
                     yield Problem((*at, "tools", key), f"No tool offers {key!r}.", suggest(key, tools, "tools"), True)
@@ -156,7 +156,7 @@ def _wrong_times(trial: Trial, at: KeyPath) -> Iterator[Problem]:
     return _unparsed(trial.date, date.fromisoformat, (*at, "date"))
 
 
-def _wrong_entry(entry: dict[str, Any], is_event: bool, at: KeyPath) -> Iterator[Problem]:
+def wrong_entry(entry: dict[str, Any], is_event: bool, at: KeyPath) -> Iterator[Problem]:
     if problems := check_value(EVENT if is_event else ITEM, entry, "This event" if is_event else "This item"):
         yield from (replace(problem, at=(*at, *problem.at)) for problem in problems)
         return
@@ -205,7 +205,7 @@ def _of_kind(workflow: Workflow, kind: str) -> list[str]:
     return [name for name, node in workflow.nodes.items() if fits(name, node)]
 
 
-def _no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[str, str] | None:
+def no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[str, str] | None:
     """A message and a hint, unless a path such as `mount/node` leads to a node of this kind."""
     *mounts, name = path.split("/")
     for mount in mounts:

@@ -6,11 +6,10 @@ from datetime import date, datetime, time
 from typing import Any
 
 from runner.calendars.event import Event
-from runner.content.items import Item, make_item, newest_first
-from runner.core.times import parse_time
+from runner.content.items import Item, newest_first
 from runner.engine.services import Sources
 from runner.kinds.source import Source
-from runner.language.stand_ins import Outage, event_time, names_of
+from runner.language.stand_ins import Outage, event_time, item_of, names_of
 from runner.records.reading import Reading
 from runner.sources.calendar.items import by_start, event_item
 from runner.sources.page.spec import Link
@@ -58,7 +57,7 @@ class SourceStandIns:
             return Reading(error="its stand-in is not a list of items")
         if source.counted_as == "event":
             return Reading(sorted((_event(fields, source.name or key, slot) for fields in stand_in), key=by_start))
-        return Reading(newest_first(_item(fields, source.name or key) for fields in stand_in))
+        return Reading(newest_first(item_of(fields, source.name or key) for fields in stand_in))
 
 
 def _is_in_the_repo(source: Source) -> bool:
@@ -79,16 +78,4 @@ def _event(fields: dict[str, Any], source: str, slot: datetime) -> Item:
     details = (fields.get(name) or "" for name in ("location", "text", "url", "id"))
     event = Event(fields["title"], times[0], times[1], not isinstance(start, datetime), *details)
     item = event_item(event, fields.get("source", source))
-    return item | {key: value for key, value in fields.items() if key not in item}
-
-
-def _item(fields: dict[str, Any], source: str) -> Item:
-    item = make_item(
-        id=fields.get("id") or fields.get("url") or fields["title"],
-        title=fields["title"],
-        source=fields.get("source", source),
-        url=fields.get("url"),
-        published=parse_time(fields["published"]) if fields.get("published") else None,
-        text=fields.get("text", ""),
-    )
     return item | {key: value for key, value in fields.items() if key not in item}
