@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from runner.content.values import plural
 from runner.core.deadline import Deadline
 from runner.core.errors import CronographError
+from runner.doctor.access import check_feedback, check_tokens
 from runner.doctor.connections import Result, check_model, check_sources, check_target
 from runner.doctor.tracing import check_tracing
 from runner.inference import encoder
@@ -47,6 +48,8 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
     ]
     members = {id(member): member for name, _ in uses for member in family(repo, repo.workflow(name))}.values()
     yield from _secrets([*members, *schedules], repo)
+    yield from check_tokens(repo.settings)
+    yield from check_feedback(state, schedules)
     override = chosen_model(repo, None)
     for model in dict.fromkeys(model for member in members for model in _models(repo, member, override)):
         if repo.settings.policy.allows(model):
@@ -103,9 +106,11 @@ def _git(repo: Repo) -> Result:
 
 
 def _secrets(files: list[File], repo: Repo) -> Iterator[Result]:
-    """An alias's are checked with its model, and only if something uses it."""
+    """An alias's are checked with its model, and only if something uses it. A token has a check of its own."""
     marked = [pair for one in [*files, repo.settings] for pair in (*one.marked["url"], *one.marked["credential"])]
-    for name in sorted({name for at, text in marked if at[0] != "models" for name in secrets.REFERENCE.findall(text)}):
+    for name in sorted(
+        {name for at, text in marked if at[0] not in ("models", "tokens") for name in secrets.REFERENCE.findall(text)}
+    ):
         try:
             secrets.lookup(name)
         except CronographError as error:

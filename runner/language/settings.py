@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
@@ -32,7 +33,10 @@ from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
 from runner.language.prices import Model, RateLimit
+from runner.language.tokens import Token
+from runner.language.validation import Problem
 from runner.language.views import overrides
+from runner.security.secrets import REFERENCE
 
 MOST_FALLBACKS = 10
 _NAMES = Type({"if": {"const": []}, "else": one_or_more(WORDS).schema}, one_or_more(WORDS).convert)
@@ -98,6 +102,11 @@ class Settings(File):
     )
     policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
     alert: tuple[Target, ...] = declare(list_of(TARGET), "Where the alerts of schedules with none go.", default=[])
+    tokens: dict[str, Token] = declare(
+        mapping_of(record(Token), NAME),
+        "Who may use the dashboard and the API, by the name for the record.",
+        default={},
+    )
     heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
     concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
     retention: int = declare(
@@ -114,6 +123,11 @@ class Settings(File):
         fields = schema["properties"]
         fields["environments"] |= overrides({key: fields[key] for key in ("models", "policy", "alert")}, NAME.schema)
         return schema
+
+    def problems(self) -> Iterator[Problem]:
+        for name, declared in self.tokens.items():  # the rule `secret` reports one that is written out
+            if REFERENCE.search(declared.token) and not REFERENCE.fullmatch(declared.token):
+                yield Problem(("tokens", name, "token"), "A token is one `${NAME}`.", "Remove what is around it.")
 
     @property
     def zone(self) -> ZoneInfo:

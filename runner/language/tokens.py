@@ -1,0 +1,38 @@
+"""Named tokens for the dashboard and the API. The settings give each a role, and the environment its value."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from runner.core.environment import environment
+from runner.core.errors import RunError
+from runner.kinds.fields import WORDS, Declared, choice, declare
+from runner.security.secrets import REFERENCE, expand
+
+ROLES = ("read", "approve", "operate")
+"""Each may do all that those before it may."""
+SHARED_VARIABLE = "CRONOGRAPH_TOKEN"
+SAFE_LENGTH = 20
+
+
+class Token(Declared):
+    role: str = declare(choice(*ROLES), "`approve` also answers approvals, and `operate` also starts and stops runs.")
+    token: str = declare(WORDS, f"`${{NAME}}`, a variable with at least {SAFE_LENGTH} characters.", "credential")
+
+
+def token_values(tokens: Mapping[str, Token]) -> tuple[dict[str, str], dict[str, str]]:
+    """By name, the values of those that can be used, and why each of the others cannot."""
+    values, faults = {}, {}
+    for name, declared in tokens.items():
+        try:
+            values[name] = expand(declared.token)
+        except RunError as error:
+            faults[name] = error.message
+    uses = Counter([*values.values(), environment().get(SHARED_VARIABLE, "").strip()])
+    for name, value in values.items():
+        if not REFERENCE.fullmatch(tokens[name].token):
+            faults[name] = "It must be written as `${NAME}`, with nothing around it."
+        elif len(value) < SAFE_LENGTH:
+            faults[name] = f"It has fewer than {SAFE_LENGTH} characters."
+        elif uses[value] > 1:
+            faults[name] = "Another token has the same value."
+    return {name: value for name, value in values.items() if name not in faults}, faults
