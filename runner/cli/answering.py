@@ -1,13 +1,12 @@
 """What `approve` and `reject` share."""
 
-import contextlib
-import getpass
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from runner.core.times import now
+from runner.core.user import current_user
 
 node_option = click.option("--node", help="The approval to answer. Default: the first that waits.")
 
@@ -18,12 +17,9 @@ def answer_here(run_id: str, *, script: Path | None, as_json: bool, **answer: An
     from runner.cli.running import run_here
     from runner.runs.manual import answer_and_resume
 
-    by = "unknown"
-    with contextlib.suppress(OSError, KeyError):
-        by = getpass.getuser()
     state = open_ledger()
     run_here(
-        lambda options: answer_and_resume(state, run_id, options, by=by, given=given, **answer),
+        lambda options: answer_and_resume(state, run_id, options, by=current_user(), given=given, **answer),
         script=script,
         as_json=as_json,
     )

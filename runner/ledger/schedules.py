@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.core.times import now
+from runner.ledger import actions
 from runner.ledger.database import lock
 from runner.ledger.tables import schedules
 
@@ -39,7 +40,8 @@ def retime(connection: sa.Connection, timings: Mapping[str, str], moment: dateti
             put(connection, name, timing=timings.get(name), cursor=moment)
 
 
-def set_paused(connection: sa.Connection, name: str, *, paused: bool) -> None:
+def set_paused(connection: sa.Connection, name: str, *, paused: bool, by: str) -> None:
     """Slots that pass meanwhile leave no record, and are not caught up."""
     if locked(connection, name).paused != paused:
         put(connection, name, paused=paused, cursor=now())
+        actions.on_schedule(connection, name, "paused" if paused else "resumed", by)

@@ -13,12 +13,13 @@ from runner.content.json_text import read_json
 from runner.content.values import Value
 from runner.core.errors import Refused
 from runner.core.processes import this_process
+from runner.core.user import current_user
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.event_inputs import Event, starting_inputs
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import family
 from runner.language.repo import Repo
-from runner.ledger import deployment, records, runs, schedules, snapshots
+from runner.ledger import actions, deployment, records, runs, schedules, snapshots
 from runner.ledger.state import State
 from runner.lint.preflight import require_clean
 from runner.outbox.sending import send_for
@@ -52,6 +53,7 @@ def run_workflow(
     with state.database.write() as connection:
         columns = pinned.keep(connection).columns() | runs.queued_here() | {"thread": thread, "model": model}
         run_id = runs.add(connection, trigger="manual", workflow=name, inputs=stored, **columns)
+        actions.on_run(connection, run_id, "started", current_user())
     return carry_on(state, repo, run_id, replace(options, inputs=inputs))
 
 
@@ -93,6 +95,7 @@ def run_slots(
                 runs.update(connection, run_id, trigger="backfill", **columns)
             else:
                 continue
+            actions.on_run(connection, run_id, "started", current_user())
         record = carry_on(state, repo, run_id, replace(options, inputs=inputs.complete))
         _forget_if_unfollowed(state, repo, name, run_id)
         yield record
@@ -137,6 +140,7 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
         current = pinned.keep(connection) if pinned else pin
         reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
         runs.update(connection, run.id, **runs.queued_here(), **current.columns())
+        actions.on_run(connection, run.id, "retried", current_user())
     return carry_on(state, repo, run.id, options)
 
 

@@ -1,6 +1,6 @@
 """Each schedule as it stands: its file, with what the ledger knows of it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
@@ -9,10 +9,10 @@ from runner.core.times import iso, now
 from runner.language.repo import Repo
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
-from runner.ledger import listing, meter, records, schedules
+from runner.ledger import actions, listing, meter, records, schedules
 from runner.ledger.state import State
 from runner.records.budgets import Limit
-from runner.records.run import RunRecord
+from runner.records.run import Action, RunRecord
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,13 @@ class Standing:
     last: RunRecord | None
     month_usd: float | None
     month_budget_usd: float | None
+    last_action: Action | None
+    """The latest pause or resume."""
 
     def as_json(self) -> dict[str, Any]:
         last = self.last and {key: getattr(self.last, key) for key in ("id", "status", "due", "finished")}
-        return vars(self) | {"next": iso(self.next) if self.next else None, "last": last}
+        acted = asdict(self.last_action) if self.last_action else None
+        return vars(self) | {"next": iso(self.next) if self.next else None, "last": last, "last_action": acted}
 
 
 def outlook(schedule: Schedule, settings: Settings, moment: datetime, *, paused: bool) -> tuple[str, datetime | None]:
@@ -62,6 +65,7 @@ def overview(state: State, repo: Repo) -> list[Standing]:
                     last=records.summary(last[0]) if last else None,
                     month_usd=meter.cost_in_period(connection, Limit("schedule", name, "month", 0, zone), moment),
                     month_budget_usd=schedule.budget.month,
+                    last_action=next(iter(actions.of_schedule(connection, name, 1)), None),
                 )
             )
     return standings

@@ -11,7 +11,7 @@ from runner.content.text import controls_as_spaces
 from runner.core import events
 from runner.core.errors import Refused
 from runner.core.times import now
-from runner.ledger import approvals, runs, schedules
+from runner.ledger import actions, approvals, runs, schedules
 from runner.ledger.database import lock
 from runner.ledger.logged import logged_write
 from runner.records.run import ACTIVE
@@ -51,7 +51,7 @@ def answer(
     by: str | None = None,
     question: str | None = None,
 ) -> str:
-    given, by = now(), site.user or by or "api"
+    given, by = now(), _who(site, by)
     if edit is not None and not approved:
         raise Refused("A rejection takes a note, and no edit.", "To send your own text on, approve with the edit.")
     with site.database.read() as connection:
@@ -77,6 +77,7 @@ def cancel(site: Site, run_id: str) -> str:
         run_id = find_run(connection, run_id).id
         with _as_conflict():
             stopping.cancel(connection, run_id)
+        actions.on_run(connection, run_id, "cancelled", _who(site))
         _log(site, "cancel", id=run_id)
     return run_id
 
@@ -101,6 +102,7 @@ def retry(site: Site, run_id: str) -> str:
                 hint = f"Retry it where it ran, with: cronograph runs retry {run.id}"
                 raise Refused(f"The run {run.id} ran a working tree, and kept no copy of it.", hint)
             retrying.reopen(connection, run.id)
+        actions.on_run(connection, run.id, "retried", _who(site))
         _log(site, "retry", id=run.id)
     return str(run.id)
 
@@ -114,6 +116,7 @@ def trigger(site: Site, name: str, inputs: dict[str, Any] | None = None) -> str:
         if len(runs.with_status(connection, ACTIVE, name)) >= MOST_QUEUED:
             raise Conflict(f"{name} already has {MOST_QUEUED} runs that have not ended.", "Wait, or cancel some.")
         run_id = runs.add(connection, trigger="manual", status="queued", **columns)
+        actions.on_run(connection, run_id, "started", _who(site))
         _log(site, "trigger", id=run_id, schedule=name)
     return run_id
 
@@ -121,12 +124,16 @@ def trigger(site: Site, name: str, inputs: dict[str, Any] | None = None) -> str:
 def set_paused(site: Site, name: str, *, paused: bool) -> None:
     require_schedule(site, None, name)
     with _acting(site) as connection:
-        schedules.set_paused(connection, name, paused=paused)
+        schedules.set_paused(connection, name, paused=paused, by=_who(site))
         _log(site, "pause" if paused else "resume", schedule=name)
 
 
+def _who(site: Site, claimed: str | None = None) -> str:
+    return site.user or claimed or "api"
+
+
 def _log(site: Site, action: str, **fields: str) -> None:
-    events.info("web.action", action=action, **fields, by=site.user or "api")
+    events.info("web.action", action=action, **fields, by=_who(site))
 
 
 @contextlib.contextmanager

@@ -9,8 +9,9 @@ from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
 from runner.content.items import why_quoted
 from runner.content.values import as_text, dollars, shorten
+from runner.core.user import current_user
 from runner.language.repo import Repo
-from runner.ledger import listing, records
+from runner.ledger import actions, listing, records, runs
 from runner.ledger.database import Database
 from runner.records.run import RunRecord, Status
 from runner.runs import stopping
@@ -101,6 +102,7 @@ def cancel(run_id: str, as_json: bool) -> None:
     """Cancel a run that is queued, running or waiting."""
     with _settled().write() as connection:
         stopping.cancel(connection, run_id)
+        actions.on_run(connection, runs.get(connection, run_id).id, "cancelled", current_user())
         record = records.get(connection, run_id)
     if record.unanswered_calls:
         from runner.runs.batches.tending import cancel_batches
@@ -144,4 +146,5 @@ def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:
         (["NODE", "STATUS", "STEP"], [[s.node, s.status, shorten(s.step, 80)] for s in record.steps]),
         (["NODE", "MEMORY", "SEGMENT"], [[m.node, m.status, m.segment] for m in record.memory]),
         (["NODE", "ANSWER", "BY", "AT", "NOTE"], [[a.node, a.decision, a.by, a.at, a.note] for a in record.approvals]),
+        (["ACTION", "BY", "AT"], [[one.action, one.by, one.at] for one in record.actions]),
     ]

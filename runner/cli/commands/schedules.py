@@ -11,6 +11,7 @@ from runner.content.values import dollars, plural, shorten
 from runner.core.cron import slots
 from runner.core.errors import Refused
 from runner.core.times import iso, now
+from runner.core.user import current_user
 from runner.language.repo import Repo
 from runner.lint.preflight import LintFailed, require_clean
 
@@ -42,6 +43,8 @@ def list_schedules(as_json: bool) -> None:
         say(table(heads, [_line(row, repo) for row in rows], right=heads[-1:]))
     else:
         tell("No schedules yet. Each is a file in schedules/.")
+    if acted := [(row.name, row.last_action) for row in rows if row.last_action]:
+        say("\n" + "\n".join(f"{name} was {last.action} by {last.by} at {last.at}." for name, last in acted))
     if environment := state.ledger_environment():
         say(f"\nThe environment is {environment}.")
     if known and known.commit:
@@ -149,7 +152,7 @@ def _set_paused(name: str, *, paused: bool) -> None:
     with state.database.write() as connection:
         if name not in schedules.every(connection):  # a daemon may know it from a remote
             Repo(state.root).schedule_path(name)
-        schedules.set_paused(connection, name, paused=paused)
+        schedules.set_paused(connection, name, paused=paused, by=current_user())
 
 
 @command.command()
