@@ -1,5 +1,6 @@
-"""The token, and the two lesser credentials that come from it: a browser's cookie and a feed's key."""
+"""The tokens, and the two lesser credentials that come from one: a browser's cookie and a feed's key."""
 
+import contextlib
 import hashlib
 import hmac
 import math
@@ -8,6 +9,7 @@ import secrets
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from itsdangerous import BadData, URLSafeTimedSerializer
@@ -16,15 +18,16 @@ from runner.content.values import plural
 from runner.core import events
 from runner.core.errors import CronographError, Refused
 from runner.core.files import read_prose
+from runner.language.tokens import SAFE_LENGTH, SHARED_VARIABLE
 from runner.ledger.state import State
 from runner.security.secrets import hide
+from runner.web.callers import Caller
 
 MOST_PER_ADDRESS = 10
 MOST_IN_ALL = 50
 WINDOW_SECONDS = 60
-VARIABLE = "CRONOGRAPH_TOKEN"
+VARIABLE = SHARED_VARIABLE
 SESSION_SECONDS = 30 * 86400
-_SAFE_LENGTH = 20
 
 
 class TooManyAttempts(Refused):
@@ -59,33 +62,49 @@ class Attempts:
 
 
 class Access:
-    def __init__(self, token: str) -> None:
-        self._token = os.fsencode(token)
+    def __init__(self, token: str, named: Callable[[], list[Caller]]) -> None:
+        self._token, self._named = os.fsencode(token), named
         # Slow on purpose: a feed's key must not be a cheap way to test guesses at the token.
         self._key = hashlib.scrypt(self._token, salt=b"cronograph", n=2**14, r=8, p=1)
-        self._sessions = URLSafeTimedSerializer(self._key, "session", signer_kwargs={"digest_method": hashlib.sha256})
+        # Under two salts, so that a named token's session can never pass for the shared token's.
+        self._sessions, self._named_sessions = (
+            URLSafeTimedSerializer(self._key, salt, signer_kwargs={"digest_method": hashlib.sha256})
+            for salt in ("session", "named session")
+        )
         self.cookie = f"cronograph-{self._sign('cookie')[:8]}"  # ports share cookies, and may hold two daemons
         self._attempts = Attempts()
 
-    def is_token(self, given: bytes, address: str) -> bool:
+    def holder_of(self, given: bytes, address: str) -> Caller | None:
         """Raises TooManyAttempts, as `opens_feed` does."""
-        return self._attempts.admit(address, right=hmac.compare_digest(given.strip(), self._token))
+        known = [(self._token, Caller(None)), *((caller.token, caller) for caller in self._named())]
+        found = [caller for token, caller in known if hmac.compare_digest(given.strip(), token)]
+        return found[0] if self._attempts.admit(address, right=bool(found)) else None
 
-    def session_for(self, name: str) -> str:
-        return self._sessions.dumps(name)
+    def session_for(self, caller: Caller) -> str:
+        return (
+            self._named_sessions.dumps(self._fingerprint(caller)) if caller.role else self._sessions.dumps(caller.name)
+        )
 
-    def name_in(self, session: str) -> str | None:
-        try:
-            return str(self._sessions.loads(session, max_age=SESSION_SECONDS))
-        except BadData:
-            return None
+    def caller_in(self, session: str) -> Caller | None:
+        with contextlib.suppress(BadData):
+            return Caller(str(self._sessions.loads(session, max_age=SESSION_SECONDS)))
+        with contextlib.suppress(BadData):
+            fingerprint = self._named_sessions.loads(session, max_age=SESSION_SECONDS)
+            return next((caller for caller in self._named() if self._fingerprint(caller) == fingerprint), None)
+        return None
 
-    def feed_key(self, schedule: str) -> str:
-        return self._sign(f"feed {schedule}")[:32]
+    def feed_key(self, schedule: str, caller: Caller) -> str:
+        """A named token has keys of its own, which end with it."""
+        return self._sign(f"{self._fingerprint(caller)} feed {schedule}" if caller.role else f"feed {schedule}")[:32]
 
     def opens_feed(self, schedule: str, key: str, address: str) -> bool:
-        right = hmac.compare_digest(key.encode(errors="replace"), self.feed_key(schedule).encode())
+        keys = [self.feed_key(schedule, caller).encode() for caller in (Caller(None), *self._named())]
+        right = any(hmac.compare_digest(key.encode(errors="replace"), one) for one in keys)
         return self._attempts.admit(address, right=right)
+
+    def _fingerprint(self, caller: Caller) -> str:
+        """It changes with the token's name, role or value."""
+        return self._sign(f"token {caller.name} {caller.role} {caller.token.hex()}")
 
     def _sign(self, text: str) -> str:
         return hmac.new(self._key, text.encode(errors="replace"), "sha256").hexdigest()
@@ -98,8 +117,8 @@ def find_token(state: State) -> str:
         token = _kept_in(state.home / "token")
         events.info("web.token_file", path=str(state.home / "token"))
     hide(VARIABLE, token)
-    if len(token) < _SAFE_LENGTH:
-        events.warning("web.weak_token", hint=f"Set {VARIABLE} to at least {_SAFE_LENGTH} random characters.")
+    if len(token) < SAFE_LENGTH:
+        events.warning("web.weak_token", hint=f"Set {VARIABLE} to at least {SAFE_LENGTH} random characters.")
     return token
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.content.items import digest
-from runner.content.text import controls_as_spaces
+from runner.content.text import controls_as_spaces, folded
 from runner.core import events
 from runner.core.errors import Refused
 from runner.core.times import now
@@ -129,7 +129,11 @@ def set_paused(site: Site, name: str, *, paused: bool) -> None:
 
 
 def _who(site: Site, claimed: str | None = None) -> str:
-    return site.user or claimed or "api"
+    """Nothing proves a name that comes with the shared token, so it must not read as a named token's."""
+    assert site.caller
+    name = site.caller.name or claimed or "api"
+    taken = site.live and folded(name).strip() in map(folded, site.live.repo.settings.tokens)
+    return f"{name} (shared token)" if taken and not site.caller.role else name
 
 
 def _log(site: Site, action: str, **fields: str) -> None:

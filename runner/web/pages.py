@@ -11,6 +11,7 @@ from runner.content import html
 from runner.content.markdown import said_in
 from runner.core.times import now
 from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
+from runner.ledger.actions import of_schedule
 from runner.records.run import Status
 from runner.render import draw
 from runner.web import actions, briefs, cost_report, run_diagram
@@ -24,6 +25,7 @@ from runner.web.timeline import timeline
 _FEED_ENTRIES = 20
 MOST_QUESTIONS = 50
 _BRIEFS_A_PAGE = 20
+_ACTIONS_SHOWN = 5
 # A drawing styles itself, and must do nothing else even when it is opened alone.
 _PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
 
@@ -120,7 +122,7 @@ def graph(site: Site, run_id: str) -> Response:
 def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
     with site.database.read() as connection:
         require_schedule(site, connection, name)
-        start = find_before(connection, before)
+        start, acted = find_before(connection, before), of_schedule(connection, name, _ACTIONS_SHOWN)
         card = cards(site, connection, [name])[0] if name in site.schedules else None
     found = briefs.latest(site, name, _BRIEFS_A_PAGE + 1, start)
     shown = found[:_BRIEFS_A_PAGE]
@@ -133,7 +135,8 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
         briefs=shown,
         first_page=not before,
         older=next_address(request, listing.Page([brief.run for brief in shown], more=len(found) > len(shown))),
-        key=site.access.feed_key(name),
+        key=site.access.feed_key(name, request.state.caller),
+        acted=acted,
     )
 
 

@@ -16,7 +16,7 @@ from runner.core.errors import CronographError, Refused
 from runner.runs.approvals import NotWaiting
 from runner.security.secrets import redact
 from runner.web.access import TooManyAttempts
-from runner.web.rendering import page
+from runner.web.rendering import is_for_readers, page
 
 
 class NotFound(Refused):
@@ -62,6 +62,8 @@ def explain(request: Request, error: Exception) -> Response:
         return refusal(request, 500, "Cronograph failed to serve this.", "The daemon's log has the details.")
     if (status := status_of(error)) == 503:
         events.warning("web.unavailable", error=str(error))
+        if is_for_readers(request):  # its message says where the ledger is
+            return refusal(request, status, "Feedback cannot be taken just now.", "Try again later.")
     return refusal(request, status, error.message, error.hint)
 
 

@@ -22,6 +22,11 @@ from runner.core.times import iso, now, parse_time, spell_duration
 _UNITS = (("day", 86400, 2), ("hour", 3600, 1.5), ("minute", 60, 1.5), ("second", 1, 0))
 
 
+def is_for_readers(request: Request) -> bool:
+    """A page that a feedback link opens leads nowhere else."""
+    return str(request.scope["path"]).startswith("/feedback/")
+
+
 def page(
     request: Request, template: str, status: int = 200, headers: Mapping[str, str] | None = None, /, **values: Any
 ) -> Response:
@@ -37,9 +42,12 @@ def render(request: Request, template: str, /, **values: Any) -> str:
         known = live and schedule in live.repo.schedule_paths
         return live.repo.schedule(schedule).zone(live.repo.settings) if known else zone
 
+    caller = request.state.caller
     shared = {
         "path": request.scope["path"],
-        "user": request.state.name,
+        "caller": caller,
+        "may": lambda role: bool(caller and caller.may(role)),
+        "for_readers": is_for_readers(request),
         "trusted": request.state.trusted,
         "zone_of": zone_of,
         "environment": request.app.state.backend.state.environment if request.state.trusted else None,

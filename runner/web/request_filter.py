@@ -9,13 +9,15 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from runner.web import roles
 from runner.web.access import VARIABLE, Access, TooManyAttempts
 from runner.web.problems import explain, is_for_programs, refusal
+from runner.web.rendering import is_for_readers
 from runner.web.signing_in import address_of, form
 
 MOST_BYTES = 1_000_000
 _BODY_SECONDS = 30
-_OPEN = ("/healthz", "/sign-in", "/static/style.css")
+_OPEN_FILES = ("/static/style.css",)
 _FEED = re.compile(r"/schedules/([^/]+)/feed\.atom")
 _HEADERS = {
     "content-security-policy": (
@@ -61,30 +63,40 @@ class RequestFilter:
 
     def _turn_away(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        if path.startswith("/hooks/"):  # its route checks the schedule's own secret, which opens nothing else
-            request.state.name, request.state.trusted = None, False
+        needed = roles.role_needed(request.app.routes, request.method, path)
+        request.state.caller, request.state.trusted = None, False
+        # These check a secret or a signature of their own, which opens nothing else. A sign-in means nothing to them.
+        if needed in (roles.OPEN, None) and path.startswith("/hooks/"):
             return None
+        if needed in (roles.OPEN, None) and is_for_readers(request):
+            return _refuse_elsewhere(request, by_cookie=False)
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         bearer = scheme.lower() == "bearer"  # a proxy in front may use another scheme for itself
-        name = None if bearer else self.access.name_in(request.cookies.get(self.access.cookie, ""))
-        request.state.name, request.state.trusted = name, bool(name)
+        caller = None if bearer else self.access.caller_in(request.cookies.get(self.access.cookie, ""))
         try:
             if bearer:
-                request.state.trusted = self.access.is_token(given.encode("latin-1"), address_of(request))
+                caller = self.access.holder_of(given.encode("latin-1"), address_of(request))
         except TooManyAttempts:
             if path != "/healthz":  # or a stranger's guesses could get the daemon restarted
                 raise
+        request.state.caller, request.state.trusted = caller, bool(caller)
         feed, key = _FEED.fullmatch(path), request.query_params.get("key")
-        keyed = feed and key and not request.state.trusted and self.access.opens_feed(feed[1], key, address_of(request))
-        if not (request.state.trusted or keyed or path in _OPEN):
+        keyed = feed and key and not caller and self.access.opens_feed(feed[1], key, address_of(request))
+        if not (caller or keyed or needed == roles.OPEN or path in _OPEN_FILES):
             if not is_for_programs(request):
                 return form(request, 401, back_to=path if request.method == "GET" else "/")
             hint = f"Send `Authorization: Bearer` and {VARIABLE}, or the file `token` in the state folder."
             return refusal(request, 401, "The token is missing or wrong.", hint, {"www-authenticate": "Bearer"})
-        by_cookie = bool(name) and path != "/sign-in"
-        if request.method not in ("GET", "HEAD") and _from_elsewhere(request, by_cookie=by_cookie):
-            return refusal(request, 403, "A request from another site cannot act.", "Use the dashboard's own pages.")
-        return None
+        if caller and needed and needed != roles.OPEN and not caller.may(needed):
+            hint = "Only the shared token may do it." if needed == roles.UNLISTED else f"It needs the role `{needed}`."
+            return refusal(request, 403, f"The role `{caller.role}` of {caller.name} does not allow this.", hint)
+        return _refuse_elsewhere(request, by_cookie=bool(caller) and not bearer and path != "/sign-in")
+
+
+def _refuse_elsewhere(request: Request, *, by_cookie: bool) -> Response | None:
+    if request.method not in ("GET", "HEAD") and _from_elsewhere(request, by_cookie=by_cookie):
+        return refusal(request, 403, "A request from another site cannot act.", "Use the button on its own page.")
+    return None
 
 
 def _from_elsewhere(request: Request, *, by_cookie: bool) -> bool:

@@ -20,8 +20,9 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from runner.core.errors import CronographError
 from runner.ledger.spending import SpendCache
-from runner.web import api, forms, hooks, monitoring, pages, signing_in
+from runner.web import api, feedback, feedback_links, forms, hooks, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
+from runner.web.callers import NamedTokens
 from runner.web.problems import explain
 from runner.web.request_filter import RequestFilter
 from runner.web.site import Backend
@@ -43,9 +44,11 @@ def create_app(backend: Backend) -> FastAPI:
         # An address may hold a feed's key, so none goes to a collector that the environment names.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.backend, app.state.access, app.state.spending = backend, Access(find_token(backend.state)), SpendCache()
-    for routes in (api, forms, hooks, monitoring, pages, signing_in):
+    access = Access(find_token(backend.state), NamedTokens(backend.state.root, backend.live))
+    app.state.backend, app.state.access, app.state.spending = backend, access, SpendCache()
+    for routes in (api, feedback, feedback_links, forms, hooks, monitoring, pages, signing_in):
         app.include_router(routes.router)
+    app.include_router(feedback.api_router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (CronographError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, explain)

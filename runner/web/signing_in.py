@@ -1,4 +1,4 @@
-"""Trades the token and a name for a cookie."""
+"""Trades a named token, or the shared token and a name, for a cookie."""
 
 import re
 from typing import Annotated
@@ -9,6 +9,7 @@ from fastapi.responses import RedirectResponse
 from runner.content.text import printable
 from runner.content.values import shorten
 from runner.web.access import SESSION_SECONDS, Access
+from runner.web.callers import Caller
 from runner.web.rendering import page
 
 LONGEST_NAME = 100
@@ -41,13 +42,13 @@ def show_form(request: Request) -> Response:
 def sign_in(request: Request, token: Field = "", name: Field = "", back_to: Field = "/") -> Response:
     access: Access = request.app.state.access
     name = shorten(printable(name), LONGEST_NAME)
-    if not access.is_token(token.encode(errors="replace"), address_of(request)):
+    if not (caller := access.holder_of(token.encode(errors="replace"), address_of(request))):
         return form(request, 401, back_to=back_to, name=name, error="That is not the token.")
-    if not name:
+    if not (caller.name or name):
         return form(request, 400, back_to=back_to, error="Give your name. The record keeps it with what you decide.")
     response = RedirectResponse(_own(back_to), 303)
     secure = request.headers.get("origin", "").startswith("https://")  # true also behind a proxy that ends TLS
-    session = access.session_for(name)
+    session = access.session_for(caller if caller.name else Caller(name))
     # Lax, or the link in an alert would always ask for the token again.
     response.set_cookie(access.cookie, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
     return response

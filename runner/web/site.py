@@ -19,6 +19,7 @@ from runner.records.run import Status
 from runner.runs.admission import Live
 from runner.security.secrets import redact
 from runner.web.access import Access
+from runner.web.callers import Caller
 from runner.web.problems import NotFound
 
 _RUN_ID = re.compile(r"[0-9a-f]{4,32}")
@@ -45,8 +46,8 @@ class _Site:
     database: Database
     live: Live | None
     """Read once, so that one request sees one commit."""
-    user: str | None
-    """The name that a browser signed in with."""
+    caller: Caller | None
+    """None on a route that needs no token."""
 
     @property
     def schedules(self) -> list[str]:
@@ -58,7 +59,7 @@ class _Site:
 
 async def _site(request: Request) -> _Site:
     shared, backend = request.app.state, request.app.state.backend
-    return _Site(backend, shared.access, shared.spending, backend.state.database, backend.live(), request.state.name)
+    return _Site(backend, shared.access, shared.spending, backend.state.database, backend.live(), request.state.caller)
 
 
 Site = Annotated[_Site, Depends(_site)]
