@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from runner.ledger import journal, runs, seen
+from runner.ledger import journal, runs, search_index, seen
 from runner.ledger.tables import approvals, calls, checkpoints, exchanges, steps, tool_calls
 from runner.records.steps import Step
 
@@ -29,6 +29,7 @@ def reopen(connection: sa.Connection, run: runs.RunRow, *, afresh: bool) -> None
     change(exchanges, exchanges.update().where(exchanges.c.superseded.is_(None)).values(superseded=run.attempt))
     for table in (tool_calls, approvals):  # still on the record, but no longer found by key
         change(table, table.update().values(key=f"{run.attempt}:" + table.c.key))
+    search_index.remove(connection, [run.id])
     if afresh:
         seen.give_back(connection, run.id)
     runs.update(connection, run.id, status="queued", attempt=run.attempt + 1, finished=None, reason=None, job=None)

@@ -120,6 +120,17 @@ def lock(connection: sa.Connection, name: str) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(f"cronograph:{name}".encode()))))
 
 
+@contextlib.contextmanager
+def by_index(connection: sa.Connection) -> Iterator[None]:
+    """For a query with a limit. PostgreSQL may bet on meeting enough rows early in the table, and then read it all."""
+    if connection.dialect.name == "sqlite":
+        yield
+        return
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+    yield
+    connection.exec_driver_sql("SET LOCAL enable_seqscan TO DEFAULT")
+
+
 def driver_of(connection: sa.Connection) -> Any:
     return connection.connection.driver_connection
 

@@ -20,6 +20,7 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
         runs.update(connection, run.id, pruned=True, snapshot=None, warnings=warnings + run.warnings)
         runs.forget_progress(connection, run.id)
     ids = [run.id for run in old]
+    search_index.remove(connection, ids)
     for table in (t.steps, t.tool_calls, t.exchanges, t.message_texts, t.stories):
         connection.execute(table.delete().where(table.c.run_id.in_(ids)))
     connection.execute(t.batches.delete().where(t.batches.c.run_id.in_(ids), t.batches.c.status == "ended"))

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from runner.core.errors import CronographError, Refused
 from runner.core.processes import this_process
 from runner.core.times import now
+from runner.ledger import search_index
 from runner.ledger.database import driver_of
 from runner.ledger.tables import calls, checkpoints, outbox, runs
 from runner.records.run import GOOD, TRIALS, Status
@@ -51,6 +52,7 @@ def update(connection: sa.Connection, run_id: str, **columns: Any) -> None:
 def end(connection: sa.Connection, run: RunRow, **columns: Any) -> None:
     """A schedule's run is marked for the schedules that start after it."""
     update(connection, run.id, finished=now(), unannounced=True if run.schedule else None, **columns)
+    search_index.add(connection, run.id)
 
 
 def remove_skipped(connection: sa.Connection, run_id: str) -> None:

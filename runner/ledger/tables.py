@@ -8,6 +8,7 @@ from runner.ledger.columns import Instant, Json, Names, Prose
 
 metadata = sa.MetaData()
 _SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+UNSUMMED = sa.text("summed IS NULL AND answered")
 _STEP_NAMES = ("key", "node", "kind", "scope", "port", "origin", "received", "noted_by", "decisions", "redo")
 
 
@@ -120,6 +121,8 @@ calls = sa.Table(
     sa.Column("reply", Json),  # kept until the run ends, so that a resume does not pay again
     sa.Column("labels", Names),  # its run's, so that summing by them reads no run's long row
     sa.Column("batch", sa.Text),  # null for a live call
+    sa.Column("summed", sa.Boolean),  # it is in `spend_totals` and `spend_runs`; null until then
+    sa.Index("calls_to_sum", "id", sqlite_where=UNSUMMED, postgresql_where=UNSUMMED),
     sa.Index("calls_by_run", "run_id", "key"),
     sa.Index("calls_by_time", "at"),
     sa.Index("calls_by_schedule", "schedule", "at"),
@@ -150,6 +153,48 @@ message_texts = sa.Table(
     _run_id(primary_key=True),
     sa.Column("digest", sa.Text, primary_key=True),
     _required("message", Json(("role",))),
+)
+
+spend_totals = sa.Table(
+    "spend_totals",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),  # a digest of the columns up to `node`, which may be null or long
+    _required("minutes", sa.Integer),  # a UTC day, or a quarter of an hour
+    _required("start", sa.BigInteger),  # times are microseconds, as an Instant stores them
+    *(sa.Column(name, sa.Text) for name in ("schedule", "model", "commit", "labels", "workflow", "node")),
+    _required("first", sa.BigInteger),  # the time of the earliest call
+    _required("calls", sa.BigInteger),
+    _required("runs", sa.BigInteger),  # those whose first answered call is among these
+    _required("unpriced", sa.BigInteger),
+    _required("usd", sa.Double),
+    _required("input_tokens", sa.BigInteger),
+    _required("output_tokens", sa.BigInteger),
+    sa.Index("spend_totals_by_time", "minutes", "start"),
+)
+
+spend_runs = sa.Table(
+    "spend_runs",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),  # a digest of the next four
+    _required("grouping", sa.Text),
+    sa.Column("name", sa.Text),
+    _required("start", sa.BigInteger),  # a UTC day on which these runs had calls under this name
+    _required("previous", sa.BigInteger),  # the last such day before it, or -1, so that no period counts a run twice
+    _required("runs", sa.BigInteger),
+    sa.Index("spend_runs_by_time", "grouping", "start"),
+)
+
+# Its full-text index, `search_index`, is of another kind on each database, so only its migration describes it.
+search_terms = sa.Table(
+    "search_terms",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("created", Instant),  # its run's
+    sa.Column("titles", Prose),  # a line for each item, in the first of a run's rows
+    _required("terms", sa.Text),
+    sa.Index("search_terms_by_run", "run_id"),
+    sa.Index("search_terms_by_created", "created"),
 )
 
 rate_uses = sa.Table(

@@ -11,7 +11,7 @@ from runner.core import events
 from runner.core.deadline import Deadline
 from runner.core.errors import CronographError
 from runner.language.mounts import mounted
-from runner.ledger import runs
+from runner.ledger import runs, search_index
 from runner.ledger.database import Database, LedgerError
 from runner.ledger.journal import Claimed, StepJournal
 from runner.ledger.memory import LEARNING_SECONDS, MemoryStore
@@ -60,6 +60,7 @@ def learn_facts(
             warned = any(step.warnings or step.fallbacks for step in steps)
             if warned and runs.locked(connection, row.id).status == "succeeded":
                 runs.update(connection, row.id, status="degraded")
+                search_index.add(connection, row.id)  # which filters by status
     except LedgerError as error:
         events.warning("facts.failed", id=row.id, reason=str(error))
 
