@@ -14,13 +14,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.content.items import checked_text, is_items
 from runner.ledger import journal, runs
 from runner.ledger.codec import CALL_ERROR, TOOL_CALL, TOOL_REQUEST
+from runner.ledger.story_calls import stories_of
 from runner.ledger.tables import calls, exchanges, message_texts, tool_calls
-from runner.records.messages import CallError, Exchange, Message, Story, ToolUse, Transcript
+from runner.records.messages import CallError, Exchange, Message, ToolUse, Transcript
 from runner.records.run import ToolCall
-from runner.records.steps import Step
 from runner.security.secrets import may_hold_a_secret, redact
 
 _PUT_TEXT = sa.text(
@@ -79,7 +78,9 @@ def answer(connection: sa.Connection, run_id: str, ticket: int, reply: Message, 
 
 
 def fail(connection: sa.Connection, run_id: str, ticket: int, error: CallError) -> None:
-    connection.execute(_END, {"run": run_id, "ticket": ticket, "error": CALL_ERROR.encode(error)})
+    """The first reason stands: a call that was given up on then loses its connection."""
+    first = _END.where(exchanges.c.error.is_(None))
+    connection.execute(first, {"run": run_id, "ticket": ticket, "error": CALL_ERROR.encode(error)})
 
 
 def rewrite(connection: sa.Connection, run_id: str, key: str, old: Prompt, new: Prompt) -> None:
@@ -98,7 +99,7 @@ def read_transcript(connection: sa.Connection, run_id: str) -> Transcript:
     query = sa.select(exchanges, *billed).outerjoin(calls, answered).where(exchanges.c.run_id == run.id)
     rows = connection.execute(query.order_by(exchanges.c.id)).all()
     found = list(_exchanges(connection, run.id, [row for row in rows if row.prompt is not None]))
-    return Transcript(found, list(_stories(steps, found)), _note(connection, run, rows))
+    return Transcript(found, stories_of(steps, found), _note(connection, run, rows))
 
 
 def _note(connection: sa.Connection, run: runs.RunRow, rows: Sequence[sa.Row[Any]]) -> str | None:
@@ -172,29 +173,3 @@ def _with_results(asked: list[ToolUse], made: list[tuple[str, ToolCall]]) -> lis
         return replace(use, result=call.result if call else None, failed=bool(call and call.failed))
 
     return [with_result(*pair) for pair in enumerate(asked)]
-
-
-def _stories(steps: Sequence[Step], found: Sequence[Exchange]) -> Iterator[Story]:
-    of_item: dict[tuple[str, int | None], list[Exchange]] = defaultdict(list)
-    for exchange in found:
-        if not exchange.superseded:
-            of_item[exchange.step, exchange.task].append(exchange)
-    for step in steps:
-        for task, item in enumerate(step.value if step.kind == "summarise" and is_items(step.value) else (), 1):
-            own = of_item[step.key, task]
-            # A judge has instructions of its own.
-            drafts = [one.number for one in own if one.reply is not None and one.prompt[0] == own[0].prompt[0]]
-            yield Story(
-                node=step.node,
-                step=step.key,
-                task=task,
-                title=item["title"],
-                url=item["url"],
-                source=item["source"],
-                summary=item["summary"],
-                checked=item["checked"],
-                quoted_because=item.get("quoted_because"),
-                source_text=checked_text(item),
-                calls=[one.number for one in own],
-                written_by=drafts[-1] if drafts and item["checked"] == "passed" else None,
-            )

@@ -153,6 +153,10 @@ class CallMeter(Claimed):
 
         self.database.insist(record, sync=False)
 
+    def give_up(self, ticket: int, error: CallError) -> None:
+        """Nobody waits for the call any more, though its reply may still come and be settled."""
+        self.database.insist(lambda connection: messages.fail(connection, self.run.id, ticket, error), sync=False)
+
     def release(self, ticket: int, *, maybe_billed: bool, error: CallError | None = None) -> None:
         """The call gave no reply."""
 

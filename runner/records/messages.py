@@ -1,5 +1,6 @@
 """What a run's models were sent and what they replied, as `runs show --messages --json` prints it."""
 
+import functools
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -70,7 +71,7 @@ class Exchange:
 
 @dataclass(frozen=True, kw_only=True)
 class Story:
-    """An item as a `summarise` left it."""
+    """An item that a `summarise`, or the task of a map, wrote about."""
 
     node: str
     step: str
@@ -79,8 +80,8 @@ class Story:
     url: str | None
     source: str
     summary: str
-    checked: str
-    """`passed` or `quoted`."""
+    checked: str | None
+    """`passed` or `quoted`. None for the task of a map."""
     quoted_because: str | None
     source_text: str
     """What its summary was checked against."""
@@ -96,6 +97,23 @@ class Transcript:
     stories: list[Story]
     messages_note: str | None
     """Why there are no messages, or why some are missing."""
+
+    @functools.cached_property
+    def _continued(self) -> dict[int, Exchange]:
+        continued: dict[int, Exchange] = {}
+        met: dict[tuple[str, int | None], list[Exchange]] = {}
+        for call in self.messages:
+            same = met.setdefault((call.step, call.task), [])
+            shorter = (one for one in reversed(same) if 0 < len(one.prompt) < len(call.prompt))
+            if earlier := next((one for one in shorter if call.prompt[: len(one.prompt)] == one.prompt), None):
+                continued[call.number] = earlier
+            same.append(call)
+        return continued
+
+    def continuation(self, call: Exchange) -> tuple[Exchange | None, list[Message]]:
+        """The call whose prompt this one's starts with, as in a tool loop or a revision, and the rest of it."""
+        earlier = self._continued.get(call.number)
+        return earlier, call.prompt[len(earlier.prompt) if earlier else 0 :]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
