@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from runner.content.values import Value
 from runner.core.deadline import Deadline
 from runner.engine.batching import Batching
+from runner.engine.known_replies import KnownReplies
 from runner.engine.outages import Outages
 from runner.engine.services import Services
 from runner.engine.withholding import Withholder, guards_ahead
@@ -66,6 +67,9 @@ class Run:
     model: str | None = None
     """Replaces every node's model."""
     script: "Script | None" = None
+    known_replies: KnownReplies | None = None
+    cap: Limit | None = None
+    """Above its own budgets. Unlike them, it holds the calls of the repo's Python too."""
     batching: Batching | None = None
     """None if every call is live."""
     tools: "Callable[[str, Tool, Visit], AbstractContextManager[list[Operation]]] | None" = None

@@ -34,6 +34,7 @@ def execute(
         if not step.failed:
             run.add(step)
     deadline = deadline.within(workflow.timeout, "The run")
+    limits = (run.cap, *limits) if run.cap else limits
     scope = Scope(run=run, workflow=workflow, inputs=inputs, limits=limits, deadline=deadline)
     scope.reached, scope.quoting = bool(run.outside_inputs), run.outside_inputs
     guards = blocking_guards(run.repo, workflow)

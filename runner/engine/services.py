@@ -15,6 +15,7 @@ from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
 from runner.ledger.memory_reader import MemoryReader
 from runner.ledger.meter import CallMeter
+from runner.ledger.replies import ReplyStore
 from runner.ledger.requests import RequestStore
 from runner.ledger.seen import SeenSet
 from runner.ledger.stories import StoryStore
@@ -83,4 +84,6 @@ class Services:
     requests: RequestStore
     sources: Sources
     progress: Progress
+    replies: ReplyStore | None = None
+    """None if the run keeps none."""
     load_model: Callable[[HubModel, OnProgress, Deadline], encoder.Encoder] = encoder.load

@@ -10,7 +10,7 @@ from runner.core.errors import CronographError
 if TYPE_CHECKING:
     from runner.ledger.database import Database
 
-HEAD = "0013"
+HEAD = "0014"
 VERSION_TABLE = "cronograph_version"
 
 

@@ -21,7 +21,7 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
         runs.forget_progress(connection, run.id)
     ids = [run.id for run in old]
     search_index.remove(connection, ids)
-    for table in (t.steps, t.tool_calls, t.exchanges, t.message_texts, t.stories):
+    for table in (t.steps, t.tool_calls, t.exchanges, t.message_texts, t.replies, t.stories):
         connection.execute(table.delete().where(table.c.run_id.in_(ids)))
     connection.execute(t.batches.delete().where(t.batches.c.run_id.in_(ids), t.batches.c.status == "ended"))
     connection.execute(t.approvals.update().where(t.approvals.c.run_id.in_(ids)).values(question=None))

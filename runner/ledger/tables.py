@@ -197,6 +197,17 @@ search_terms = sa.Table(
     sa.Index("search_terms_by_created", "created"),
 )
 
+replies = sa.Table(
+    "replies",
+    metadata,
+    sa.Column("id", _SERIAL, primary_key=True),
+    _run_id(),
+    _required("key", sa.Text),
+    _required("request", sa.Text),  # a digest of all that the model was sent
+    _required("reply", Json),
+    sa.UniqueConstraint("run_id", "key", name="replies_one_per_key"),
+)
+
 rate_uses = sa.Table(
     "rate_uses",
     metadata,

@@ -20,16 +20,19 @@ from runner.engine.context import Visit
 from runner.engine.repo_python import Answer
 from runner.engine.script import Script, ScriptedStatus
 from runner.kinds.registry import loaded
+from runner.language import prices
 from runner.language.prices import Model
-from runner.models import metering, streaming
+from runner.models import metering, reuse, streaming, tokens
 from runner.models.call_spans import traced_call
 from runner.models.failures import CallFailed, explain
-from runner.models.replies import breakdown_of
+from runner.models.replies import breakdown_of, without_bytes
 from runner.security import secrets
 
 # LangChain's names for providers, where they differ from ours.
 _PROVIDERS = {"azure": "azure_openai", "amazon_bedrock": "bedrock", "mistral": "mistralai"}
 _FINISHING_SECONDS = 30
+_TOKENS_UNDER_A_CAP = 4096
+"""For a call that names no limit of its own."""
 
 
 @dataclass
@@ -49,9 +52,13 @@ class ChildCall:
     def messages(self) -> list[BaseMessage]:
         return messages_from_dict(self.asked["messages"])
 
+    @property
+    def digest(self) -> str:
+        return reuse.digest_of(self.model, self.messages, self.asked["base_url"], self.asked["settings"])
+
 
 class FunctionCalls:
-    """Those of a `python` node or tool. It sends them on as they are, and refuses none for a limit."""
+    """Those of a `python` node or tool. It sends them on as they are, and refuses none for a budget."""
 
     holds_to_limits = False
 
@@ -71,12 +78,15 @@ class FunctionCalls:
                 return
             try:
                 if "completion" in asked:
+                    self._refuse_under_a_cap(f"{asked['completion']}, which is not a chat model")
                     self.not_a_chat_model(asked["completion"])
                     answer({})
                     return
                 # Not the visit's next key, by which an agent finds its own replies again.
                 call = ChildCall(number, asked, answer, self._model(asked), f"{self.visit.key}:{uuid.uuid4().hex}")
                 self.admit(call)
+                if not (call.model.free or asked["can_be_limited"]):
+                    self._refuse_under_a_cap(f"{call.model}, whose client has no setting for a reply's length")
             except RunError as error:
                 self._refuse(error)
                 return
@@ -107,9 +117,17 @@ class FunctionCalls:
     def admit(self, call: ChildCall) -> None:
         if call.model.provider != "fake" and not self.visit.run.repo.settings.policy.allows(call.model):
             self.visit.warn(f"Its Python called {call.model}, which the repo's policy does not allow.")
+        if self.visit.run.cap and not call.model.free:
+            call.max_tokens = call.asked["asked_tokens"] or _TOKENS_UNDER_A_CAP
+            bound = tokens.at_most(call.messages, call.asked["tools"], call.asked["schema"])
+            call.usd = prices.highest_cost(call.model, bound, call.max_tokens)
 
     def not_a_chat_model(self, name: str) -> None:
         self.visit.warn(f"Its Python called {name}, which is not a chat model, so that call is not recorded.")
+
+    def _refuse_under_a_cap(self, called: str) -> None:
+        if cap := self.visit.run.cap:
+            raise RunError("budget", f"Its Python called {called}, so the {cap} cannot be kept.")
 
     def stored_reply(self, call: ChildCall) -> dict[str, Any] | None:
         return None
@@ -117,7 +135,7 @@ class FunctionCalls:
     def make(self, call: ChildCall, scripted: AIMessage | Exception | None) -> AIMessage:
         """Raises CallFailed if the call gave no reply."""
         visit, model = self.visit, call.model
-        limits = visit.scope.limits if self.holds_to_limits else ()
+        limits = visit.scope.limits if self.holds_to_limits else (visit.run.cap,) if visit.run.cap else ()
         deadline = replace(self._deadline, cancelled=self._closed)
         seconds = min(deadline.remaining, model.kind.call_seconds)
         ticket = metering.reserve(visit, call.key, model, call.usd, limits, seconds, deadline, call.messages)
@@ -134,9 +152,11 @@ class FunctionCalls:
                 metering.release(visit, ticket, failure)
                 raise failure
             assert isinstance(outcome, AIMessage)
-            keep = self.holds_to_limits and ending.get("whole", True) and not breakdown_of(outcome)
-            stored = metering.storable(visit, outcome) if keep else None
+            whole = ending.get("whole", True) and not breakdown_of(outcome)
+            stored = metering.storable(visit, outcome) if whole and self.holds_to_limits else None
             add_reply(outcome, metering.settle(visit, ticket, model, outcome, stored, at, time.monotonic() - began))
+        if whole and model.provider != "fake" and reuse.is_wanted(visit):
+            reuse.keep(visit, call.key, call.digest, outcome)
         return outcome
 
     def _scripted(self, call: ChildCall) -> AIMessage | Exception | None:
@@ -153,6 +173,9 @@ class FunctionCalls:
                 raise scripted
             if stored := self.stored_reply(call):
                 call.answer({"reply": stored})
+                return
+            if self.visit.run.known_replies and (known := reuse.known_reply(self.visit, call.model, call.digest)):
+                call.answer({"reply": without_bytes(known.model_dump())})
                 return
             reply = self.make(call, scripted)
             if call.shown:

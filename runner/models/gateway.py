@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, messages_from_dict
+from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.core.deadline import Deadline
 from runner.core.errors import Refused, RunError
@@ -20,7 +20,7 @@ from runner.language import prices
 from runner.language.input_bound import most_input_tokens
 from runner.language.prices import Model, Usage
 from runner.language.tuning import Tuning, tuning_of
-from runner.models import clients, deferring, fallback, metering, prompt_cache, rate, streaming, tokens
+from runner.models import clients, deferring, fallback, metering, prompt_cache, rate, reuse, streaming, tokens
 from runner.models.call_spans import traced_call
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
@@ -30,9 +30,9 @@ from runner.models.replies import (
     breakdown_of,
     stop_of,
     usage_of,
-    with_bytes,
     with_text,
 )
+from runner.models.reuse import message_from
 from runner.net.http import Trace, closing_connections
 from runner.records.budgets import OverBudget
 from runner.records.steps import Fallback
@@ -63,6 +63,11 @@ class _Request:
     @property
     def body(self) -> dict[str, Any]:
         return clients.body_of(self.tuning)
+
+    @property
+    def digest(self) -> str:
+        settings = self.node.max_tokens, self.tuning.thinking, self.tuning.options, self.tuning.temperature
+        return reuse.digest_of(self.model, self.messages, self.tools, self.schema, *settings)
 
 
 def call_model(
@@ -95,9 +100,12 @@ def call_model(
             raise RunError("model", f"{model} broke off its reply, with the reason {reason!r}.", transient=True)
         return request, reply
 
-    if stored := visit.run.services.meter.reply(key):
-        reply, instead = messages_from_dict([with_bytes(stored)])[0], stored.get("fallback")
-        assert isinstance(reply, AIMessage)
+    unsent = prepare(ladder[0], None, connect=False) if visit.run.known_replies else None
+    known = reuse.known_reply(visit, unsent.model, unsent.digest) if unsent else None
+    if unsent and known:
+        request, reply = unsent, known
+    elif stored := visit.run.services.meter.reply(key):
+        reply, instead = message_from(stored), stored.get("fallback")
         model = next((one for one in ladder[1:] if instead and str(one) == instead["model"]), ladder[0])
         try:
             request = prepare(model, instead)
@@ -105,6 +113,8 @@ def call_model(
             request = prepare(model, instead, connect=False)
     else:
         request, reply = fallback.first_to_answer(visit, ladder, ask)
+    if not known and reuse.is_wanted(visit):
+        reuse.keep(visit, key, request.digest, reply)
     if request.fallback and request.fallback not in visit.fallbacks:
         visit.fallbacks.append(request.fallback)
     if request.access and not request.model.free:

@@ -12,6 +12,7 @@ from runner.ledger.approvals import ApprovalStore
 from runner.ledger.journal import StepJournal
 from runner.ledger.memory import MemoryStore
 from runner.ledger.meter import CallMeter
+from runner.ledger.replies import ReplyStore
 from runner.ledger.requests import RequestStore
 from runner.ledger.runs import RunRow
 from runner.ledger.seen import SeenSet
@@ -62,4 +63,5 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
         requests=RequestStore(database, run),
         sources=sources,
         progress=progress,
+        replies=ReplyStore(database, run) if run.schedule and repo.settings.keep_messages else None,
     )

@@ -111,6 +111,7 @@ def _describe(model: Any, messages: list[Any], options: dict[str, Any]) -> dict[
         "messages": [message_to_dict(message) for message in messages],
         "tools": options.get("tools") or options.get("functions") or [],
         "schema": options.get("response_format") or options.get("output_config"),
+        "settings": [model._identifying_params, traced.get("ls_temperature"), settings, options],
         "can_be_limited": any(name in type(model).model_fields for name in _LIMITS),
         # Claude's client fills in the model's own maximum, which nobody asked for.
         "asked_tokens": max((limit for limit in asked if limit != profile.get("max_output_tokens")), default=0),
