@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from runner.core.times import iso
 from runner.ledger import costs, deployment, records, workers
+from runner.ledger.messages import read_transcript
 from runner.records.costs import spend_csv, spend_json
+from runner.records.messages import Transcript
 from runner.records.run import RunRecord
 from runner.runs.overview import overview
 from runner.web import actions, cost_report
@@ -70,6 +72,13 @@ def list_runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()
 def get_run(site: Site, run_id: str) -> Response:
     """The start of its id is enough."""
     return _record(site, run_id)
+
+
+@router.get("/runs/{run_id}/messages", response_model=Transcript)
+def get_messages(site: Site, run_id: str) -> Response:
+    """Each model call's prompt, reply and tool calls, and the stories that they wrote."""
+    with site.database.read() as connection:
+        return JSONResponse(read_transcript(connection, find_run(connection, run_id).id).as_json())
 
 
 @router.post("/runs/{run_id}/approve", response_model=RunRecord)

@@ -12,9 +12,10 @@ from runner.content.markdown import said_in
 from runner.core.times import now
 from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
 from runner.ledger.actions import of_schedule
+from runner.ledger.messages import read_transcript
 from runner.records.run import Status
 from runner.render import draw
-from runner.web import actions, briefs, cost_report, run_diagram
+from runner.web import actions, briefs, cost_report, messages, run_diagram
 from runner.web.cards import cards, month_start
 from runner.web.commits import slots_a_day, subject
 from runner.web.problems import NotFound, Problem
@@ -84,6 +85,7 @@ def run_page(site: Site, request: Request, run_id: str, status: int, refused: Re
         row = find_run(connection, run_id)
         record = records.assemble(connection, [row])[0]
         entries = timeline(connection, row, journal.read_steps(connection, row.id))
+        transcript = read_transcript(connection, row.id)
         questions = approvals.unanswered(connection, row.id) if row.status == "waiting" else []
     return page(
         request,
@@ -94,6 +96,9 @@ def run_page(site: Site, request: Request, run_id: str, status: int, refused: Re
         row=row,
         run=record,
         entries=entries,
+        transcript=transcript,
+        messages_at=messages.by_step(transcript),
+        longest_message=messages.LONGEST_AT_A_STEP,
         questions=questions,
         marks=[actions.question_mark(one) for one in questions],
         question_mark=actions.question_mark,

@@ -20,7 +20,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from runner.core.errors import CronographError
 from runner.ledger.spending import SpendCache
-from runner.web import api, feedback, feedback_links, forms, hooks, monitoring, pages, signing_in
+from runner.web import api, feedback, feedback_links, forms, hooks, messages, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
 from runner.web.callers import NamedTokens
 from runner.web.problems import explain
@@ -46,7 +46,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     access = Access(find_token(backend.state), NamedTokens(backend.state.root, backend.live))
     app.state.backend, app.state.access, app.state.spending = backend, access, SpendCache()
-    for routes in (api, feedback, feedback_links, forms, hooks, monitoring, pages, signing_in):
+    for routes in (api, feedback, feedback_links, forms, hooks, messages, monitoring, pages, signing_in):
         app.include_router(routes.router)
     app.include_router(feedback.api_router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from runner.core.times import now
 from runner.ledger import listing
 from runner.ledger.codec import TOOL_CALL
+from runner.ledger.messages import step_of
 from runner.ledger.runs import RunRow
 from runner.records.run import ToolCall
 from runner.records.steps import Step
@@ -18,6 +19,7 @@ _LONGEST_GAP = 2
 
 @dataclass
 class Entry:
+    key: str
     node: str
     started: float
     seconds: float
@@ -41,10 +43,10 @@ class Entry:
 
 
 def timeline(connection: sa.Connection, run: RunRow, steps: list[Step]) -> list[Entry]:
-    entries = {step.key: Entry(step.node, step.started, step.seconds, step) for step in steps}
+    entries = {step.key: Entry(step.key, step.node, step.started, step.seconds, step) for step in steps}
     for call in listing.calls_of(connection, run.id):
         key = _step_key(call.key)
-        entry = entries.setdefault(key, Entry(call.node, call.at.timestamp(), 0, None))
+        entry = entries.setdefault(key, Entry(key, call.node, call.at.timestamp(), 0, None))
         entry.calls.append(call)
         if not entry.step:
             entry.under_way = run.status == "running" and (call.answered or call.expires is not None)
@@ -54,13 +56,13 @@ def timeline(connection: sa.Connection, run: RunRow, steps: list[Step]) -> list[
     for row in listing.tool_calls_of(connection, run.id):
         earlier[_step_key(row.key)].append(TOOL_CALL.decode(row.call))
     for key, tools in earlier.items():
-        entries.setdefault(key, Entry(tools[0].node, run.created.timestamp(), 0, None)).tools = tools
+        entries.setdefault(key, Entry(key, tools[0].node, run.created.timestamp(), 0, None)).tools = tools
     return _placed(sorted(entries.values(), key=lambda entry: entry.started))
 
 
 def _step_key(call_key: str) -> str:
     """A call's key starts with its step's, or with the number of the attempt that it was left behind by."""
-    return next(part for part in call_key.split(":") if not part.isdigit())
+    return step_of(next(part for part in call_key.split(":") if not part.isdigit()))
 
 
 def _placed(entries: list[Entry]) -> list[Entry]:

@@ -7,12 +7,14 @@ from runner.cli import completion
 from runner.cli.options import json_option, open_ledger, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
+from runner.cli.transcript import lines_of
 from runner.content.items import why_quoted
 from runner.content.values import as_text, dollars, shorten
 from runner.core.user import current_user
 from runner.language.repo import Repo
 from runner.ledger import actions, listing, records, runs
 from runner.ledger.database import Database
+from runner.ledger.messages import read_transcript
 from runner.records.run import RunRecord, Status
 from runner.runs import stopping
 
@@ -66,13 +68,15 @@ def _line(record: RunRecord) -> list[str]:
 
 @command.command()
 @click.argument("run_id", metavar="ID")
+@click.option("--messages", "with_messages", is_flag=True, help="Also show each call's prompt, reply and tool calls.")
 @json_option
-def show(run_id: str, as_json: bool) -> None:
+def show(run_id: str, with_messages: bool, as_json: bool) -> None:
     """Show one run. The start of its ID is enough."""
     with _settled().read() as connection:
         record = records.get(connection, run_id)
+        transcript = read_transcript(connection, record.id) if with_messages else None
     if as_json:
-        return say_json(record.as_json())
+        return say_json(record.as_json() | (transcript.as_json() if transcript else {}))
     say(headline(record))
     facts = {
         "Workflow": record.workflow,
@@ -93,6 +97,8 @@ def show(run_id: str, as_json: bool) -> None:
     if record.answer is not None:
         say()
         say_markdown(record.answer)
+    if transcript:
+        say("\n".join(lines_of(transcript)))
 
 
 @command.command()
