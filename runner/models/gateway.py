@@ -24,7 +24,7 @@ from runner.models import clients, deferring, fallback, metering, prompt_cache, 
 from runner.models.call_spans import traced_call
 from runner.models.connections import call_trace
 from runner.models.counting import counted_input
-from runner.models.failures import Unavailable, explain
+from runner.models.failures import CallFailed, Unavailable, explain
 from runner.models.replies import (
     billing_warnings,
     breakdown_of,
@@ -33,6 +33,7 @@ from runner.models.replies import (
     with_text,
 )
 from runner.models.reuse import message_from
+from runner.models.transcript import error_of
 from runner.net.http import Trace, closing_connections
 from runner.records.budgets import OverBudget
 from runner.records.steps import Fallback
@@ -274,7 +275,13 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
 
     traced = traced_call(visit, model, request.messages, request.max_tokens, request.tuning.temperature)
     with traced as add_reply, closing_connections() as trace:
-        return visit.deadline.within(seconds, f"The call to {model}").call(lambda: ask(trace))
+        deadline = visit.deadline.within(seconds, f"The call to {model}")
+        try:
+            return deadline.call(lambda: ask(trace))
+        except RunError as error:
+            if not isinstance(error, CallFailed):  # that one is on record already
+                visit.run.services.meter.give_up(ticket, error_of(visit, error))
+            raise
 
 
 def _reserve(visit: Visit, key: str, request: _Request, seconds: float) -> int:
