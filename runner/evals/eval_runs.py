@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from runner.content.values import Value
 from runner.engine.context import Run
@@ -18,6 +19,20 @@ from runner.runs.pin import Pin
 from runner.runs.trial_run import run_trial
 
 
+class Runs(Protocol):
+    """What runs an eval's cases and its judge."""
+
+    def with_sources(self, sources: GivenSources | None) -> "Runs": ...
+
+    def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord: ...
+
+
+def without_a_past(run: Run, sources: GivenSources | None) -> Run:
+    past = NoPast()
+    services = replace(run.services, memory=past, seen=past, windows=past, stories=past)
+    return replace(run, services=services, behaviours={Fetch.type: sources} if sources else {})
+
+
 @dataclass(frozen=True)
 class EvalRunner:
     state: State
@@ -28,12 +43,12 @@ class EvalRunner:
     sources: GivenSources | None = None
     """Those of the case that it runs, if that has any."""
 
+    def with_sources(self, sources: GivenSources | None) -> "EvalRunner":
+        return replace(self, sources=sources)
+
     def run(self, repo: Repo, name: str, given: Mapping[str, Value], model: str | None) -> RunRecord:
         options = Options(progress=self.progress, stand_in=self._stand_in)
         return run_trial(self.state, repo, name, given, options, trigger="eval", model=model, **self.pin.columns())
 
     def _stand_in(self, run: Run) -> Run:
-        past = NoPast()
-        services = replace(run.services, memory=past, seen=past, windows=past, stories=past)
-        behaviours = {Fetch.type: self.sources} if self.sources else {}
-        return replace(run, script=self.script, services=services, behaviours=behaviours)
+        return replace(without_a_past(run, self.sources), script=self.script)

@@ -5,12 +5,11 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 
 from runner.content.html import parse, words
 from runner.content.text import folded
 from runner.content.values import Value, as_text, map_strings, shorten
-from runner.evals.eval_runs import EvalRunner
+from runner.evals.eval_runs import Runs
 from runner.evals.given_sources import GivenSources
 from runner.evals.judge import judge
 from runner.evals.report import Graded, total
@@ -25,7 +24,9 @@ _REFUSAL = {
 }
 
 
-def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) -> Iterator[Graded]:
+def grade(
+    eval_runner: Runs, repo: Repo, file: Eval, model: str | None, judged_in: Repo | None = None
+) -> Iterator[Graded]:
     """One at a time, so that no case's time includes a wait for another."""
     workflow = repo.workflow(file.name)
     # Made first, so that a broken reference query costs nothing.
@@ -33,7 +34,7 @@ def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) ->
     for case in file.cases:
         began = time.monotonic()
         sources = GivenSources(case.sources) if case.sources else None
-        record = replace(eval_runner, sources=sources).run(repo, file.name, case.inputs, model)
+        record = eval_runner.with_sources(sources).run(repo, file.name, case.inputs, model)
         seconds, answer = round(time.monotonic() - began, 3), _answer(record, case.output)
         judged: list[float | None] = []
         if answer is None:
@@ -47,7 +48,9 @@ def grade(eval_runner: EvalRunner, repo: Repo, file: Eval, model: str | None) ->
             asked = _asked(record, case)
             for criteria in _to_judge(file, case):
                 if not faults:  # a case that has already failed is not worth a call
-                    verdict = judge(eval_runner, repo, file.name, file.judge or model, criteria, asked, answer)
+                    verdict = judge(
+                        eval_runner, judged_in or repo, file.name, file.judge or model, criteria, asked, answer
+                    )
                     faults += filter(None, [verdict.fault])
                     judged.append(verdict.cost_usd)
         yield Graded(case.name, record.id, answer, faults, seconds, record.cost_usd, total(judged))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from runner.content.values import Value, as_text
-from runner.evals.eval_runs import EvalRunner
+from runner.evals.eval_runs import Runs
 from runner.language.document import Document
 from runner.language.repo import Repo
 from runner.language.workflow import Workflow
@@ -37,7 +37,7 @@ class _JudgeRepo(Repo):
 
 
 def judge(
-    eval_runner: EvalRunner, repo: Repo, name: str, model: str | None, criteria: str, asked: Value, answer: str
+    eval_runner: Runs, repo: Repo, name: str, model: str | None, criteria: str, asked: Value, answer: str
 ) -> Verdict:
     shown = f"The request:\n{as_data(as_text(asked))}\n\nThe candidate:\n{as_data(answer)}"
     record = eval_runner.run(_JudgeRepo(repo, criteria), f"{name}.eval", {"text": shown}, model)

@@ -13,6 +13,8 @@ EVENTS = ("after", "webhook")
 """The triggers of runs that an event started."""
 TRIALS = ("eval", "replay")
 """The triggers of runs that count as spend, and are no part of any other run's past."""
+MOST_REPLAYED = 50
+"""How many of a schedule's runs a plan may replay."""
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from runner.core.times import iso
-from runner.ledger import costs, deployment, records, workers
+from runner.ledger import costs, deployment, listing, records, workers
 from runner.ledger.messages import read_transcript
 from runner.records.costs import spend_csv, spend_json
 from runner.records.messages import Transcript
-from runner.records.run import RunRecord
+from runner.records.run import MOST_REPLAYED, RunRecord
+from runner.replay.recording import last_recordings
 from runner.runs.overview import overview
 from runner.web import actions, cost_report
 from runner.web.problems import Problem
@@ -113,6 +114,14 @@ def retry(site: Site, run_id: str, body: Empty | None = None) -> Response:
 def list_schedules(site: Site) -> list[dict[str, Any]]:
     """Those of the applied commit, as `cronograph schedules list --json` prints them."""
     return [standing.as_json() for standing in overview(site.backend.state, site.live.repo)] if site.live else []
+
+
+@router.get("/schedules/{name}/recordings")
+def list_recordings(site: Site, name: str, limit: Annotated[int, Query(ge=1, le=MOST_REPLAYED)] = 1) -> list[Any]:
+    """What the schedule's last runs were given, for `cronograph plan --replay`. Their shape may change."""
+    with site.database.read() as connection:
+        known = listing.has_run(connection, "schedule", name)
+        return [one.model_dump(mode="json") for one in last_recordings(connection, name, limit)] if known else []
 
 
 @router.post("/schedules/{name}/trigger", response_model=RunRecord, status_code=202)

@@ -1,28 +1,62 @@
+import functools
 import importlib
+import math
 
 import click
 
 from runner.cli import options
 from runner.core.times import now
+from runner.records.run import MOST_REPLAYED
+
+_USUAL_MAX_COST = 1.0
 
 
 @click.command("plan")
 @click.option("--base", "ref", required=True, metavar="REF", help="Compare with the merge base of REF and HEAD.")
 @click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
 @options.json_option
-def command(ref: str, form: str, as_json: bool) -> None:
+@click.option(
+    "--replay",
+    type=click.IntRange(1, MOST_REPLAYED),
+    metavar="N",
+    help="Run each changed schedule's last N runs, and each changed workflow's eval, on the base and on the head.",
+)
+@click.option(
+    "--max-cost",
+    type=click.FloatRange(0),
+    metavar="USD",
+    help=f"The most that --replay may spend in all. Default: {_USUAL_MAX_COST:g}.",
+)
+@click.option("--daemon", metavar="URL", help="Read past runs from this daemon, with the token in CRONOGRAPH_TOKEN.")
+def command(ref: str, form: str, as_json: bool, replay: int | None, max_cost: float | None, daemon: str | None) -> None:
     """Show what the working tree changes, and the most that it can cost.
 
-    It runs none of the repo's code, uses no network, and exits 0 whatever it shows.
+    It exits 0 whatever it shows. Without --replay it runs none of the repo's code and uses no network.
     """
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan
     from runner.plan.history import read_history
 
-    repo = options.open_repo(reviewing=True)
-    with checked_out(repo.root, ref) as base:
-        # Finding the ledger loads `.env`, which a pull request can bring. So it comes after the last call of git.
-        plan = make_plan(base, repo, read_history(repo.root), now())
+    if not replay and (max_cost is not None or daemon):
+        raise click.UsageError("--max-cost and --daemon need --replay N.")
+    if not math.isfinite(max_cost := _USUAL_MAX_COST if max_cost is None else max_cost):
+        raise click.BadParameter("it must be an amount of dollars, such as 0.50.", param_hint="--max-cost")
     form = "json" if as_json else form
-    text = importlib.import_module(f"runner.plan.formats.{form}").render(plan)
+    repo = options.open_repo(reviewing=not replay)
+    with checked_out(repo.root, ref) as base:
+        # Finding the ledger loads `.env`, which a pull request can bring. So a plain plan calls git no more after it.
+        plan = make_plan(base, repo, read_history(repo.root), now())
+        if replay:
+            from runner.cli.output import tell
+            from runner.cli.progress import showing_progress
+            from runner.proof import proving, recordings
+
+            read = functools.partial(recordings.last_runs, repo.root, daemon, replay)
+            with showing_progress() as progress:
+                proof = proving.prove(plan, base, repo, read, max_cost, progress, now())
+            if proof.error and form != "text":
+                tell(f"Past runs could not be read. {proof.error}")
+            text = importlib.import_module(f"runner.proof.formats.{form}").render(plan, proof)
+        else:
+            text = importlib.import_module(f"runner.plan.formats.{form}").render(plan)
     click.echo(text if form == "text" else text.encode(), nl=False)  # a comment is UTF-8, whatever the locale

@@ -11,7 +11,7 @@ from runner.render.mermaid import as_mermaid
 _NEVER = Firing(when="Never", runs=0, run=Cost(), month=Cost())
 
 
-def render(plan: Plan) -> str:
+def render(plan: Plan, replay: dict[str, Any] | None = None) -> str:
     workflows = {
         one.name: _entry(one, _cost(one.after or Cost()), _cost(one.before) if one.before else None)
         | {"diagram": one.diagram and as_mermaid(one.diagram)}
@@ -31,6 +31,7 @@ def render(plan: Plan) -> str:
         "settings": {"differences": plan.settings, "gains": plan.settings_gains},
         "errors": plan.errors,
         "notes": plan.notes,
+        **({"replay": replay} if replay else {}),
     }
     return json.dumps(whole, indent=2, default=dataclasses.asdict) + "\n"
 

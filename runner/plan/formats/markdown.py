@@ -51,24 +51,26 @@ _LESS_AND_LESS = (
 )
 
 
-def render(plan: Plan) -> str:
-    if len((text := _Page(plan, _Detail(folded=False)).text()).encode()) <= _UNFOLDED_BYTES:
+def render(plan: Plan, room: int = MAX_BYTES, replay: str = "") -> str:
+    """`replay` is a finished section, which counts towards `room`."""
+    text = _Page(plan, _Detail(folded=False), replay).text()
+    if len(text.encode()) <= min(room, _UNFOLDED_BYTES + len(replay.encode())):
         return text
     for detail in _LESS_AND_LESS:
-        if len((text := _Page(plan, detail).text()).encode()) <= MAX_BYTES:
+        if len((text := _Page(plan, detail, replay).text()).encode()) <= room:
             break
     return text
 
 
 class _Page:
-    def __init__(self, plan: Plan, detail: _Detail) -> None:
-        self.plan, self.detail = plan, detail
+    def __init__(self, plan: Plan, detail: _Detail, replay: str) -> None:
+        self.plan, self.detail, self.replay = plan, detail, replay
         self.workflows, self.schedules = words.stirred(plan.workflows), words.stirred(plan.schedules)
         self._shown: set[Difference] = set()
 
     def text(self) -> str:
         plan = self.plan
-        blocks = [*self.summary(), *(self.sections() if self.detail.sections else ())]
+        blocks = [*self.summary(), self.replay, *(self.sections() if self.detail.sections else ())]
         method = f" {words.METHOD}" if self.workflows or self.schedules else ""
         blocks += ["---", f"{words.against(plan, self.code(plan.ref))} at `{plan.commit[:7]}`.{method}"]
         return "\n\n".join(filter(None, blocks)) + "\n"

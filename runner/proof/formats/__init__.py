@@ -1,0 +1,1 @@
+"""A plan with its proof, in each of the plan's formats."""
