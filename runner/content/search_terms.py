@@ -5,6 +5,7 @@ The terms are stored: a change to how they are made needs a migration that index
 """
 
 import functools
+import itertools
 import re
 import string
 import unicodedata
@@ -104,7 +105,7 @@ def _parts_of_text(word: str) -> Iterator[str]:
 def _pairs(word: str) -> Iterator[str]:
     """Of the parts that punctuation joins, so that `x-ray` does not find a text with an X and a ray."""
     stems = [match["stem"] for match in _WORD.finditer(word)]
-    return (f"{one}_{other}" for one, other in zip(stems, stems[1:], strict=False) if one and other)
+    return (f"{one}_{other}" for one, other in itertools.pairwise(stems) if one and other)
 
 
 def _grams(text: str, size: int) -> Iterator[str]:

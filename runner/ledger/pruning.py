@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from runner.ledger import feedback, journal, records, runs
+from runner.ledger import feedback, journal, records, runs, search_index
 from runner.ledger import tables as t
 from runner.ledger.codec import NOTICE
 from runner.ledger.database import lock
