@@ -28,7 +28,7 @@ from runner.daemon.tasks import Task
 from runner.daemon.worker import Worker
 from runner.git.upstream import Upstream
 from runner.git.worktree import worktree_of
-from runner.ledger import ownership
+from runner.ledger import ownership, spend_totals
 from runner.ledger.state import State
 from runner.runs.batches.tending import tend_due
 from runner.runs.delays import alert_stalled_runs
@@ -235,6 +235,7 @@ class Daemon:
         if not self.config.once:
             tasks += [
                 Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
+                Task("sum the spend", 60, lambda: spend_totals.catch_up(self.state.database), self.reporter),
                 Task("send the heartbeat", 60, heartbeat, self.reporter),
             ]
         if self.state.shared:

@@ -4,6 +4,7 @@ import functools
 import json
 import operator
 import re
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -48,9 +49,8 @@ def read_labels(stored: str | None) -> dict[str, str]:
 def spend(
     connection: sa.Connection, by: str, since: datetime | None = None, until: datetime | None = None
 ) -> list[Spend]:
-    """Days (in UTC) come in order, and anything else dearest first."""
-    label = label_of(by)
-    group = LABELS if label else GROUPINGS[by]
+    """From the calls themselves, so for any period."""
+    group = LABELS if label_of(by) else GROUPINGS[by]
     query = (
         sa.select(
             group,
@@ -66,8 +66,14 @@ def spend(
         .where(calls.c.at < until if until else sa.true())
         .group_by(group)
     )
+    return arranged(by, connection.execute(query))
+
+
+def arranged(by: str, groups: Iterable[Sequence[Any]]) -> list[Spend]:
+    """From rows as `spend` selects them. Days (in UTC) come in order, and anything else dearest first."""
+    label = label_of(by)
     sums: dict[str | None, list[Any]] = {}
-    for name, *figures in connection.execute(query):
+    for name, *figures in groups:
         if label:
             name = read_labels(name).get(label)
         elif by == "day":

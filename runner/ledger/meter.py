@@ -192,13 +192,6 @@ def spent(connection: sa.Connection, limit: Limit, moment: datetime) -> float:
     return float(connection.scalar(sa.select(sa.func.sum(_CHARGED)).where(settled, *_covered(limit, moment, ""))) or 0)
 
 
-def cost_in_period(connection: sa.Connection, limit: Limit, moment: datetime) -> float | None:
-    """What the answered calls cost, or None if that is not known for one of them."""
-    query = sa.select(sa.func.sum(calls.c.cost_usd), sa.func.count() - sa.func.count(calls.c.cost_usd))
-    usd, unpriced = connection.execute(query.where(calls.c.answered, *_covered(limit, moment, ""))).one()
-    return None if unpriced else round(usd or 0.0, 12)
-
-
 def abandon_calls(connection: sa.Connection, run_id: str) -> None:
     """Nobody waits for the calls that a dead worker left under way. They may have been billed, so they stay charged."""
     connection.execute(calls.update().where(calls.c.run_id == run_id, ~calls.c.answered).values(expires=None))

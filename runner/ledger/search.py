@@ -14,9 +14,10 @@ from runner.content.excerpts import Highlighter
 from runner.content.search_terms import query_terms, tag
 from runner.core.errors import Refused
 from runner.ledger import records
+from runner.ledger.columns import microseconds
 from runner.ledger.database import by_index
 from runner.ledger.runs import RunRow
-from runner.ledger.search_index import PERIOD_BITS, SPLIT, microseconds, period_tag, texts_of
+from runner.ledger.search_index import PERIOD_BITS, SPLIT, period_tag, texts_of
 from runner.ledger.tables import runs, search_terms
 
 LONGEST_QUERY = 1000

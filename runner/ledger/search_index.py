@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -11,6 +10,7 @@ from runner.content.excerpts import plain
 from runner.content.items import is_item
 from runner.content.search_terms import tag, text_terms
 from runner.content.values import Value
+from runner.ledger.columns import microseconds
 from runner.ledger.tables import runs, search_terms, steps
 from runner.security.secrets import redact
 
@@ -53,10 +53,6 @@ def texts_of(run: sa.Row[Value], titles: str) -> Iterator[str]:
     written = dict.fromkeys(filter(None, (run.answer, run.brief)))
     yield from (redact(plain(text[:MOST_CHARACTERS])) for text in written)
     yield titles
-
-
-def microseconds(moment: datetime) -> int:
-    return (moment - datetime.fromtimestamp(0, UTC)) // timedelta(microseconds=1)
 
 
 def period_tag(bits: int, number: int) -> str:

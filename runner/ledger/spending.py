@@ -1,19 +1,27 @@
-"""Spend for a process that is asked again and again. Settled calls are summed once, and new ones every time."""
+"""Spend for pages and the API, which are asked again and again. It is read from the totals, not from the calls."""
 
-import operator
-import threading
-from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from runner.core.times import now
-from runner.ledger import batches
-from runner.ledger.costs import GROUPINGS, LABELS
-from runner.ledger.tables import calls, runs
+from runner.core import events
+from runner.ledger import costs
+from runner.ledger.columns import from_microseconds, microseconds
+from runner.ledger.database import Database, LedgerError
+from runner.ledger.spend_totals import DAY, DAY_MINUTES, MINUTE, QUARTER_MINUTES, Sums, added, catch_up, unsummed
+from runner.ledger.tables import spend_runs, spend_totals
+from runner.records.costs import Spend
 
-_EPOCH, _DAY = datetime.fromtimestamp(0, UTC), timedelta(days=1)
-_MARGIN = timedelta(minutes=10)  # for a transaction that is not yet stored, and another machine's clock
+_NEVER = 2**62
+_MOST_UNSUMMED = 50
+_SUMS = [
+    sa.func.min(spend_totals.c.first),
+    *(sa.cast(sa.func.sum(spend_totals.c[name]), spend_totals.c[name].type) for name in Sums._fields[1:]),
+]
 
 
 class Line(NamedTuple):
@@ -34,71 +42,65 @@ class Line(NamedTuple):
     output_tokens: int
 
 
-class SpendCache:
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._forget()
-
-    def _forget(self) -> None:
-        self._cut = _EPOCH
-        self._settled: dict[object, Line] = {}
-        """All calls before the cut."""
-        self._first_days: dict[datetime, list[Line]] = {}
-        """From a time to the next UTC midnight, for a month that starts in another zone."""
-
-    def since(self, connection: sa.Connection, start: datetime) -> list[Line]:
-        start = start.astimezone(UTC)
-        midnight = start + (_EPOCH - start) % _DAY
-        with self._lock:
-            self._move_cut(connection)
-            kept, rest = [], start
-            if midnight <= self._cut:
-                if midnight > start and start not in self._first_days:
-                    self._first_days[start] = _lines(connection, start, midnight)
-                days = [line for line in self._settled.values() if line.first >= midnight]
-                kept, rest = self._first_days.get(start, []) + days, self._cut
-        return kept + _lines(connection, rest, now() + _DAY)
-
-    def _move_cut(self, connection: sa.Connection) -> None:
-        moment = now()
-        if moment < self._cut:  # the clock was set back
-            self._forget()
-        if moment - self._cut < 2 * _MARGIN:
-            return
-        # A call that is under way has its cost still to come.
-        lately = calls.c.at.between(max(self._cut, moment - _DAY), moment - _MARGIN)
-        under_way = sa.select(sa.func.min(calls.c.at)).where(lately, calls.c.expires.is_not(None))
-        cut = connection.scalar(under_way) or moment - _MARGIN
-        cut = max(self._cut, min([cut, *(batch.created for batch in batches.unended(connection))]))
-        for line in _lines(connection, self._cut, cut):
-            key = (*line[:4], line.first.date())
-            if known := self._settled.get(key):
-                line = Line._make((*known[:5], *map(operator.add, known[5:], line[5:])))
-            self._settled[key] = line
-        self._cut = cut
+@contextlib.contextmanager
+def reading(database: Database) -> Iterator[sa.Connection]:
+    """A read that will be quick, even if no daemon has kept the totals up."""
+    try:
+        catch_up(database, leaving=_MOST_UNSUMMED)
+    except LedgerError as error:  # as on a full disk; the figures are the same, and come more slowly
+        events.warning("spend.not_summed", error=error.message)
+    with database.read() as connection:
+        yield connection
 
 
-def _lines(connection: sa.Connection, start: datetime, end: datetime) -> list[Line]:
-    return list(map(Line._make, connection.execute(_SUMS.where(calls.c.at >= start, calls.c.at < end))))
+def sums(
+    connection: sa.Connection, by: tuple[str, ...], start: datetime, end: datetime | None = None
+) -> dict[tuple[Any, ...], Sums]:
+    """By columns of `spend_totals`. `end` is a UTC midnight, and so is `start` if they include workflow or node."""
+    low, high = microseconds(start), microseconds(end) if end else _NEVER
+    if low % (QUARTER_MINUTES * MINUTE) or (end and high % DAY):
+        raise ValueError(f"No totals start at {start} and end at {end}.")
+    midnight, columns = low + -low % DAY, [spend_totals.c[name] for name in by]
+    parts, waiting = defaultdict(list), unsummed(connection).totals
+    for minutes, since, until in ((QUARTER_MINUTES, low, midnight), (DAY_MINUTES, midnight, high)):
+        if since < until:
+            within = spend_totals.c.minutes == minutes, spend_totals.c.start.between(since, until - 1)
+            for row in connection.execute(sa.select(*columns, *_SUMS).where(*within).group_by(*columns)):
+                parts[row[: len(by)]].append(Sums._make(row[len(by) :]))
+        for key, more in waiting.items():
+            if key.minutes == minutes and since <= key.start < until:
+                parts[tuple(getattr(key, name) for name in by)].append(more)
+    return {group: added(some) for group, some in parts.items()}
 
 
-_OTHER = calls.alias()
-_HAS_EARLIER = sa.exists().where(_OTHER.c.run_id == calls.c.run_id, _OTHER.c.id < calls.c.id, _OTHER.c.answered)
-_SUMS = (
-    sa.select(
-        calls.c.schedule,
-        calls.c.model,
-        runs.c.commit,
-        LABELS,
-        sa.func.min(calls.c.at),
-        sa.func.count(),
-        sa.func.count(sa.case((~_HAS_EARLIER, 1))),
-        sa.func.count() - sa.func.count(calls.c.cost_usd),
-        sa.func.coalesce(sa.func.sum(calls.c.cost_usd), 0.0),
-        sa.cast(sa.func.sum(calls.c.input_tokens), sa.BigInteger),
-        sa.cast(sa.func.sum(calls.c.output_tokens), sa.BigInteger),
-    )
-    .select_from(calls.join(runs))
-    .where(calls.c.answered)
-    .group_by(GROUPINGS["day"], calls.c.schedule, calls.c.model, runs.c.commit, LABELS)
-)
+def by_schedule(connection: sa.Connection, start: datetime) -> dict[str | None, Sums]:
+    return {schedule: found for (schedule,), found in sums(connection, ("schedule",), start).items()}
+
+
+def lines(connection: sa.Connection, start: datetime, end: datetime) -> list[Line]:
+    found = sums(connection, ("start", *Line._fields[:4]), start, end)
+    return [Line._make((*key[1:], from_microseconds(one.first), *one[1:])) for key, one in found.items()]
+
+
+def spend(connection: sa.Connection, by: str, start: datetime, end: datetime) -> list[Spend]:
+    """What `costs.spend` gives, from one UTC midnight to another."""
+    grouping = "labels" if costs.label_of(by) else by
+    counts = _run_counts(connection, grouping, microseconds(start), microseconds(end))
+    rows = []
+    for (name,), one in sums(connection, ("start" if by == "day" else grouping,), start, end).items():
+        run_count, group = (counts[str(name)], name // DAY) if by == "day" else (counts[name], name)
+        rows.append(
+            (group, run_count, one.calls, one.input_tokens, one.output_tokens, one.usd, one.calls - one.unpriced)
+        )
+    return costs.arranged(by, rows)
+
+
+def _run_counts(connection: sa.Connection, grouping: str, low: int, high: int) -> Counter[str | None]:
+    """Each run counts on the first of its days that is in the period."""
+    query = sa.select(spend_runs.c.name, sa.func.sum(spend_runs.c.runs)).group_by(spend_runs.c.name)
+    within = spend_runs.c.grouping == grouping, spend_runs.c.start.between(low, high - 1), spend_runs.c.previous < low
+    counts = Counter({name: int(count) for name, count in connection.execute(query.where(*within))})
+    for key, count in unsummed(connection).runs.items():
+        if key.grouping == grouping and key.previous < low <= key.start < high:
+            counts[key.name] += count
+    return counts

@@ -19,7 +19,7 @@ from runner.language.event_inputs import Event, starting_inputs
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import family
 from runner.language.repo import Repo
-from runner.ledger import actions, deployment, records, runs, schedules, snapshots
+from runner.ledger import actions, deployment, records, runs, schedules, snapshots, spend_totals
 from runner.ledger.state import State
 from runner.lint.preflight import require_clean
 from runner.outbox.sending import send_for
@@ -139,6 +139,8 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
     with state.database.write() as connection:
         current = pinned.keep(connection) if pinned else pin
         reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))
+        if current.commit != run.commit:
+            spend_totals.withdraw(connection, run.id)
         runs.update(connection, run.id, **runs.queued_here(), **current.columns())
         actions.on_run(connection, run.id, "retried", current_user())
     return carry_on(state, repo, run.id, options)

@@ -1,5 +1,6 @@
 """Each schedule as it stands: its file, with what the ledger knows of it."""
 
+import functools
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,7 @@ from runner.core.times import iso, now
 from runner.language.repo import Repo
 from runner.language.schedule import Schedule
 from runner.language.settings import Settings
-from runner.ledger import actions, listing, meter, records, schedules
+from runner.ledger import actions, listing, records, schedules, spending
 from runner.ledger.state import State
 from runner.records.budgets import Limit
 from runner.records.run import Action, RunRecord
@@ -47,13 +48,15 @@ def outlook(schedule: Schedule, settings: Settings, moment: datetime, *, paused:
 
 def overview(state: State, repo: Repo) -> list[Standing]:
     moment, standings = now(), []
-    with state.database.read() as connection:
+    with spending.reading(state.database) as connection:
+        spent_since = functools.cache(lambda start: spending.by_schedule(connection, start))
         paused = {name for name, row in schedules.every(connection).items() if row.paused}
         for name in repo.schedule_paths:
             schedule = repo.schedule(name)
             zone = schedule.zone(repo.settings)
             when, upcoming = outlook(schedule, repo.settings, moment, paused=name in paused)
             last = listing.find(connection, limit=1, schedule=name)
+            month = spent_since(Limit("schedule", name, "month", 0, zone).period_start(moment)).get(name)
             standings.append(
                 Standing(
                     name=name,
@@ -63,7 +66,7 @@ def overview(state: State, repo: Repo) -> list[Standing]:
                     paused=name in paused,
                     next=upcoming.astimezone(zone) if upcoming else None,
                     last=records.summary(last[0]) if last else None,
-                    month_usd=meter.cost_in_period(connection, Limit("schedule", name, "month", 0, zone), moment),
+                    month_usd=0.0 if not month else None if month.unpriced else round(month.usd, 12),
                     month_budget_usd=schedule.budget.month,
                     last_action=next(iter(actions.of_schedule(connection, name, 1)), None),
                 )

@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from runner.core.times import iso
-from runner.ledger import costs, deployment, listing, records, workers
+from runner.ledger import costs, deployment, listing, records, search, spending, workers
 from runner.ledger.messages import read_transcript
 from runner.records.costs import spend_csv, spend_json
 from runner.records.messages import Transcript
@@ -18,7 +18,7 @@ from runner.runs.overview import overview
 from runner.web import actions, cost_report
 from runner.web.problems import Problem
 from runner.web.signing_in import LONGEST_NAME
-from runner.web.site import RunFilter, Site, find_run, find_runs, next_address
+from runner.web.site import RunFilter, Site, find_run, find_runs, next_address, search_runs
 
 router = APIRouter(
     prefix="/api",
@@ -63,8 +63,12 @@ def _record(site: Site, run_id: str, status: int = 200) -> Response:
 def list_runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
     """Newest first. If there are more, the `Link` header has the next page."""
     with site.database.read() as connection:
-        found = find_runs(site, connection, wanted)
-        listed = [record.as_json() for record in records.assemble(connection, found.rows)]
+        if wanted.q:
+            found, hits = search_runs(site, connection, wanted)
+            listed = search.as_json(connection, hits)
+        else:
+            found = find_runs(site, connection, wanted)
+            listed = [record.as_json() for record in records.assemble(connection, found.rows)]
     older = next_address(request, found)
     return JSONResponse(listed, headers={"link": f'</api/runs{older}>; rel="next"'} if older else {})
 
@@ -146,8 +150,8 @@ def resume(site: Site, name: str) -> None:
 def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> Response:
     """As `cronograph cost` prints it with `--json` or `--format csv`."""
     start, end = cost_report.period(wanted.days, wanted.month)
-    with site.database.read() as connection:
-        rows = costs.spend(connection, wanted.by, start, end)
+    with spending.reading(site.database) as connection:
+        rows = spending.spend(connection, wanted.by, start, end)
     if wanted.format == "json":
         return JSONResponse(spend_json(rows, wanted.by))
     name = f"cost-by-{wanted.by.replace(':', '-')}-{wanted.month or f'since-{start.date()}'}.csv"

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from runner.core.times import now
 from runner.language.schedule import Schedule
-from runner.ledger import listing, schedules
+from runner.ledger import listing, schedules, spending
 from runner.ledger.runs import RunRow
 from runner.records.budgets import Limit
 from runner.records.run import ACTIVE, GOOD
@@ -37,17 +37,18 @@ class Card:
 def cards(site: Site, connection: sa.Connection, names: list[str]) -> list[Card]:
     """Those that are enabled come first."""
     known, found = schedules.every(connection), []
-    spent_since = functools.cache(lambda start: site.spending.since(connection, start))
+    spent_since = functools.cache(lambda start: spending.by_schedule(connection, start))
     for name in names:
         assert site.live
         schedule, settings = site.live.repo.schedule(name), site.live.repo.settings
         zone = schedule.zone(settings)
         paused = name in known and known[name].paused
-        lines = [line for line in spent_since(month_start(zone)) if line.schedule == name]
+        spent = spent_since(month_start(zone)).get(name)
+        month = cost_report.total([spent] if spent else [])
         when, upcoming = outlook(schedule, settings, now(), paused=paused)
         recent = listing.page(connection, STRIP, schedule=name).rows
         failure = _latest_failure(connection, recent) if schedule.enabled else None
-        found.append(Card(schedule, when, zone, paused, upcoming, recent, cost_report.total(lines), failure))
+        found.append(Card(schedule, when, zone, paused, upcoming, recent, month, failure))
     return sorted(found, key=lambda card: not card.schedule.enabled)
 
 

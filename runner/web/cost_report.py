@@ -1,7 +1,7 @@
 """Spend, arranged for the charts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import TypeVar
@@ -9,6 +9,7 @@ from typing import TypeVar
 from runner.core.errors import Refused
 from runner.core.times import now
 from runner.ledger.costs import read_labels
+from runner.ledger.spend_totals import Sums
 from runner.ledger.spending import Line
 from runner.records.costs import month_span
 
@@ -92,7 +93,7 @@ def recent_months() -> list[date]:
     return months
 
 
-def total(lines: list[Line]) -> Total:
+def total(lines: Collection[Line | Sums]) -> Total:
     return Total(
         sum(line.usd for line in lines),
         sum(line.unpriced for line in lines),

@@ -13,7 +13,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from runner.core.times import now
-from runner.ledger import deployment, listing, schedules, workers
+from runner.ledger import deployment, listing, schedules, spending, workers
 from runner.ledger.database import LedgerError
 from runner.records.run import GOOD, Status
 from runner.web.site import Site
@@ -41,7 +41,7 @@ def get_health(site: Site, request: Request) -> Response:
 @router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(site: Site) -> Response:
     """In the Prometheus text format."""
-    with site.database.read() as connection:
+    with spending.reading(site.database) as connection:
         parts = (_runs, _schedules, _spend, _daemon)
         metrics = [metric for part in parts for metric in part(site, connection)]
     collected = SimpleNamespace(collect=lambda: metrics)
@@ -76,7 +76,7 @@ def _schedules(site: Site, connection: sa.Connection) -> Iterator[Metric]:
 
 
 def _spend(site: Site, connection: sa.Connection) -> Iterator[Metric]:
-    lines = site.spending.since(connection, datetime.fromtimestamp(0, UTC))
+    spent = spending.sums(connection, ("schedule", "model"), datetime.fromtimestamp(0, UTC))
     for name, field, meaning in (
         ("cost_usd", "usd", "What the calls with a known price cost."),
         ("unpriced_calls", "unpriced", "Model calls with no known price."),
@@ -85,8 +85,8 @@ def _spend(site: Site, connection: sa.Connection) -> Iterator[Metric]:
     ):
         metric = CounterMetricFamily(f"cronograph_{name}", meaning, labels=("schedule", "model"))
         sums: Counter[tuple[str, str]] = Counter()
-        for line in lines:
-            sums[line.schedule or "", line.model] += getattr(line, field)
+        for (schedule, model), found in spent.items():
+            sums[schedule or "", model] += getattr(found, field)
         for labels, total in sorted(sums.items()):
             metric.add_metric(labels, round(total, 9))  # or a sum in another order could look like a reset
         yield metric

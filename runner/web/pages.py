@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter, Query, Request, Response
 
 from runner.content import html
+from runner.content.excerpts import Highlighter
 from runner.content.markdown import said_in
 from runner.core.times import now
-from runner.ledger import approvals, costs, deployment, journal, listing, records, workers
+from runner.ledger import approvals, costs, deployment, journal, listing, records, spending, workers
 from runner.ledger.actions import of_schedule
 from runner.ledger.messages import read_transcript
+from runner.ledger.search import LONGEST_QUERY
 from runner.records.run import Status
 from runner.render import draw
 from runner.web import actions, briefs, cost_report, messages, run_diagram
@@ -20,7 +22,16 @@ from runner.web.cards import cards, month_start
 from runner.web.commits import slots_a_day, subject
 from runner.web.problems import NotFound, Problem
 from runner.web.rendering import page, render
-from runner.web.site import RunFilter, Site, find_before, find_run, find_runs, next_address, require_schedule
+from runner.web.site import (
+    RunFilter,
+    Site,
+    find_before,
+    find_run,
+    find_runs,
+    next_address,
+    require_schedule,
+    search_runs,
+)
 from runner.web.timeline import timeline
 
 _FEED_ENTRIES = 20
@@ -45,8 +56,8 @@ class RefusedAnswer(NamedTuple):
 @router.get("/")
 def overview(site: Site, request: Request) -> Response:
     settings = site.live.repo.settings if site.live else None
-    with site.database.read() as connection:
-        month = site.spending.since(connection, month_start(ZoneInfo((settings and settings.timezone) or "UTC")))
+    with spending.reading(site.database) as connection:
+        month = spending.by_schedule(connection, month_start(ZoneInfo((settings and settings.timezone) or "UTC")))
         values = {
             "cards": cards(site, connection, site.schedules),
             "questions": listing.questions(connection, MOST_QUESTIONS + 1),
@@ -59,7 +70,7 @@ def overview(site: Site, request: Request) -> Response:
         request,
         "overview.html",
         **values,
-        month=cost_report.total(month),
+        month=cost_report.total(month.values()),
         budget=settings.policy.budget.month if settings else None,
         faults=site.faults(),
         subject=functools.partial(subject, site),
@@ -70,9 +81,22 @@ def overview(site: Site, request: Request) -> Response:
 @router.get("/runs")
 def runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
     with site.database.read() as connection:
-        found = find_runs(site, connection, wanted)
+        if wanted.q.strip():
+            found, hits = search_runs(site, connection, wanted)
+        else:
+            found, hits = find_runs(site, connection, wanted), None
     choices = {"schedules": sorted({*site.schedules, wanted.schedule} - {""}), "statuses": get_args(Status)}
-    return page(request, "runs.html", rows=found.rows, older=next_address(request, found), wanted=wanted, **choices)
+    return page(
+        request,
+        "runs.html",
+        rows=found.rows,
+        hits=hits,
+        pieces=Highlighter(wanted.q).pieces,
+        longest_query=LONGEST_QUERY,
+        older=next_address(request, found),
+        wanted=wanted,
+        **choices,
+    )
 
 
 @router.get("/runs/{run_id}")
@@ -125,7 +149,7 @@ def graph(site: Site, run_id: str) -> Response:
 
 @router.get("/schedules/{name}")
 def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
-    with site.database.read() as connection:
+    with spending.reading(site.database) as connection:
         require_schedule(site, connection, name)
         start, acted = find_before(connection, before), of_schedule(connection, name, _ACTIONS_SHOWN)
         card = cards(site, connection, [name])[0] if name in site.schedules else None
@@ -174,8 +198,8 @@ def cost(
 ) -> Response:
     start, end = cost_report.period(days, month)
     days = (end - start).days
-    with site.database.read() as connection:
-        lines = [line for line in site.spending.since(connection, start) if line.first < end]
+    with spending.reading(site.database) as connection:
+        lines = spending.lines(connection, start, end)
 
     def paid_slots(schedule: str, commit: str | None, until: datetime) -> list[bool]:
         with site.database.read() as connection:

@@ -19,7 +19,6 @@ from starlette.exceptions import HTTPException
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from runner.core.errors import CronographError
-from runner.ledger.spending import SpendCache
 from runner.web import api, feedback, feedback_links, forms, hooks, messages, monitoring, pages, signing_in
 from runner.web.access import Access, find_token
 from runner.web.callers import NamedTokens
@@ -45,7 +44,7 @@ def create_app(backend: Backend) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     access = Access(find_token(backend.state), NamedTokens(backend.state.root, backend.live))
-    app.state.backend, app.state.access, app.state.spending = backend, access, SpendCache()
+    app.state.backend, app.state.access = backend, access
     for routes in (api, feedback, feedback_links, forms, hooks, messages, monitoring, pages, signing_in):
         app.include_router(routes.router)
     app.include_router(feedback.api_router)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import sqlalchemy as sa
 from fastapi import Depends, Request
@@ -11,9 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from runner.content.values import shorten
 from runner.core.errors import Refused, suggest
-from runner.ledger import listing, runs
+from runner.ledger import listing, runs, search
 from runner.ledger.database import Database
-from runner.ledger.spending import SpendCache
 from runner.ledger.state import State
 from runner.records.run import Status
 from runner.runs.admission import Live
@@ -42,7 +41,6 @@ class Backend:
 class _Site:
     backend: Backend
     access: Access
-    spending: SpendCache
     database: Database
     live: Live | None
     """Read once, so that one request sees one commit."""
@@ -59,7 +57,7 @@ class _Site:
 
 async def _site(request: Request) -> _Site:
     shared, backend = request.app.state, request.app.state.backend
-    return _Site(backend, shared.access, shared.spending, backend.state.database, backend.live(), request.state.caller)
+    return _Site(backend, shared.access, backend.state.database, backend.live(), request.state.caller)
 
 
 Site = Annotated[_Site, Depends(_site)]
@@ -68,6 +66,11 @@ Site = Annotated[_Site, Depends(_site)]
 class RunFilter(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    q: str = Field(
+        default="",
+        max_length=search.LONGEST_QUERY,
+        description="Only runs with all these words in their answer or their items' titles. Each gains an `excerpt`.",
+    )
     schedule: str = Field(default="", max_length=255)
     workflow: str = Field(default="", max_length=255)
     status: list[Status | Literal[""]] = Field(
@@ -95,6 +98,16 @@ def find_before(connection: sa.Connection, run_id: str) -> runs.RunRow | None:
 
 
 def find_runs(site: Site, connection: sa.Connection, wanted: RunFilter) -> listing.Page:
+    return listing.page(connection, wanted.limit, **_filters(site, connection, wanted))
+
+
+def search_runs(site: Site, connection: sa.Connection, wanted: RunFilter) -> tuple[listing.Page, list[search.Hit]]:
+    hits = search.search(connection, wanted.q, limit=wanted.limit + 1, **_filters(site, connection, wanted))
+    shown = hits[: wanted.limit]
+    return listing.Page([hit.run for hit in shown], more=len(hits) > len(shown)), shown
+
+
+def _filters(site: Site, connection: sa.Connection, wanted: RunFilter) -> dict[str, Any]:
     """A filter that names nothing is a mistake, and must not read as a quiet day."""
     workflows = list(site.live.repo.workflow_paths) if site.live else []
     for what, name, known in (("schedule", wanted.schedule, site.schedules), ("workflow", wanted.workflow, workflows)):
@@ -102,9 +115,7 @@ def find_runs(site: Site, connection: sa.Connection, wanted: RunFilter) -> listi
             raise Refused(f"There is no {what} {name!r}.", suggest(name, known, f"{what}s"))
     before = find_before(connection, wanted.before)
     statuses = set(filter(None, wanted.status))
-    return listing.page(
-        connection, wanted.limit, schedule=wanted.schedule, workflow=wanted.workflow, statuses=statuses, before=before
-    )
+    return {"schedule": wanted.schedule, "workflow": wanted.workflow, "statuses": statuses, "before": before}
 
 
 def require_schedule(site: Site, connection: sa.Connection | None, name: str) -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +13,7 @@ from runner.content.items import why_quoted
 from runner.content.values import as_text, dollars, shorten
 from runner.core.user import current_user
 from runner.language.repo import Repo
-from runner.ledger import actions, listing, records, runs
+from runner.ledger import actions, listing, records, runs, search
 from runner.ledger.database import Database
 from runner.ledger.messages import read_transcript
 from runner.records.run import RunRecord, Status
@@ -21,7 +22,7 @@ from runner.runs import stopping
 
 @click.group("runs")
 def command() -> None:
-    """List, inspect, cancel and retry runs."""
+    """List, search, inspect, cancel and retry runs."""
 
 
 def _settled() -> Database:
@@ -31,10 +32,18 @@ def _settled() -> Database:
     return database
 
 
+def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--status", type=click.Choice(get_args(Status)), multiple=True),
+        click.option("--schedule", metavar="NAME", shell_complete=completion.schedules),
+        click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True),
+    ):
+        function = option(function)
+    return function
+
+
 @command.command("list")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
-@click.option("--schedule", metavar="NAME", shell_complete=completion.schedules)
-@click.option("--status", type=click.Choice(get_args(Status)), multiple=True)
+@_filter_options
 @json_option
 def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool) -> None:
     """List runs, newest first."""
@@ -42,13 +51,41 @@ def list_runs(limit: int, schedule: str | None, status: tuple[str, ...], as_json
         rows = listing.find(connection, limit=limit, schedule=schedule, statuses=status)
         if as_json:
             return say_json([record.as_json() for record in records.assemble(connection, rows)])
-    if not rows and schedule and (family := Repo(open_ledger().root).entries.get(schedule)):
-        names = shorten(", ".join(family.values()), 200)
-        return tell(f"{schedule!r} is a family of schedules. Name one of them: {names}.")
     if not rows:
-        return tell("No runs match." if schedule or status else "No runs yet.")
+        return _tell_none(schedule, "No runs match." if schedule or status else "No runs yet.")
     heads = ("ID", "WHEN (UTC)", "WORKFLOW", "SCHEDULE", "STATUS", "COMMIT", "TOOK", "TOKENS", "COST")
     say(table(heads, [_line(records.summary(row)) for row in rows], right=heads[-3:]))
+
+
+@command.command("search")
+@click.argument("words", nargs=-1, required=True)
+@_filter_options
+@json_option
+def search_runs(
+    words: tuple[str, ...], limit: int, schedule: str | None, status: tuple[str, ...], as_json: bool
+) -> None:
+    """Find runs with all the WORDS in their answer or their items' titles, newest first.
+
+    Case and accents do not matter, and punctuation is never syntax. Put -- before a word that starts with a hyphen.
+    """
+    with _settled().read() as connection:
+        hits = search.search(connection, " ".join(words), limit=limit, schedule=schedule, statuses=status)
+        if as_json:
+            return say_json(search.as_json(connection, hits))
+    if not hits:
+        return _tell_none(
+            schedule, "No runs match. A run must have all the words, and is searched until its retention ends."
+        )
+    heads = ("ID", "WHEN (UTC)", "WORKFLOW", "SCHEDULE", "STATUS")
+    head, *lines = table(heads, [_line(records.summary(hit.run))[: len(heads)] for hit in hits]).split("\n")
+    say("\n".join([head, *(f"{line}\n    {hit.excerpt}" for line, hit in zip(lines, hits, strict=True))]))
+
+
+def _tell_none(schedule: str | None, message: str) -> None:
+    if schedule and (family := Repo(open_ledger().root).entries.get(schedule)):
+        names = shorten(", ".join(family.values()), 200)
+        message = f"{schedule!r} is a family of schedules. Name one of them: {names}."
+    tell(message)
 
 
 def _line(record: RunRecord) -> list[str]:
