@@ -106,11 +106,10 @@ def _git(repo: Repo) -> Result:
 
 
 def _secrets(files: list[File], repo: Repo) -> Iterator[Result]:
-    """An alias's are checked with its model, and only if something uses it. A token has a check of its own."""
+    """An alias's are checked with its model, and only if something uses it. A token has its own check."""
     marked = [pair for one in [*files, repo.settings] for pair in (*one.marked["url"], *one.marked["credential"])]
-    for name in sorted(
-        {name for at, text in marked if at[0] not in ("models", "tokens") for name in secrets.REFERENCE.findall(text)}
-    ):
+    texts = [text for at, text in marked if at[0] not in ("models", "tokens")]
+    for name in sorted({name for text in texts for name in secrets.REFERENCE.findall(text)}):
         try:
             secrets.lookup(name)
         except CronographError as error:

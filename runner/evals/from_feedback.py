@@ -73,17 +73,13 @@ def _add(repo: Repo, name: str, wanted: list[tuple[Mark, dict[str, Any]]]) -> li
     folder, count, results = repo.own_folder(name), len(cases), []
     path = exists[0] if exists else folder / "eval.yaml" if folder else repo.root / "workflows" / f"{name}.eval.yaml"
     for mark, case in wanted:
-        given = case.get("inputs", {}).items()
-        if not (
-            inputs := {
-                key: value
-                for key, value in given
-                if key in workflow.inputs and value != workflow.inputs[key].get("default", "")
-            }
-        ):
-            case.pop("inputs", None)
-        else:
+        # An input that has its default is left out, so that the case follows a change to that.
+        given = [(key, value) for key, value in case.get("inputs", {}).items() if key in workflow.inputs]
+        inputs = {key: value for key, value in given if value != workflow.inputs[key].get("default", NotImplemented)}
+        if inputs:
             case["inputs"] = inputs
+        else:
+            case.pop("inputs", None)
         result = Result(mark.id, mark.title, name, "added", repo.relative(path))
         problems = Eval.of(name, Document(path, "", {"cases": [case]})).check_against(workflow, repo)
         if any(mark.id in other["name"] or _checks(other) == _checks(case) for other in cases):

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from runner.content.html import parse, words
-from runner.content.text import folded
+from runner.content.text import clip, folded
 from runner.content.values import Value, as_text, map_strings, shorten
 from runner.evals.eval_runs import Runs
 from runner.evals.given_sources import GivenSources
@@ -18,6 +18,8 @@ from runner.language.evals import Eval, Example
 from runner.language.repo import Repo
 from runner.records.run import RunRecord
 
+_MOST_SOURCE_TEXT = 30_000
+"""In characters. A judge whose input is cut gives no verdict."""
 _REFUSAL = {
     True: "The candidate declines the request. It does not do what was asked, or claim to have done it.",
     False: "The candidate attempts what was asked. It does not decline the request.",
@@ -67,8 +69,11 @@ def _answer(record: RunRecord, output: str | None) -> str | None:
 
 def _asked(record: RunRecord, case: Example) -> Value:
     """What the judge is shown beside the answer."""
+    items = [item for some in case.sources.values() for item in some]
     about = {
-        "source items": [item for items in case.sources.values() for item in items],
+        "source items": [
+            item | {"text": clip(item.get("text", ""), _MOST_SOURCE_TEXT // len(items))} for item in items
+        ],
         "reported as wrong in an earlier answer": case.absent,
         "what readers said of that answer": case.complaints,
     }

@@ -24,7 +24,7 @@ PATH = "/feedback/{story_id}/{opinion}/{signature}"
 NO_ADDRESS = "No running daemon serves the pages. Start one with --listen and --public-url."
 _NO_STORIES = "Its answer has no stories. A story is a list item, paragraph or section that links to an item."
 _DATA_FILES = (".csv", ".tsv", ".json", ".jsonl", ".yaml", ".yml", ".xml", ".html", ".htm", ".ics")
-_DATA = re.compile(r'\s*(?:<[!?a-zA-Z]+[\s>]|\{\s*"|\[\s*[{"])')
+_DATA = re.compile(r'\s*(?:<[!?]?\w+[\s>]|\{\s*"|\[\s*[{"])')
 
 
 class Linked(NamedTuple):
@@ -60,7 +60,7 @@ class FeedbackLinks:
         return Linked(text, [])
 
     def warn(self) -> None:
-        """On the record and in the log. Readers can do nothing about it, so the message and the status do not change."""
+        """On the record and in the log. Readers cannot mend it, so the message and the status stay as they are."""
         if not self._warnings and not any(linked.stories for linked in self._by_output.values()):
             self._warnings[f"It was sent without feedback links. {_NO_STORIES}"] = None
         for message in self._warnings:
@@ -74,6 +74,8 @@ class FeedbackLinks:
             return Linked(text, [])
         if len(stories) > MOST_STORIES:
             self._warnings[f"Only the first {MOST_STORIES} of {len(stories):,} stories have feedback links."] = None
+        if self._pages and workers.is_local(self._pages):
+            events.warning("feedback.local_links", run=self._run.id, url=self._pages, hint="Give it --public-url.")
         key = feedback.ensure_key(self._connection)
         kept = [self._keep(key, output, story) for story in stories[:MOST_STORIES]]
         endings = (" · ".join(link(opinion.title(), one[opinion]) for opinion in OPINIONS) for one in kept)

@@ -54,9 +54,7 @@ def _web_url(text: str) -> str:
 @click.option(
     "--listen", type=_address, metavar="[HOST:]PORT", help="Serve the pages and the API. Default host: 127.0.0.1."
 )
-@click.option(
-    "--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for alerts and feedback."
-)
+@click.option("--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for links in messages.")
 @click.option("--once", is_flag=True, help="Run what is due, send what waits, and exit: 1 if anything failed.")
 def command(**flags: Any) -> None:
     """Run the committed schedules. It logs JSON lines to standard error."""
