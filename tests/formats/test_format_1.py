@@ -4,13 +4,11 @@ import json
 import os
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-from runner.ledger import migrate, tables
 from runner.ledger.state import State
 from tests.formats import frozen
 from tests.support.project import called, until
+from tests.support.schema import differences
 from tests.support.web import serve
 
 FOLDER = frozen.FORMATS / "1"
@@ -62,9 +60,7 @@ def test_the_ledger_opens_whole_with_todays_tables(team):
     assert spent == pytest.approx(sum(record["cost_usd"] for record in RECORDS)) and spent > 0
     assert [row["name"] for row in team.cli("schedules list --json") if row["paused"]] == ["resting"]
     with State(team.root).database.read() as connection:
-        ours = {"include_name": lambda name, kind, _: kind != "table" or name in tables.metadata.tables}
-        context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE, **ours})
-        assert compare_metadata(context, tables.metadata) == []
+        assert differences(connection, other_tables=True) == []
 
 
 @pytest.mark.parametrize(("schedule", "draft"), [(None, "The second draft."), ("announce", "The first draft.")])

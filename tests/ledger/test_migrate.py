@@ -5,12 +5,11 @@ import sys
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from runner.ledger import migrate, tables
 from runner.ledger.database import Database
+from tests.support.schema import differences
 
 OPEN_WHEN_TOLD = """
 import os, pathlib, sys
@@ -38,8 +37,7 @@ def sql(path, statement):
 def test_the_migrations_build_todays_tables(tmp_path):
     assert ScriptDirectory(Path(migrate.__file__).with_name("migrations")).get_heads() == [migrate.HEAD]
     with Database(sa.URL.create("sqlite", database=str(tmp_path / "a.db"))).read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE})
-        assert compare_metadata(context, tables.metadata) == []
+        assert differences(connection) == []
         for name, table in tables.metadata.tables.items():  # which Alembic does not compare
             keys = sa.inspect(connection).get_pk_constraint(name)["constrained_columns"]
             assert keys == table.primary_key.columns.keys()

@@ -3,12 +3,11 @@ import subprocess
 import sys
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-from runner.ledger import migrate, postgres, tables
+from runner.ledger import postgres
 from runner.ledger.state import State
 from tests.support.postgres import PASSWORD, execute
+from tests.support.schema import differences
 from tests.support.web import refusing_url
 
 OPEN_TOGETHER = """
@@ -44,8 +43,7 @@ def test_processes_that_start_together_migrate_once_to_todays_tables(project, po
     assert execute(postgres_url, "SELECT count(*) FROM runs") == [(8,)]
     os.environ["CRONOGRAPH_DATABASE_URL"] = postgres_url.replace("postgresql:", "postgres:")
     with State(project.root).database.read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE})
-        assert compare_metadata(context, tables.metadata) == []
+        assert differences(connection) == []
 
 
 def test_a_newer_schema_is_refused(project, postgres_url):

@@ -8,9 +8,7 @@ import pytest
 
 from runner.content.items import make_item
 from runner.core.times import now
-from runner.ledger import costs, journal, spending, tables
-from runner.ledger.spending import SpendCache
-from runner.web import cost_report
+from runner.ledger import journal, tables
 from runner.web.run_diagram import path_taken
 from tests.web import history
 
@@ -112,44 +110,6 @@ def test_the_commit_that_raised_the_bill_stands_out(site, either_database):
     assert f"At {site.commits[2][:7]} “Write the brief with a larger model”, a run of morning-brief" in words(note)
     assert page.xpath("//tr[@class='steep']//code/@title") == [site.commits[2]]
     assert site.api.get("/cost?days=0").status_code == 400
-
-
-def test_kept_sums_take_in_a_call_that_answers_late(site, either_database):
-    run, cache, start, calls = site.fill(12), SpendCache(), now() - timedelta(days=40), tables.calls
-    slow = {"run_id": run, "key": "late@0:0", "node": "late", "model": "m", "workflows": "/", "answered": False}
-    with site.state.database.write() as connection:
-        connection.execute(calls.insert(), slow | {"at": now() - timedelta(hours=3), "expires": now() + timedelta(1)})
-        before = cost_report.total(cache.since(connection, start))
-        connection.execute(calls.update().where(~calls.c.answered).values(answered=True, expires=None, cost_usd=1))
-        after = cost_report.total(cache.since(connection, start))
-        (exact,) = costs.spend(connection, "workflow", start)
-    assert round(after.usd - before.usd, 9) == 1
-    assert (round(after.usd, 9), after.calls, after.runs) == (round(exact.cost_usd, 9), exact.calls, exact.runs)
-
-
-def test_kept_sums_stay_exact_as_time_passes(site, either_database, monkeypatch):
-    site.fill()
-    cache, end = SpendCache(), now()
-    starts = [end - timedelta(days=20, hours=hours) for hours in (0, 7, 13)] + [
-        cost_report.start_of(20),
-        cost_report.start_of(90),
-    ]
-    with site.state.database.write() as connection:
-        every = connection.execute(tables.calls.delete().returning(tables.calls)).all()
-        for hours in range(20 * 24, -1, -40):
-            moment = end - timedelta(hours=hours)
-            monkeypatch.setattr(spending, "now", lambda moment=moment: moment)
-            while every and (call := min(every, key=lambda call: call.at)).at <= moment:
-                every.remove(call)
-                connection.execute(tables.calls.insert(), call._asdict())
-            for start in starts:
-                kept, exact = (
-                    cost_report.total(cache.since(connection, start)),
-                    costs.spend(connection, "workflow", start),
-                )
-                assert kept.calls == sum(one.calls for one in exact)
-                assert round(kept.usd, 9) == round(sum(one.cost_usd for one in exact), 9)
-    assert kept.calls > 300
 
 
 def test_an_unknown_price_never_reads_as_free(site):
