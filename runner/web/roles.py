@@ -38,6 +38,7 @@ _ROUTES = {
         "GET /api/runs",
         "GET /api/runs/{run_id}",
         "GET /api/schedules",
+        "GET /api/schedules/{name}/recordings",
         "GET /api/status",
     ),
     "approve": (
