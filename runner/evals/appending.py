@@ -63,7 +63,8 @@ def _block(cases: Sequence[dict[str, Any]], column: int) -> str:
 def _with_cases(text: str, cases: Sequence[dict[str, Any]]) -> str:
     line_end = found[0] if (found := _LINE_END.search(text)) else "\n"
     text += "" if text.endswith(("\n", "\r")) else line_end
-    listed = next((value for key, value in yaml.compose(text, yaml.SafeLoader).value if key.value == "cases"), None)
+    root = next(yaml.compose_all(text, yaml.SafeLoader))
+    listed = next((value for key, value in root.value if key.value == "cases"), None)
     if listed is None:  # they come through `<<`
         return text
     if listed.flow_style:
