@@ -83,5 +83,5 @@ def _message(message: BaseMessage) -> dict[str, Any]:
     parts: list[dict[str, Any]] = [{"type": "text", "content": said.text}] if said.text else []
     if isinstance(message, ToolMessage):
         parts = [{"type": "tool_call_response", "id": message.tool_call_id, "response": said.text}]
-    parts += [{"type": "tool_call", "id": one.id, "name": one.name, "arguments": one.args} for one in said.tool_calls]
+    parts += [{"type": "tool_call", "id": one.id, "name": one.tool, "arguments": one.args} for one in said.tool_calls]
     return {"role": said.role, "parts": parts}

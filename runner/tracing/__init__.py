@@ -1,1 +1,1 @@
-"""Sends each run to an OpenTelemetry collector as one trace. The SDK is imported only if an endpoint is set."""
+"""Sends each run to an OpenTelemetry collector as one trace. It imports the SDK only if an endpoint is set."""
