@@ -32,6 +32,7 @@ COMMANDS = {
     "schedules": "List, preview, trigger, pause and backfill schedules.",
     "daemon": "Run the committed schedules.",
     "doctor": "Check keys, models, sources, targets and the database.",
+    "mcp": "Serve a coding assistant over the Model Context Protocol.",
     "copy-state": "Copy the SQLite ledger into PostgreSQL.",
     "adopt": "Give the ledger to an environment.",
     "schema": "Print a JSON Schema.",

@@ -1,0 +1,32 @@
+import click
+
+from runner.cli import completion
+from runner.cli.options import root
+from runner.core.errors import Refused, install_hint
+from runner.language.repo import Repo
+
+
+@click.command("mcp")
+@click.option(
+    "--run",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    shell_complete=completion.workflows,
+    help="Let the assistant run this workflow, within its budgets. Repeat it for more.",
+)
+def command(names: tuple[str, ...]) -> None:
+    """Serve a coding assistant over the Model Context Protocol, on standard input and output.
+
+    It gets the schema, lint, plan, test, and the search and reading of runs.
+    """
+    repo = Repo(root())
+    for name in names:
+        repo.workflow_path(name)
+    try:
+        from runner.mcp_server.server import serve
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] not in ("mcp", "mcp_types"):
+            raise
+        raise Refused("`cronograph mcp` needs the `mcp` extra.", install_hint("mcp")) from error
+    serve(repo.root, list(dict.fromkeys(names)))
