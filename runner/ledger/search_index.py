@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -24,7 +25,7 @@ _MOST_ROWS = 25
 _CHUNK = re.compile(r".{1,50000}(?!\S)|.{50000}", re.DOTALL)
 _FILTERS = ("schedule", "workflow", "status")
 # Named one by one, as a migration calls `add` before later ones have added their columns.
-_RUN = sa.select(*(runs.c[name] for name in ("created", "answer", "brief", *_FILTERS)))
+_RUN = sa.select(*(runs.c[name] for name in ("id", "created", "answer", "brief", *_FILTERS)))
 _MAY_HOLD_ITEMS = sa.type_coerce(steps.c.step, sa.Text).contains('"published":')
 
 
@@ -34,21 +35,25 @@ def add(connection: sa.Connection, run_id: str) -> None:
     run = connection.execute(_RUN.where(runs.c.id == run_id)).one()
     taken = sa.select(steps.c.step).where(steps.c.run_id == run_id, _MAY_HOLD_ITEMS).order_by(steps.c.id)
     found = (title for step in connection.scalars(taken) for title in _titles_in(step.get("value")))
-    titles = "\n".join(dict.fromkeys(found))[:MOST_CHARACTERS]
-    rows = _rows(texts_of(run, titles))
+    for row in rows_of(run, "\n".join(dict.fromkeys(found))[:MOST_CHARACTERS]):
+        connection.execute(search_terms.insert(), row)
+
+
+def rows_of(run: Any, titles: str) -> Iterator[dict[str, Any]]:
+    rows = _batches(texts_of(run, titles))
     first = list(itertools.islice(rows, 2))
     tags = [tag(name, getattr(run, name)) for name in _FILTERS] + [SPLIT] * (len(first) > 1)
     tags += [period_tag(bits, microseconds(run.created) >> bits) for bits in PERIOD_BITS]
     for number, terms in enumerate(itertools.islice(itertools.chain(first, rows), _MOST_ROWS)):
-        row = {"run_id": run_id, "created": run.created, "titles": None if number else titles}
-        connection.execute(search_terms.insert(), row | {"terms": " ".join(tags + terms)})
+        row = {"run_id": run.id, "created": run.created, "titles": None if number else titles}
+        yield row | {"terms": " ".join(tags + terms)}
 
 
 def remove(connection: sa.Connection, run_ids: list[str]) -> None:
     connection.execute(search_terms.delete().where(search_terms.c.run_id.in_(run_ids)))
 
 
-def texts_of(run: sa.Row[Value], titles: str) -> Iterator[str]:
+def texts_of(run: Any, titles: str) -> Iterator[str]:
     """Redacted again, since taking out escapes may bring a secret together."""
     written = dict.fromkeys(filter(None, (run.answer, run.brief)))
     yield from (redact(plain(text[:MOST_CHARACTERS])) for text in written)
@@ -67,7 +72,7 @@ def _titles_in(value: Value) -> Iterator[str]:
             yield from _titles_in(inner)
 
 
-def _rows(texts: Iterable[str]) -> Iterator[list[str]]:
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
     """Each term once. It is lazy, so a long text does not leave its transaction silent for long."""
     known: set[str] = set()
     row: list[str] = []
