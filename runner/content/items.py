@@ -62,9 +62,9 @@ def checked_text(item: Item) -> str:
     return f"{item['title']}\n{item['text']}"
 
 
-def horizon(slot: datetime) -> str:
+def horizon(slot: datetime, present: datetime | None = None) -> str:
     """A date after this is a mistake, or says when something will happen. It does not make an item recent."""
-    return iso(max(slot, now()) + _NEAR_FUTURE)
+    return iso(max(slot, present or now()) + _NEAR_FUTURE)
 
 
 def newest_first(items: Iterable[Item], horizon: str = "9999") -> list[Item]:
@@ -96,6 +96,10 @@ def page_of(url: str) -> str:
 def item_handle(item: Item) -> str:
     """Tells the items of one run apart."""
     return digest(f"{item['source']}\n{item['id']}")
+
+
+def short_handle(item: Item) -> str:
+    return item_handle(item)[:12]
 
 
 def digest(text: str) -> str:

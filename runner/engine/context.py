@@ -61,6 +61,8 @@ class Run:
     facts: dict[str, str]
     """What templates know as `run`."""
     slot: datetime
+    present: datetime | None = None
+    """Replaces the clock, so that a test gives the same on any day."""
     thread: str | None = None
     outside_inputs: frozenset[str] = frozenset()
     """Those that hold an event's text."""

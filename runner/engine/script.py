@@ -12,11 +12,25 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from runner.core.errors import RunError
 from runner.language.replies import Reply
 
+_STOPS = {"cut": "length", "filtered": "content_filter"}
 
-class ScriptedStatus(Exception):
-    def __init__(self, status_code: int) -> None:
-        super().__init__("a scripted error")
+
+class ScriptedFailure(Exception):
+    """Read as a provider's own would be, by its status or the name of its class."""
+
+
+class ScriptedStatus(ScriptedFailure):
+    def __init__(self, status_code: int, said: str | None = None) -> None:
+        super().__init__(said or "a scripted error")
         self.status_code = status_code
+
+
+class ScriptedTimeout(ScriptedFailure):
+    pass
+
+
+class ScriptedConnectError(ScriptedFailure):
+    pass
 
 
 class Script:
@@ -36,12 +50,18 @@ class Script:
             unused.remove(reply)
             self._taken += 1
             call_id = f"scripted-{self._taken}"
+        if isinstance(reply.error, int):
+            raise ScriptedStatus(reply.error, reply.text)
         if reply.error:
-            raise ScriptedStatus(reply.error)
+            raise ScriptedTimeout if reply.error == "timeout" else ScriptedConnectError
         usage = reply.usage
         return AIMessage(
             json.dumps(reply.structured, ensure_ascii=False) if reply.structured is not None else reply.text or "",
-            tool_calls=[{"name": reply.tool, "args": reply.args, "id": call_id}] if reply.tool else [],
+            tool_calls=[
+                {"name": tool, "args": args, "id": f"{call_id}-{place}" if place else call_id}
+                for place, (tool, args) in enumerate(reply.tool_calls)
+            ],
+            response_metadata={"finish_reason": _STOPS[reply.stop]} if reply.stop else {},
             usage_metadata={
                 "input_tokens": usage.input_tokens,
                 "output_tokens": usage.output_tokens,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.core.errors import Refused
-from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, declare, integer, mapping_of, record
+from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, integer, list_of, mapping_of, record
 from runner.language.document import read_document
 from runner.language.validation import check_value
 
@@ -14,6 +14,17 @@ class ScriptedUsage(Declared):
     output_tokens: int = declare(integer(0, 10**9), "Reasoning included.", default=0)
     reasoning_tokens: int = declare(integer(0, 10**9), "Output tokens that went on thinking.", default=0)
     cached_tokens: int = declare(integer(0, 10**9), "Input tokens that were read from the provider's cache.", default=0)
+
+
+class ScriptedCall(Declared):
+    tool: str = declare(WORDS, "The name that the model calls.")
+    args: dict[str, Any] = declare(mapping_of(ANY), "Its arguments.", default={})
+
+
+_ERROR = Type(
+    {"if": {"type": "string"}, "then": choice("timeout", "unreachable").schema, "else": integer(400, 599).schema},
+    lambda value: value if isinstance(value, str) else int(value),
+)
 
 
 class Reply(Declared):
@@ -29,8 +40,18 @@ class Reply(Declared):
     steps: Any = declare(ANY, "For a planner: a list of steps.", default=None)
     tool: str | None = declare(WORDS, "Call this tool.", default=None)
     args: dict[str, Any] = declare(mapping_of(ANY), "With `tool`.", default={})
-    error: int | None = declare(integer(400, 599), "Fail with this HTTP status.", default=None)
+    calls: tuple[ScriptedCall, ...] = declare(
+        list_of(record(ScriptedCall)), "Call these tools in one turn.", default=[]
+    )
+    stop: str | None = declare(choice("cut", "filtered"), "End as at `max_tokens`, or by a filter.", default=None)
+    error: int | str | None = declare(
+        _ERROR, "Fail with this HTTP status, `timeout` or `unreachable`. `text` is what is said.", default=None
+    )
     usage: ScriptedUsage = declare(record(ScriptedUsage), "The tokens to charge.", default={})
+
+    @property
+    def tool_calls(self) -> list[tuple[str, dict[str, Any]]]:
+        return [*([(self.tool, self.args)] if self.tool else []), *((call.tool, call.args) for call in self.calls)]
 
     @property
     def structured(self) -> Any:

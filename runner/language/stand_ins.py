@@ -6,7 +6,7 @@ from typing import Any
 
 from runner.content.items import Item, make_item
 from runner.core.times import parse_time
-from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, record
+from runner.kinds.fields import ANY, TEXT, WORDS, Declared, Type, choice, declare, list_of, mapping_of, record
 from runner.kinds.source import Source
 
 _ITEM_FIELDS = {
@@ -16,6 +16,7 @@ _ITEM_FIELDS = {
     "source": TEXT.schema,
     "published": {"type": ["string", "null"], "description": "A date or a time, in UTC unless it says otherwise."},
     "text": TEXT.schema,
+    "full_text": {**TEXT.schema, "description": "Its article, for a fetch with `full_text`."},
 }
 ITEM = {"type": "object", "properties": _ITEM_FIELDS, "required": ["title"]}
 EVENT = {**ITEM, "properties": _ITEM_FIELDS | dict.fromkeys(("start", "end", "location"), TEXT.schema)}
@@ -41,9 +42,23 @@ class Decision(Declared):
     edit: Any = declare(ANY, "With `approved`: what goes on in place of the candidate.", default=None)
 
 
+def _or_outage(items: Type) -> Type:
+    return Type(
+        {"if": {"type": "object"}, "then": Outage.schema(), "else": items.schema},
+        lambda value: Outage.build(value) if isinstance(value, dict) else items.convert(value),
+    )
+
+
+class Feeds(Declared):
+    feeds: dict[str, tuple[dict[str, Any], ...] | Outage] = declare(
+        mapping_of(_or_outage(list_of(Type(ITEM)))), "For `opml`: each feed's name, to its items or an error."
+    )
+
+
+_ONE_SOURCE = _or_outage(_ITEMS)
 SOURCE_STAND_IN = Type(
-    {"if": {"type": "object"}, "then": Outage.schema(), "else": _ITEMS.schema},
-    lambda value: Outage.build(value) if isinstance(value, dict) else _ITEMS.convert(value),
+    {"if": {"type": "object", "required": ["feeds"]}, "then": Feeds.schema(), "else": _ONE_SOURCE.schema},
+    lambda value: Feeds.build(value) if isinstance(value, dict) and "feeds" in value else _ONE_SOURCE.convert(value),
 )
 TOOL_RESULT = record(ToolResult, short_for="result")
 DECISION = record(Decision, short_for="decision")

@@ -3,16 +3,19 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from runner.core.errors import suggest
 from runner.core.times import parse_time
 from runner.kinds.fields import (
     ANY,
+    TEXT,
     WORDS,
     Declared,
     KeyPath,
     Schema,
     Type,
+    choice,
     declare,
     is_template,
     list_of,
@@ -35,6 +38,7 @@ from runner.language.stand_ins import (
     SOURCE_STAND_IN,
     TOOL_RESULT,
     Decision,
+    Feeds,
     Outage,
     ToolResult,
     event_time,
@@ -47,6 +51,7 @@ from runner.language.workflow import Workflow
 _DATE = Type({"type": "string", "pattern": r"^[2-8]\d{3}-\d\d-\d\d$", "title": "a date such as 2027-01-04"})
 _TIME = Type({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$", "title": "a time such as 07:00"})
 _SENT = {"description": "Node to what its model was sent: one text for each call. For an `http` node, its requests."}
+_PATH = {"description": "Each `node.port` that a value left by, and each other node that ran, in any order."}
 # Spelled out, since importing the record would add a twentieth to every lint. A test holds the two together.
 RECORD_FIELDS = """
     version id workflow schedule trigger thread inputs labels attempt due started finished commit dirty status reason
@@ -56,7 +61,7 @@ RECORD_FIELDS = """
 _EXPECT = Type(
     {
         "type": "object",
-        "properties": {name: {} for name in RECORD_FIELDS} | {"sent": _SENT},
+        "properties": {name: {} for name in RECORD_FIELDS} | {"sent": _SENT, "path": _PATH},
         "additionalProperties": False,
         "minProperties": 1,
     }
@@ -70,8 +75,10 @@ class Trial(Declared):
     thread: str | None = declare(WORDS, "The conversation that agents with `history` continue.", default=None)
     date: str | None = declare(_DATE, "`run.date`. Default: 2027-01-04, or a day after the run before.", default=None)
     time: str = declare(_TIME, "`run.time`.", default="07:00")
+    timezone: str | None = declare(WORDS, "The IANA zone of `date` and `time`. Default: the repo's.", default=None)
+    schedule: str | None = declare(WORDS, "`run.schedule`. Nothing else of the schedule is used.", default=None)
     replies: dict[str, tuple[Reply, ...]] = declare(REPLIES, "Node to its model's replies.", default={})
-    sources: dict[str, tuple[dict[str, Any], ...] | Outage] = declare(
+    sources: dict[str, tuple[dict[str, Any], ...] | Outage | Feeds] = declare(
         mapping_of(SOURCE_STAND_IN), "A fetch node, or a source's name or address, to items or an error.", default={}
     )
     tools: dict[str, tuple[ToolResult, ...]] = declare(
@@ -84,6 +91,14 @@ class Trial(Declared):
         mapping_of(one_or_more(DECISION)), "Node to its answers. With none left, the run stays waiting.", default={}
     )
     memory: Outage | None = declare(record(Outage), "Makes every memory write fail.", default=None)
+    recalled: dict[str, tuple[str, ...]] = declare(
+        mapping_of(one_or_more(TEXT)), "A `memory` node to what it recalls, one text for each visit.", default={}
+    )
+    stories: dict[str, dict[str, str]] = declare(
+        mapping_of(mapping_of(choice("told", "rising", "steady", "fading"))),
+        "A `rank` to how earlier runs met its stories, by title.",
+        default={},
+    )
     expect: dict[str, Any] = declare(_EXPECT, "Matched against the run's record.")
 
 
@@ -144,6 +159,9 @@ class Tests(File):
                     hint = suggest(key, sources | set(_of_kind(workflow, "fetch")), "fetch nodes and sources")
                     yield Problem((*at, "sources", key), f"There is no fetch node or source {key!r}.", hint, True)
             for key, entries in trial.sources.items():
+                if isinstance(entries, Feeds):
+                    yield from _wrong_feeds(entries, (*at, "sources", key, "feeds"))
+                    continue
                 nouns = {source.counted_as for source in _stood_in_for(key, trial, members)}
                 for place, entry in enumerate(() if isinstance(entries, Outage) or "row" in nouns else entries):
                     yield from wrong_entry(entry, "event" in nouns, (*at, "sources", key, place))
@@ -153,7 +171,17 @@ class Tests(File):
 
 
 def _wrong_times(trial: Trial, at: KeyPath) -> Iterator[Problem]:
-    return _unparsed(trial.date, date.fromisoformat, (*at, "date"))
+    yield from _unparsed(trial.date, date.fromisoformat, (*at, "date"))
+    try:
+        ZoneInfo(trial.timezone or "UTC")
+    except (KeyError, ValueError, OSError):
+        yield Problem((*at, "timezone"), f"{trial.timezone!r} is not an IANA time zone such as Europe/Berlin.")
+
+
+def _wrong_feeds(stand_in: Feeds, at: KeyPath) -> Iterator[Problem]:
+    for name, entries in stand_in.feeds.items():
+        for place, entry in enumerate(() if isinstance(entries, Outage) else entries):
+            yield from wrong_entry(entry, False, (*at, name, place))
 
 
 def wrong_entry(entry: dict[str, Any], is_event: bool, at: KeyPath) -> Iterator[Problem]:
@@ -187,6 +215,8 @@ def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
     yield from ((("replies",), path, "model node") for path in trial.replies)
     yield from ((("approvals",), path, "approval") for path in trial.approvals)
     yield from ((("http",), path, "http node") for path in trial.http)
+    yield from ((("recalled",), path, "memory node") for path in trial.recalled)
+    yield from ((("stories",), path, "rank node") for path in trial.stories)
     for key, kind in (("outputs", "node"), ("decisions", "node"), ("sent", "model or http node")):
         if isinstance(expected := trial.expect.get(key), dict):
             yield from ((("expect", key), path, kind) for path in expected)
@@ -198,9 +228,10 @@ def _of_kind(workflow: Workflow, kind: str) -> list[str]:
             "model node": bool({"model", "call"} & node.fields().keys()),
             "approval": workflow.asks_a_person(name),
             "fetch": node.reads_sources,
+            f"{node.type} node": True,
         }
         is_a |= {"http node": node.sends_requests, "model or http node": is_a["model node"] or node.sends_requests}
-        return is_a.get(kind, True)
+        return is_a.get(kind, kind == "node")
 
     return [name for name, node in workflow.nodes.items() if fits(name, node)]
 

@@ -18,7 +18,7 @@ from runner.core.threads import in_background
 from runner.core.times import now
 from runner.engine.context import Visit
 from runner.engine.repo_python import Answer
-from runner.engine.script import Script, ScriptedStatus
+from runner.engine.script import Script, ScriptedFailure, ScriptedStatus
 from runner.kinds.registry import loaded
 from runner.language import prices
 from runner.language.prices import Model
@@ -164,7 +164,7 @@ class FunctionCalls:
             return None
         try:
             return self.script.take(self.visit.path, call.messages)
-        except (RunError, ScriptedStatus) as error:
+        except (RunError, ScriptedFailure) as error:
             return error
 
     def _serve(self, call: ChildCall, scripted: AIMessage | Exception | None) -> None:

@@ -25,6 +25,20 @@ class Remembrance(TypedDict):
     """Whether a model is to find its facts."""
 
 
+class Origin(TypedDict):
+    """One source of a `fetch`, or one feed of an OPML file."""
+
+    name: str | None
+    address: str | None
+    """With its templates filled in, and its secrets not."""
+    feed: str | None
+    holds: str
+    """`row`, `event`, or empty for plain items."""
+    error: str | None
+    items: list[str]
+    """Those that were kept, by `short_handle`."""
+
+
 class Fetched(TypedDict):
     """How a `fetch` came by its items."""
 
@@ -35,6 +49,9 @@ class Fetched(TypedDict):
     unread: list[str]
     """Each source that failed, with why."""
     limit: int
+    origins: NotRequired[list[Origin]]
+    own_texts: NotRequired[dict[str, str]]
+    """By `short_handle`, what the filters saw of an item whose full text they would have left out."""
 
 
 class Fallback(TypedDict):

@@ -1,7 +1,7 @@
 """What a `rank` leaves for later runs, and what it learns from earlier ones."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -33,3 +33,5 @@ class Past:
     """The handles of this run's items that a `new_only` fetch gave."""
     mark: int = 0
     """Changes whenever another run of the series records its stories."""
+    standings: Mapping[str, str] = field(default_factory=dict)
+    """What a test gives in place of all that: by a story's title, its trend or `told`."""

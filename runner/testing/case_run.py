@@ -1,9 +1,11 @@
 """One run of a case: it goes through the engine and the ledger as any run does."""
 
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from runner.core.processes import this_process
 from runner.core.times import now
@@ -14,6 +16,7 @@ from runner.language.workflow import Workflow
 from runner.ledger import journal, records, runs
 from runner.ledger.state import State
 from runner.records.run import RunRecord
+from runner.records.steps import Step
 from runner.runs.approvals import give_answer
 from runner.runs.execute import Options, execute
 from runner.testing.matching import Difference, differences
@@ -26,9 +29,20 @@ class Tried:
     unused: list[Difference]
     ports: set[str]
     """Those that a value left by, as `node.port`."""
+    record: RunRecord
+    steps: list[Step]
+    stand_ins: StandIns
 
 
-def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: datetime) -> Tried:
+def path_of(steps: Sequence[Step]) -> list[str]:
+    """Each `node.port` that a value left by, and each other node that ran, in the order of their first steps."""
+    names = (f"{step.node}.{step.port}" if step.port and step.kind != "output" else step.node for step in steps)
+    return list(dict.fromkeys(names))
+
+
+def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, day: date) -> Tried:
+    zone = ZoneInfo(trial.timezone) if trial.timezone else repo.settings.zone
+    slot = datetime.fromisoformat(f"{day}T{trial.time}").replace(tzinfo=zone)
     stand_ins, inputs = StandIns(trial), complete_inputs(workflow, trial.inputs)
     with state.database.write(sync=False) as connection:
         columns = {"workflow": workflow.name, "inputs": inputs, "thread": trial.thread, "due": slot}
@@ -41,10 +55,23 @@ def run_case(state: State, repo: Repo, workflow: Workflow, trial: Trial, slot: d
             break
     with state.database.write(sync=False) as connection:
         runs.update(connection, run_id, started=slot, finished=slot)  # for a later run's `runs` source and its `since`
-    found = differences(trial.expect, record.as_json() | {"sent": stand_ins.sent}, ("expect",))
+    found = _differences(trial.expect, record.as_json() | {"sent": stand_ins.sent, "path": path_of(steps)})
     # What a missing stand-in or an unforeseen end breaks further on would only hide the cause.
     failures = stand_ins.missing() or _unforeseen_end(trial, record) or list(found)
-    return Tried(failures, list(stand_ins.unused()), {f"{step.node}.{step.port}" for step in steps if step.port})
+    ports = {f"{step.node}.{step.port}" for step in steps if step.port}
+    return Tried(failures, list(stand_ins.unused()), ports, record, steps, stand_ins)
+
+
+def _differences(expected: dict[str, Any], actual: dict[str, Any]) -> Iterator[Difference]:
+    """Parallel branches end in any order, so a path is compared without its own."""
+    if isinstance(path := expected.get("path"), list):
+        expected = {key: value for key, value in expected.items() if key != "path"}
+        skipped = [str(one) for one in path if one not in actual["path"]]
+        added = [one for one in actual["path"] if one not in path]
+        faults = [f"{verb} {', '.join(some)}" for verb, some in (("did not take", skipped), ("took", added)) if some]
+        if faults:
+            yield Difference(("expect", "path"), f"differs: the run {', and '.join(faults)}.")
+    yield from differences(expected, actual, ("expect",)) if expected else ()
 
 
 def _answer(state: State, repo: Repo, record: RunRecord, stand_ins: StandIns) -> bool:

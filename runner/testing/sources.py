@@ -9,13 +9,14 @@ from runner.calendars.event import Event
 from runner.content.items import Item, newest_first
 from runner.engine.services import Sources
 from runner.kinds.source import Source
-from runner.language.stand_ins import Outage, event_time, item_of, names_of
-from runner.records.reading import Reading
+from runner.language.stand_ins import Feeds, Outage, event_time, item_of, names_of
+from runner.records.reading import ListedFeed, Reading
 from runner.sources.calendar.items import by_start, event_item
+from runner.sources.feed.spec import Feed
 from runner.sources.page.spec import Link
 from runner.sources.sql.items import row_items
 
-StandIn = Sequence[dict[str, Any]] | Outage
+StandIn = Sequence[dict[str, Any]] | Outage | Feeds
 # Any other kind needs a stand-in wherever it points. Commits change with every merge, and OPML lists URLs.
 _ELSEWHERE = re.compile(r"://|\$\{")
 
@@ -25,12 +26,14 @@ class SourceStandIns:
         self._given = given
         self.unused = dict.fromkeys(given)
         self.missing: list[str] = []
+        self._articles: dict[str, str] = {}
 
     def read(self, real: Sources, node: str, sources: Sequence[Source], **options: Any) -> list[Reading]:
         readings, shared = [], self._given.get(node)
         for source in sources:
             if isinstance(source, Link):
-                readings.append(Reading())  # the item keeps the text that the case gave it
+                article = self._articles.get(source.link)  # with none, the item keeps the text that the case gave it
+                readings.append(Reading([item_of({"title": "", "text": article}, "")] if article else []))
             elif key := next((name for name in names_of(source) if name in self._given and name != node), None):
                 readings.append(self._reading(key, self._given[key], source, options["slot"]))
             elif shared is not None:
@@ -50,6 +53,11 @@ class SourceStandIns:
         self.unused.pop(key, None)
         if isinstance(stand_in, Outage):
             return Reading(error=stand_in.error)
+        if isinstance(stand_in, Feeds):
+            feeds = [(name, Feed(name=name, feed=name), listed) for name, listed in stand_in.feeds.items()]
+            return Reading(
+                feeds=[ListedFeed(name, name, self._reading(key, listed, feed, slot)) for name, feed, listed in feeds]
+            )
         if source.counted_as == "row":
             return Reading(row_items(stand_in, source.name or key))
         if not all("title" in fields for fields in stand_in):
@@ -57,7 +65,9 @@ class SourceStandIns:
             return Reading(error="its stand-in is not a list of items")
         if source.counted_as == "event":
             return Reading(sorted((_event(fields, source.name or key, slot) for fields in stand_in), key=by_start))
-        return Reading(newest_first(item_of(fields, source.name or key) for fields in stand_in))
+        items = [item_of(fields, source.name or key) for fields in stand_in]
+        self._articles |= {item["url"]: item.pop("full_text") for item in items if "full_text" in item}
+        return Reading(newest_first(items))
 
 
 def _is_in_the_repo(source: Source) -> bool:

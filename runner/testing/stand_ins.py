@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
@@ -17,8 +18,10 @@ from runner.language.tests import Trial
 from runner.ledger.memory import MemoryStore
 from runner.ledger.memory_reader import MemoryReader
 from runner.nodes.http.spec import Http
+from runner.nodes.memory.spec import Memory
 from runner.records.steps import Recalled, Remembrance
 from runner.testing.matching import Difference
+from runner.testing.past import GivenStandings, RecallStandIns
 from runner.testing.requests import RequestStandIns
 from runner.testing.sources import SourceStandIns
 from runner.testing.tools import ToolStandIns
@@ -59,6 +62,7 @@ class StandIns:
         self.answers = {node: list(answers) for node, answers in trial.approvals.items()}
         self._sources, self._tools, self._memory = SourceStandIns(trial.sources), ToolStandIns(trial), trial.memory
         self._requests = RequestStandIns(trial)
+        self._trial, self._recalls = trial, RecallStandIns(trial)
         self._absent_models: list[str] = []
 
     @property
@@ -70,7 +74,14 @@ class StandIns:
         services = replace(services, load_model=self._load_model)
         if self._memory:
             services = replace(services, memory=_Unwritable(services.memory, self._memory.error))
-        behaviours = {Http.type: self._requests}
+        if self._trial.stories:
+            services = replace(services, stories=GivenStandings(services.stories, self._trial.stories))
+        behaviours: dict[str, Any] = {Http.type: self._requests, Memory.type: self._recalls}
+        run = replace(run, present=run.slot)
+        if self._trial.timezone:
+            slot = run.slot.astimezone(ZoneInfo(self._trial.timezone))
+            run = replace(run, slot=slot, facts=run.facts | {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"})
+        run = replace(run, facts=run.facts | {"schedule": self._trial.schedule or ""})
         return replace(run, services=services, script=self.script, tools=self._tools.offer, behaviours=behaviours)
 
     def _load_model(self, model: HubModel, progress: OnProgress, deadline: Deadline) -> encoder.Encoder:
@@ -91,6 +102,7 @@ class StandIns:
             "tools": self._tools.unused,
             "http": self._requests.unused,
             "approvals": self.answers,
+            "recalled": self._recalls.unused,
         }
         for section, left in kept.items():
             for key, entries in left.items():

@@ -1,7 +1,7 @@
 """Runs one workflow's tests file."""
 
 import time
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from runner.core.errors import CronographError, Refused
 from runner.kinds.fields import KeyPath
@@ -35,16 +35,15 @@ def run_suite(repo: Repo, name: str) -> Suite:
 
 
 def _run_case(repo: Repo, tests: Tests, place: int, taken: set[str]) -> CaseResult:
-    began, day, zone = time.monotonic(), _FIRST_DAY, repo.settings.zone
+    began, day = time.monotonic(), _FIRST_DAY
     trials = tests.trials(place)
     failures: list[Remark] = []
     warnings: list[Remark] = []
     with scratch_state() as state:
         for at, trial in trials:
             day = date.fromisoformat(trial.date) if trial.date else day
-            slot = datetime.fromisoformat(f"{day}T{trial.time}").replace(tzinfo=zone)
             try:
-                tried = run_case(state, repo, repo.workflow(tests.name), trial, slot)
+                tried = run_case(state, repo, repo.workflow(tests.name), trial, day)
             except Refused as error:  # an edit that `approve` would refuse too
                 failures.append(_remark(tests, at, Difference((), str(error))))
                 break

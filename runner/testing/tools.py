@@ -18,7 +18,7 @@ class ToolStandIns:
     def __init__(self, trial: Trial) -> None:
         self.unused = {operation: list(results) for operation, results in trial.tools.items()}
         self.missing: list[str] = []
-        self._called = [reply.tool for replies in trial.replies.values() for reply in replies if reply.tool]
+        self._called = [tool for replies in trial.replies.values() for reply in replies for tool, _ in reply.tool_calls]
         self._lock = threading.Lock()
 
     @contextlib.contextmanager

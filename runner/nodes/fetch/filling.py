@@ -28,6 +28,9 @@ class Entry:
     """As it was written, so that it is the same tomorrow whatever its templates and secrets give."""
     listed_in: "Entry | None" = None
     """The OPML file that named it."""
+    name: str | None = None
+    filled_address: str | None = None
+    """With its templates filled in, and its secrets not."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def fill_in(written: Mapping[str, Any], variables: Mapping[str, Any], registry: 
     never_text = (node.sources, node.new_only, node.limit, node.include, node.exclude, node.full_text)
     if any(isinstance(value, str) for value in never_text) or "{" in (node.since or ""):
         raise RunError("input", "An input gave this fetch a template, and a run's data is never rendered.")
-    entries = [_entry(one, as_spelled, variables, node.limit) for one, as_spelled in pairs]
+    entries = [_named(_entry(one, as_spelled, variables, node.limit), one) for one, as_spelled in pairs]
     return FetchPlan(entries, node.new_only, node.since, node.limit, node.include, node.exclude, node.full_text)
 
 
@@ -105,6 +108,12 @@ def _entry(data: dict[str, Any], spelled: dict[str, Any], variables: Mapping[str
         return Entry(label, None, error.message.rstrip("."), address)
     source = SOURCE.convert(filled)
     return Entry(label, replace(source, wanted=limit), address=address)
+
+
+def _named(entry: Entry, data: dict[str, Any]) -> Entry:
+    source = SOURCE.convert(data)
+    address = getattr(source, source.key)
+    return replace(entry, name=source.name, filled_address=address if isinstance(address, str) else None)
 
 
 def _with_secrets(written: Any, rendered: Any, variables: Mapping[str, Any]) -> Any:

@@ -9,6 +9,7 @@ from runner.engine.context import Visit
 from runner.nodes.fetch.choosing import links_of, select, tell_apart
 from runner.nodes.fetch.filling import Entry, FetchPlan, each_source, fill_in
 from runner.nodes.fetch.offers import keys_of, offers_of, traits_of
+from runner.nodes.fetch.origins import origins_of, own_texts
 from runner.nodes.fetch.recency import Recency
 from runner.nodes.fetch.spec import Fetch
 from runner.records.reading import Reading
@@ -39,7 +40,7 @@ def run(node: Fetch, visit: Visit) -> Outcome:
     for entry, reading in read:
         for warning in reading.warnings:
             visit.warn(f"{entry.label}: {warning}")
-    items = _kept(read, plan, recency, visit)
+    items = listed = _kept(read, plan, recency, visit)
     read = [(entry, reading) for entry, reading in read if not reading.feeds]
     failures = [f"{entry.label} ({reading.error})" for entry, reading in read if reading.error]
     for failure in failures:
@@ -49,6 +50,9 @@ def run(node: Fetch, visit: Visit) -> Outcome:
         items = _with_articles(items, links, partial(ask, deadline=deadline), visit)
     written = [entry.label for entry in plan.sources]
     fetched = Fetched(written=written, sources=[entry.label for entry, _ in read], unread=failures, limit=plan.limit)
+    fetched["origins"] = list(origins_of(read, listed))
+    if plan.full_text and (texts := own_texts(listed, items, plan)):
+        fetched["own_texts"] = texts
     return replace(outcome(items, fetched, visit), fetched=fetched)
 
 
@@ -69,7 +73,7 @@ def outcome(items: list[Item], fetched: Fetched, visit: Visit) -> Outcome:
 
 
 def _kept(read: Sequence[tuple[Entry, Reading]], plan: FetchPlan, recency: Recency, visit: Visit) -> list[Item]:
-    latest = horizon(visit.run.slot)
+    latest = horizon(visit.run.slot, visit.run.present)
     listings = [newest_first(reading.items, latest) for _, reading in read]
     unread_dates = {id(item): item.pop(UNREAD_DATE, None) for items in listings for item in items}
     traits, keys, kept = [], [], []

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 from runner.content import recall_blocks as blocks
 from runner.content.relevance import most_relevant
-from runner.content.values import as_text
+from runner.content.values import Value, as_text
 from runner.core.times import iso
 from runner.engine.context import Visit
 from runner.engine.local_models import local_model
@@ -32,20 +32,24 @@ def run(node: Memory, visit: Visit) -> Outcome:
         outside=is_reached(visit) if node.record == "input" else may_reach_the_answer(visit),
     )
     lines = (_searched if node.recall in ("similar", "facts") else _listed)(node, visit, entry)
-    heading = blocks.FACTS if node.recall == "facts" else blocks.ENTRIES
-    value = blocks.above(text, heading, lines) if lines else visit.value
+    recalled = Outcome(value=with_recalled(node, visit.value, lines), kept=lines or None)
     if node.record == "facts":  # what another memory recalled is not news
-        return Outcome(value=value, remember={**entry, "text": blocks.without_blocks(text), "facts": True})
+        return replace(recalled, remember={**entry, "text": blocks.without_blocks(text), "facts": True})
     if node.record == "turn":
-        return Outcome(value=value, remember=entry)
+        return replace(recalled, remember=entry)
     if not text.strip():
-        return Outcome(value=value)
+        return recalled
     if visit.run.withholder.clean(entry, visit.guards) != entry:  # a guard further on may or may not block this
-        return Outcome(value=value, remember=Remembrance(**entry, reply=None))
+        return replace(recalled, remember=Remembrance(**entry, reply=None))
     written, warning = store_entry(visit.run, visit.key, entry)
     if warning:
         visit.warn(warning)
-    return Outcome(value=value, memory=written)
+    return replace(recalled, memory=written)
+
+
+def with_recalled(node: Memory, value: Value, lines: str) -> Value:
+    heading = blocks.FACTS if node.recall == "facts" else blocks.ENTRIES
+    return blocks.above(as_text(value), heading, lines) if lines else value
 
 
 def _listed(node: Memory, visit: Visit, entry: Remembrance) -> str:

@@ -36,6 +36,10 @@ class _Story:
     links: list[Link]
 
     @property
+    def title(self) -> str:
+        return str(self.members[0]["title"])
+
+    @property
     def handles(self) -> list[str]:
         return [item_handle(member) for member in self.members]
 
@@ -51,7 +55,8 @@ def run(node: Rank, visit: Visit) -> Outcome:
     while True:  # again only if an overlapping run chose its stories meanwhile
         visit.deadline.check()
         past = history.past(visit.path)
-        kept = dict(_ranked(node, visit, stories, past, for_merging, close)[:top])
+        standings = _standings(stories, past, for_merging)
+        kept = dict(_ranked(node, visit, stories, standings, close)[:top])
         sightings = [
             Sighting(len(story.sources), reports[place], item_handle(kept[place]) if place in kept else None)
             for place, story in enumerate(stories)
@@ -61,6 +66,7 @@ def run(node: Rank, visit: Visit) -> Outcome:
     return Outcome(
         port="out" if kept else None,
         value=list(kept.values()) or None,
+        kept=[[story.title, one] for story, one in zip(stories, standings, strict=True) if one != "new"] or None,
         merged=[stories[place].handles for place in kept if len(stories[place].members) > 1],
         passed_over=[handle for place, story in enumerate(stories) if place not in kept for handle in story.handles],
         branch_error=None if kept else _unread(visit),
@@ -101,18 +107,27 @@ def _stories(items: list[Item], meanings: "Meanings | None") -> list[_Story]:
     return [story(places) for places in merge(clues, meanings)]
 
 
-def _ranked(
-    node: Rank, visit: Visit, stories: Sequence[_Story], past: Past, meanings: "Meanings | None", close: Sequence[float]
-) -> list[tuple[int, Item]]:
-    """The place of each story that is wanted, with the item that stands for it."""
+def _standings(stories: Sequence[_Story], past: Past, meanings: "Meanings | None") -> list[str]:
+    """Each story's trend, or `told` if it must not be told again."""
     clues = [story.clues for story in stories]
     trends = trends_of(clues, [len(story.sources) for story in stories], past.runs, meanings)
     told = were_told(clues, past.told if past.claimed else (), meanings)
+    return [
+        past.standings.get(story.title)
+        or ("told" if was_told and any(handle in past.claimed for handle in story.handles) else trend)
+        for story, trend, was_told in zip(stories, trends, told, strict=True)
+    ]
+
+
+def _ranked(
+    node: Rank, visit: Visit, stories: Sequence[_Story], standings: Sequence[str], close: Sequence[float]
+) -> list[tuple[int, Item]]:
+    """The place of each story that is wanted, with the item that stands for it."""
     wanted: list[tuple[int, Item, Value]] = []
     for place, story in enumerate(stories):
-        if told[place] and any(handle in past.claimed for handle in story.handles):
+        if standings[place] == "told":
             continue
-        gained = {"sources": story.sources, "trend": trends[place]}
+        gained = {"sources": story.sources, "trend": standings[place]}
         members = [
             member | gained | ({} if has_own_links(member) else {"links": story.links}) for member in story.members
         ]
@@ -120,7 +135,7 @@ def _ranked(
         wanted += [(place, member, _evaluate(node.by, member, visit) if node.by else None) for member in members]
     _require_comparable(wanted)
     best: dict[int, tuple[int, Item, Value]] = {}
-    last = horizon(visit.run.slot)
+    last = horizon(visit.run.slot, visit.run.present)
 
     def height(one: tuple[int, Item, Value]) -> tuple[bool, bool, Value]:
         _, item, score = one
