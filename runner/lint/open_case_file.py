@@ -1,5 +1,6 @@
 """Opens the tests or the eval beside a workflow."""
 
+from pathlib import Path
 from typing import TypeVar
 
 from runner.core.errors import Refused
@@ -13,10 +14,17 @@ from runner.lint.preflight import LintFailed, require_clean
 CaseFile = TypeVar("CaseFile", Tests, Eval)
 
 
+def case_file_path(repo: Repo, name: str, stem: str) -> Path:
+    """Where the file is, or would be."""
+    if found := repo.case_files(name, stem):
+        return found[0]
+    folder = repo.own_folder(name)
+    return folder / f"{stem}.yaml" if folder else repo.root / "workflows" / f"{name}.{stem}.yaml"
+
+
 def require_case_file(repo: Repo, name: str, stem: str) -> None:
     if not repo.case_files(name, stem):
-        folder = repo.own_folder(name)
-        path = folder / f"{stem}.yaml" if folder else repo.root / "workflows" / f"{name}.{stem}.yaml"
+        path = case_file_path(repo, name, stem)
         hint = f"Write {repo.relative(path)}. `cronograph schema {stem}` prints its schema."
         raise Refused(f"The workflow {name!r} has no {stem}.", hint)
 

@@ -96,7 +96,8 @@ class StandIns:
         messages = self._sources.missing + self._tools.missing + self._requests.missing + self._absent_models
         return [Difference((), message) for message in dict.fromkeys(messages)]
 
-    def unused(self) -> Iterator[Difference]:
+    def left_over(self) -> Iterator[tuple[str, str, list[int]]]:
+        """The section and key of each stand-in that was not used up, with the places of its unused entries."""
         kept: dict[str, dict[str, Any]] = {
             "replies": self.script.unused,
             "tools": self._tools.unused,
@@ -107,5 +108,11 @@ class StandIns:
         for section, left in kept.items():
             for key, entries in left.items():
                 if entries:
-                    yield Difference((section, key), f"has {len(entries)} left unused.")
-        yield from (Difference(("sources", key), "was left unused.") for key in self._sources.unused)
+                    unused = set(map(id, entries))
+                    given = reversed(list(enumerate(getattr(self._trial, section)[key])))
+                    yield section, key, [place for place, one in given if id(one) in unused][: len(entries)]
+        yield from (("sources", key, []) for key in self._sources.unused)
+
+    def unused(self) -> Iterator[Difference]:
+        for section, key, places in self.left_over():
+            yield Difference((section, key), f"has {len(places)} left unused." if places else "was left unused.")

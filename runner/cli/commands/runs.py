@@ -1,11 +1,12 @@
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
 import click
 
 from runner.cli import completion
-from runner.cli.options import json_option, open_ledger, script_option
+from runner.cli.options import json_option, open_ledger, open_repo, script_option
 from runner.cli.output import say, say_json, say_markdown, table, tell
 from runner.cli.summary import headline, notes, took
 from runner.cli.transcript import lines_of
@@ -166,6 +167,33 @@ def retry(run_id: str, script: Path | None, as_json: bool) -> None:
 
     state = open_ledger()
     run_here(lambda options: retry_run(state, run_id, options), script=script, as_json=as_json)
+
+
+@command.command("to-test")
+@click.argument("run_id", metavar="ID")
+@click.option("--name", metavar="TEXT", help="What the case is called. Default: after the run.")
+@json_option
+def to_test(run_id: str, name: str | None, as_json: bool) -> None:
+    """Add a run to its workflow's tests, with its inputs, items and replies, and its path and answer.
+
+    It first tries the case offline, as `cronograph test` does, so the workflow's own Python runs.
+    """
+    from runner.testing.from_run.keeping import keep_as_test  # loads the engine
+
+    if name is not None and not name.strip():
+        raise click.BadParameter("It is empty.", param_hint="--name")
+    _settled()
+    kept = keep_as_test(open_ledger(), open_repo(), run_id, name)
+    if as_json:
+        return say_json(asdict(kept))
+    say(f"Added the case {kept.name!r} to {kept.path}.")
+    for note in kept.notes:
+        tell(note, "yellow")
+    if kept.passes:
+        return tell(
+            f"It passes offline. Read it before you commit it, and run it with `cronograph test {kept.workflow}`."
+        )
+    tell(f"The workflow has changed since the run, so it fails: see `cronograph test {kept.workflow}`.", "yellow")
 
 
 def _tables(record: RunRecord) -> list[tuple[list[str], list[list[str]]]]:

@@ -1,0 +1,1 @@
+"""Writes a run as a test of its workflow, for `runs to-test`."""

@@ -1,0 +1,204 @@
+"""What a case expects: all that the run did, and that its offline twin does too."""
+
+import difflib
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from runner.content.items import is_items
+from runner.content.values import Value, as_text
+from runner.language.workflow import Workflow
+from runner.records.run import ANSWERED
+from runner.records.steps import Step
+from runner.testing.case_run import Tried, path_of
+from runner.testing.from_run.markers import markers_of
+from runner.testing.from_run.recorded import Recorded
+
+_MOST_MARKERS = 3
+_SHORTEST_PIECE = 4
+_OWN_CODE = ("python", "langgraph")
+
+
+class Diverged(Exception):
+    """Offline, the run goes another way."""
+
+
+class Expectation:
+    def __init__(self, run: Recorded, twin: Tried, workflow: Workflow) -> None:
+        """Raises Diverged."""
+        self._run, self._twin = run, twin
+        self.notes: list[str] = []
+        """What the case cannot hold the workflow to."""
+        self.is_exact = True
+        # Beside a node that fails the run, other branches get as far as time lets them.
+        failed = next((step.node.partition("/")[0] for step in run.steps if step.failed), None)
+        self._settled = None if failed is None else workflow.graph.upstream(failed) - {failed}
+        self.fields = {
+            key: value
+            for key, value in (self._ending() | self._way() | self._data() | self._answer()).items()
+            if value not in ({}, [], None)
+        }
+
+    def _counts(self, node: str) -> bool:
+        return self._settled is None or node.partition("/")[0] in self._settled
+
+    def _steps(self, steps: list[Step]) -> list[Step]:
+        return [step for step in steps if self._counts(step.node)]
+
+    def _ending(self) -> dict[str, Any]:
+        was, now = self._run.record, self._twin.record
+        if missing := self._twin.stand_ins.missing():
+            raise Diverged(missing[0].message)
+        if now.error and now.error.kind == "script" and not (was.error and was.error.kind == "script"):
+            lead = f"It failed for a reason that no test can give: {was.error.message} " if was.error else ""
+            raise Diverged(lead or f"Offline, {now.error.node!r} calls its model more often than it did.")
+        if was.status != now.status and not (was.status in ANSWERED and now.status in ANSWERED):
+            failure = now.error or was.error
+            raise Diverged(
+                f"It {_ended(was.status)}, and offline it {_ended(now.status)}. {failure.message if failure else ''}".strip()
+            )
+        if was.status != now.status:
+            lost = next((one.message for one in (*was.warnings, *now.warnings)), "")
+            self._loosen(f"The run was {was.status}, and offline it is {now.status}. The warning was: {lost}")
+        ending: dict[str, Any] = {"status": now.status}
+        if was.error and now.error:
+            if was.error.node != now.error.node:
+                raise Diverged(f"It failed at {was.error.node!r}, and offline it fails at {now.error.node!r}.")
+            same = {key: value for key, value in asdict(was.error).items() if value == getattr(now.error, key)}
+            ending["error"] = same | (
+                {"message": self._text(was.error.message, now.error.message)} if "message" in same else {}
+            )
+        if [one.node for one in was.waiting] != [one.node for one in now.waiting]:
+            raise Diverged("Offline, it waits at another approval.")
+        ending["waiting"] = [
+            {"node": one.node}
+            | ({"candidate": one.candidate} if self._is_steady(one.candidate, other.candidate) else {})
+            for one, other in zip(was.waiting, now.waiting, strict=True)
+        ]
+        return ending
+
+    def _way(self) -> dict[str, Any]:
+        run, twin = self._run, self._twin
+        was, now = path_of(self._steps(run.steps)), path_of(self._steps(twin.steps))
+        if differing := [one for one in (*was, *now) if (one in was) != (one in now)]:
+            raise Diverged(f"Offline, it {'does not take' if differing[0] in was else 'also takes'} {differing[0]}.")
+        decided, again = (
+            {node: made for node, made in one.decisions.items() if self._counts(node)}
+            for one in (run.record, twin.record)
+        )
+        if decided != again:
+            node = next(node for node in (*decided, *again) if decided.get(node) != again.get(node))
+            raise Diverged(f"Offline, {node!r} decides {again.get(node, [])} in place of {decided.get(node, [])}.")
+        if node := next(
+            (key for key, left in twin.stand_ins.script.unused.items() if left and self._counts(key)), None
+        ):
+            raise Diverged(f"Offline, {node!r} calls its model less often than it did.")
+        tools = [
+            {"node": call.node, "tool": call.tool, "failed": call.failed}
+            for call in twin.record.tool_calls
+            if self._counts(call.node)
+        ]
+        distinct = [one for place, one in enumerate(tools) if one not in tools[:place]]
+        return {
+            "path": was if self._settled is None or not was else {"contains": was},
+            "decisions": decided,
+            "tool_calls": {"contains": distinct} if tools else None,
+        }
+
+    def _data(self) -> dict[str, Any]:
+        """A scripted reply is the same whatever its model is sent, so what flows between the nodes is checked too."""
+        was, now = self._run.record, self._twin.record
+        kinds = {step.node: step.kind for step in self._run.steps}
+        outputs: dict[str, Any] = {}
+        for node, value in was.outputs.items():
+            again = now.outputs.get(node)
+            if not self._counts(node) or node == was.output or ("/" in node and kinds[node] == "output"):
+                continue
+            if is_items(value) and is_items(again):
+                outputs[node] = {"length": len(again)}
+                if len(value) != len(again):
+                    self._loosen(f"{node!r} gave {len(value)} items, and offline it gives {len(again)}.")
+            elif kinds[node] in ("output", "guard", *_OWN_CODE) and self._is_steady(value, again):
+                outputs[node] = value
+        sent = {
+            node: self._requests(asked) if kinds.get(node) == "http" else self._prompts(node, asked)
+            for node, asked in self._twin.stand_ins.sent.items()
+            if self._counts(node)
+        }
+        return {"outputs": outputs, "sent": sent}
+
+    def _prompts(self, node: str, prompts: list[str]) -> dict[str, Any]:
+        real = "\n".join(
+            message.text
+            for call in self._run.transcript.messages
+            if call.node == node
+            for message in call.prompt
+            if message.role != "system"
+        )
+        again = "\n".join(prompts)
+        first = next((step.started for step in self._run.steps if step.node == node), 0)
+        before = sorted((step for step in self._run.steps if step.node != node), key=lambda step: -step.started)
+        values = [step.value for step in before if step.started <= first] + [self._run.row.inputs]
+        notes = [step.note for step in before if step.note]
+        found = (one for one in markers_of([*notes[:1], *values]) if one in real and one in again)
+        markers = list(
+            itertools.islice(dict.fromkeys(one for one in found if self._is_steady(one, one)), _MOST_MARKERS)
+        )
+        return {"length": len(prompts)} | ({"contains": markers} if markers else {})
+
+    def _requests(self, requests: list[dict[str, Value]]) -> list[dict[str, Value]]:
+        return [
+            {key: one[key] for key in ("method", "url", "json") if one[key] and self._is_steady(one[key], one[key])}
+            for one in requests
+        ]
+
+    def _answer(self) -> dict[str, Any]:
+        was, now = self._run.record, self._twin.record
+        if was.output != now.output:
+            raise Diverged(f"It answered by {was.output!r}, and offline by {now.output!r}.")
+        if was.answer is None or now.answer is None:
+            return {}
+        answer = self._text(was.answer, now.answer)
+        if answer is None:
+            raise Diverged("Offline, its answer is another.")
+        if answer != was.answer:
+            self._loosen("A part of the answer cannot be the same offline, so the test expects the rest, in order.")
+        return {"answer": answer}
+
+    def _text(self, was: str, now: str) -> Value:
+        """The text itself, or else the pieces that the two share. None if those are too few to prove anything."""
+        if self._is_steady(was, now):
+            return was
+        changing = "|".join(map(re.escape, self._changing()))
+        pieces = [piece.strip() for shared in _shared(was, now) for piece in re.split(changing, shared)]
+        pieces = [piece for piece in pieces if len(piece) >= _SHORTEST_PIECE]
+        return {"in_order": pieces} if pieces else None
+
+    def _is_steady(self, was: Value, now: Value) -> bool:
+        text = json.dumps(was)
+        return was == now and not any(changing in text for changing in self._changing())
+
+    def _changing(self) -> list[str]:
+        """What is another in each test: the run's id, and the day as the repo's own code reads it from the clock."""
+        twin = self._twin
+        today = twin.record.started[:10] if twin.record.started else ""
+        dated = any(today in as_text(step.value) for step in twin.steps if step.kind in _OWN_CODE)
+        return [twin.record.id, *([today] if today and dated else [])]
+
+    def _loosen(self, note: str) -> None:
+        self.notes.append(note)
+        self.is_exact = False
+
+
+def _ended(status: str) -> str:
+    return {"failed": "failed", "waiting": "waits"}.get(status, f"is {status}")
+
+
+def _shared(was: str, now: str) -> Iterator[str]:
+    """Whole words, so that two ids share nothing."""
+    old, new = (re.findall(r"\w+|\s+|.", text) for text in (was, now))
+    for start, _, size in difflib.SequenceMatcher(None, old, new).get_matching_blocks():
+        yield "".join(old[start : start + size])
