@@ -20,6 +20,18 @@ inputs:
   token:
     description: Fetches the base commit and writes the comment.
     default: ${{ github.token }}
+  replay:
+    description: How many past runs of each changed schedule to replay, at a cost. It is always off for a fork.
+    default: "0"
+  max-cost:
+    description: The most that the replay may spend, in dollars.
+    default: "1"
+  daemon-url:
+    description: The address of the daemon that has the past runs.
+    default: ""
+  daemon-token:
+    description: A token of that daemon. The role `read` is enough.
+    default: ""
 
 outputs:
   junit:
@@ -28,6 +40,7 @@ outputs:
 
 # A step that fails does not stop the later ones, and still fails the job.
 # The tests come last because they run the pull request's Python, which could change what a later step does.
+# A replay runs it sooner, so it is only for a branch of this repository.
 runs:
   using: composite
   steps:
@@ -46,6 +59,8 @@ runs:
         STRICT: ${{ inputs.strict }}
         COMMENT: ${{ inputs.comment }}
         PLUGINS: ${{ inputs.plugins }}
+        REPLAY: ${{ inputs.replay }}
+        MAX_COST: ${{ inputs.max-cost }}
       # -I keeps a venv.py or pip.py in the pull request from being imported.
       run: |
         "$PYTHON" -I "$GITHUB_ACTION_PATH/scripts/action/check_usage.py"
@@ -83,6 +98,18 @@ runs:
       run: |
         "$WORK/bin/python" -E "$GITHUB_ACTION_PATH/scripts/action/fetch_base.py"
 
+    - id: replay-runtime
+      name: Install what the replay needs
+      if: ${{ !cancelled() && steps.install.outcome == 'success' && steps.install.outputs.replay == 'true' }}
+      shell: bash
+      env:
+        WORK: ${{ steps.install.outputs.work }}
+        REQUIREMENTS: ${{ inputs.requirements }}
+      run: |
+        install=("$WORK/bin/python" -I -m pip install --quiet --disable-pip-version-check)
+        "${install[@]}" --no-compile --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        if [ -n "$REQUIREMENTS" ]; then "${install[@]}" --requirement "$REQUIREMENTS"; fi
+
     - id: plan
       name: Plan
       if: ${{ !cancelled() && steps.install.outcome == 'success' }}
@@ -92,6 +119,11 @@ runs:
         ROOT: ${{ inputs.root }}
         BASE: ${{ steps.base.outputs.commit }}
         BASE_OUTCOME: ${{ steps.base.outcome }}
+        REPLAY_OUTCOME: ${{ steps.replay-runtime.outcome }}
+        REPLAY: ${{ inputs.replay }}
+        MAX_COST: ${{ inputs.max-cost }}
+        DAEMON_URL: ${{ inputs.daemon-url }}
+        DAEMON_TOKEN: ${{ inputs.daemon-token }}
       run: |
         "$WORK/bin/python" "$GITHUB_ACTION_PATH/scripts/action/write_plan.py"
 

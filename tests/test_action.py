@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+from tests.support.daemon_api import READ_TOKEN, serve_api
 from tests.support.github import (
     BOT,
     CHECKOUT,
@@ -20,7 +21,7 @@ from tests.support.github import (
     run_script,
     serve_github,
 )
-from tests.support.web import Reply
+from tests.support.web import Reply, refusing_url
 
 MARKER = "<!-- cronograph plan . -->"
 PLANNING = ("base", "plan")
@@ -82,7 +83,7 @@ def pull(project, github):
 def test_a_sound_change_passes_and_its_plan_is_in_the_summary_and_a_comment(pull, github):
     job = pull.reword().run()
     steps = ("install", "lint", "base", "plan", "comment", "runtime", "test")
-    assert job.outcomes == dict.fromkeys(steps, "success"), job.log
+    assert job.outcomes == dict.fromkeys(steps, "success") | {"replay-runtime": "skipped"}, job.log
     assert job.annotations == []
     assert "Be kind." in job.summary
     head, run = pull.project.git("rev-parse", "HEAD"), f"{github.url}/{REPOSITORY}/actions/runs/42"
@@ -248,11 +249,14 @@ def test_a_push_of_several_commits_is_planned_from_a_shallow_checkout(pull, gith
         ({"root": "$(touch ran)"}, "pull_request", "'$(touch ran)' holds no"),
         ({"strict": "yes"}, "pull_request", "`strict` must be true or false"),
         ({}, "pull_request_target", "Use pull_request."),
+        ({"replay": "1"}, "pull_request_target", "Use pull_request."),
+        ({"replay": "1; touch ran"}, "pull_request", "`replay` must be a number"),
+        ({"max-cost": "$1"}, "pull_request", "`max-cost` must be an amount"),
     ],
 )
 def test_a_job_that_is_unsafe_or_would_check_nothing_is_refused(pull, inputs, name, words):
     job = pull.reword().run(inputs, name=name)
-    assert list(job.outcomes.values()) == ["failure", *["skipped"] * 6]
+    assert list(job.outcomes.values()) == ["failure", *["skipped"] * 7]
     assert words in job.annotations[0]
 
 
@@ -261,7 +265,51 @@ def test_a_runner_py_on_the_jobs_pythonpath_is_not_imported(project, github, mon
     project.write("runner.py", "raise SystemExit('the action imported the runner.py of the pull request')")
     monkeypatch.setenv("PYTHONPATH", ".")
     job = pull.run()
-    assert set(job.outcomes.values()) == {"success"}, job.log
+    assert (job.failed, job.outcomes["test"]) == ([], "success"), job.log
+
+
+@pytest.fixture
+def ran(project, github, model):
+    """A pull request that rewords a workflow whose schedule has run once."""
+    project.write("cronograph.yaml", {"models": {"default": "openai:gpt-4o-mini"}})
+    project.write("schedules/s.yaml", {"workflow": "greet", "every": "1h"})
+    model.answer = lambda prompt: "Kind words." if "kind" in prompt else "Few words."
+    pull = Pull(project, github)
+    project.cli("schedules trigger s")
+    return pull.reword()
+
+
+def test_a_replay_reads_the_daemon_is_paid_for_once_and_is_in_the_comment(ran, github, model, monkeypatch):
+    with serve_api(ran.project) as url:
+        monkeypatch.delenv("CRONOGRAPH_HOME")
+        job = ran.run({"replay": "2", "daemon-url": url, "daemon-token": READ_TOKEN}, only=COMMENTING)
+    [comment] = github.comments
+    assert (job.failed, job.annotations, len(model.prompts)) == ([], [], 2), job.log
+    assert all(text in comment["body"] for text in ("- Few words.", "+ Kind words.", job.summary))
+    assert READ_TOKEN not in comment["body"] + job.log
+
+
+@pytest.mark.parametrize("source", ["stranger/briefs", None])
+def test_a_fork_is_never_replayed(ran, model, source):
+    job = ran.run({"replay": "1"}, source=source, only=PLANNING)
+    assert job.annotations == ["::notice::Nothing is replayed, as this pull request is from a fork."]
+    assert (job.outcomes["replay-runtime"], len(model.prompts)) == ("skipped", 1)
+    assert "Be kind." in job.summary
+    assert "Replay" not in job.summary
+
+
+def test_a_daemon_that_is_down_is_a_warning_and_the_plan_stays(ran):
+    with refusing_url() as url:
+        job = ran.run({"replay": "1", "daemon-url": url, "daemon-token": READ_TOKEN}, only=PLANNING)
+    assert job.annotations == ["::warning::Past runs could not be read. The daemon could not be reached."]
+    assert all(text in job.summary for text in ("Be kind.", "The daemon could not be reached."))
+
+
+def test_a_replay_that_cannot_start_fails_the_job_and_the_plan_stays(ran):
+    ran.project.write(".env", "CRONOGRAPH_ENV=nowhere")
+    job = ran.run({"replay": "1"}, only=PLANNING)
+    assert job.failed == ["plan"]
+    assert all(text in job.summary for text in ("Be kind.", "The replay could not be run."))
 
 
 def test_no_expression_is_pasted_into_a_script():
@@ -288,7 +336,7 @@ def test_the_job_that_init_writes_fetches_installs_and_passes(project, github, t
     assert run_script(fetch["run"], workspace, fetch["env"]).returncode == 0
     inputs = {"requirements": "requirements.txt", "plugins": f"plugin @ {plugin.as_uri()}"}
     job = run_action(workspace, github, event, inputs, action=workspace / use["uses"], install=True)
-    assert set(job.outcomes.values()) == {"success"}, job.log
+    assert (job.failed, job.outcomes["test"]) == ([], "success"), job.log
     assert "Be kind." in github.comments[0]["body"]
     assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/needs.py"))
     assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/plugin.py"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from runner.content.items import Item
 from runner.content.values import as_text
@@ -58,8 +59,8 @@ def replay_both(trials: Trials, base: Tree, head: Tree, schedule: str, recording
             result = _replay(trials, tree, schedule, recording, shared, addresses)
         except CronographError as error:
             result = _Result(Side(status="failed", error=why_not_run(error)))
-        brief, error_ = result.side.brief, result.side.error
-        return replace(result, side=replace(result.side, brief=brief and hide(brief), error=error_ and hide(error_)))
+        brief, failure = (text and hide(text) for text in (result.side.brief, result.side.error))
+        return replace(result, side=replace(result.side, brief=brief, error=failure))
 
     def shown(items: list[Item]) -> tuple[Story, ...]:
         comparable = items if old.side.finished and new.side.finished else []
@@ -107,7 +108,7 @@ def _replay(
 
     declared = repo.workflow(schedule.workflow).inputs
     given = schedule.fixed_inputs | {key: value for key, value in recording.inputs.items() if key in declared}
-    columns = {"trigger": "replay", "thread": recording.thread, "model": chosen_model(repo, None)}
+    columns: dict[str, Any] = {"trigger": "replay", "thread": recording.thread, "model": chosen_model(repo, None)}
     columns |= tree.pin.columns() | {"outside_inputs": [key for key in recording.outside_inputs if key in given]}
     trial = trials.run(repo, schedule.workflow, given, shared, notes, stand_in, **columns)
     record = trial.record
@@ -130,11 +131,11 @@ def _replay(
 
 def _side(trial: Trial, status: Ending, brief: str | None) -> Side:
     record, (passed, quoted) = trial.record, checks_of(trial)
-    error = record.error and f"{f'At {record.error.node!r}: ' if record.error.node else ''}{record.error.message}"
+    place = f"At {record.error.node!r}: " if record.error and record.error.node else ""
     return Side(
         status=status,
         brief=brief,
-        error=error,
+        error=place + record.error.message if record.error else None,
         passed=passed,
         quoted=quoted,
         calls=len(record.calls) + len(trial.saved_usd),

@@ -170,9 +170,10 @@ def run_action(workspace, github, event, inputs=(), *, name="pull_request", acti
         outcome, script = "skipped", step["run"]
         if step["id"] == "install" and not install:
             script = f'{script.splitlines()[0]}\necho "work={_borrow_environment(temp)}" >> "$GITHUB_OUTPUT"'
-        if step["id"] == "runtime" and not install:
+        if step["id"].endswith("runtime") and not install:
             script = "true"
-        if _holds(step.get("if"), context, job) and (only is None or step["id"] in ("install", "runtime", *only)):
+        wanted = only is None or step["id"] in ("install", "replay-runtime", "runtime", *only)
+        if _holds(step.get("if"), context, job) and wanted:
             (temp / "output").write_text("")
             done = run_script(script, workspace, runner | {k: _expand(v, context) for k, v in step["env"].items()})
             outcome, job.log = "failure" if done.returncode else "success", job.log + done.stdout
