@@ -24,7 +24,8 @@ from runner.tracing.span import Span
 
 _MOST_QUEUED = 20_000
 _LONGEST_SILENCE_SECONDS = 1
-_LONGEST_WAIT_SECONDS = 3
+_LONGEST_FLUSH_SECONDS = 1.5
+_LONGEST_PROBE_SECONDS = 5
 _POLL_SECONDS = 0.02
 _REASONS = {
     r"code: (40[13])\b": "It answers HTTP {}. Check OTEL_EXPORTER_OTLP_HEADERS.",
@@ -117,14 +118,14 @@ class Exporter:
 
     def flush(self) -> None:
         """Gives up as soon as the collector is in trouble. The SDK's own flush has no time limit."""
-        self._wait_for(self._provider.force_flush, self._watched.is_stuck)
+        self._wait_for(self._provider.force_flush, _LONGEST_FLUSH_SECONDS, self._watched.is_stuck)
 
     def probe(self) -> None:
         """Sends a request that holds no span."""
-        self._wait_for(lambda: self._watched.export([]), lambda: False)
+        self._wait_for(lambda: self._watched.export([]), _LONGEST_PROBE_SECONDS, lambda: False)
 
-    def _wait_for(self, work: Callable[[], object], is_hopeless: Callable[[], bool]) -> None:
-        outcome, give_up = in_background(work), time.monotonic() + _LONGEST_WAIT_SECONDS
+    def _wait_for(self, work: Callable[[], object], seconds: float, is_hopeless: Callable[[], bool]) -> None:
+        outcome, give_up = in_background(work), time.monotonic() + seconds
         while not wait([outcome], _POLL_SECONDS).done:
             if time.monotonic() > give_up or is_hopeless():
                 return self._failed(self._watched.reason())

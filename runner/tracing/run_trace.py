@@ -44,7 +44,9 @@ class RunTrace:
         return derived_id(8, self._run.id, self._run.attempt, key, tries)
 
     @contextlib.contextmanager
-    def timed(self, span: Span, *, under: str, step: str = "", unless: tuple[type, ...] = ()) -> Iterator[Span]:
+    def timed(
+        self, span: Span, *, under: str, step: str = "", unless: tuple[type[Exception], ...] = ()
+    ) -> Iterator[Span]:
         """`under` is a key that starts with that of the parent step. `unless` are the errors that only put it off."""
         if not self.is_on:
             yield span
@@ -92,7 +94,7 @@ class RunTrace:
             parent=derived_id(8, run.id, 1, "", 0) if run.attempt > 1 else None,
             start=(run.started or run.created).timestamp(),
             end=run.finished and run.finished.timestamp(),
-            error=record.error and (record.error.kind, record.error.message),
+            error=(record.error.kind, record.error.message) if record.error else None,
         )
         self._send(span)
 

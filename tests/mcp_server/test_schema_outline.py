@@ -1,0 +1,20 @@
+import pytest
+
+from runner.core.errors import Refused
+from runner.language.schemas import FILES
+from runner.mcp_server.file_tools import schema
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_every_outlined_part_can_be_had_in_full(project, kind):
+    short = schema(project.root, kind)
+    for name in short["outlined"]:
+        assert len(str(schema(project.root, kind, [name])["schema"])) > len(str(short["schema"]))
+    assert short["schema"]["title"] == f"Cronograph {kind}"
+
+
+def test_too_much_or_an_unknown_part_is_refused(project):
+    with pytest.raises(Refused, match="fewer"):
+        schema(project.root, "workflow", schema(project.root, "workflow")["outlined"])
+    with pytest.raises(Refused, match="Did you mean 'agent'"):
+        schema(project.root, "workflow", ["agnet"])
