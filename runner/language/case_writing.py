@@ -112,7 +112,7 @@ def _on_one_line(case: dict[str, Any]) -> str:
 
 
 def _list_in(text: str) -> Any:
-    top = next(yaml.compose_all(text, yaml.SafeLoader), None)
+    top = next(yaml.compose_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)), None)
     if isinstance(top, yaml.MappingNode):
         return next((value for key, value in top.value if key.value == "cases"), None)
     return top if isinstance(top, yaml.SequenceNode) else None

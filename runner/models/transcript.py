@@ -41,7 +41,7 @@ def ending_of(reply: AIMessage) -> str:
 
 def error_of(visit: Visit, error: RunError) -> CallError:
     """A provider's error may quote what it was sent."""
-    message = without(visit.run.withholder.withheld_in(str(error), visit.guards), str(error))
+    message = without(visit.run.withholder.withheld_in(error.message, visit.guards), error.message)
     return CallError(error.kind, message, getattr(error, "status", None), error.transient)
 
 

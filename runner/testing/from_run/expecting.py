@@ -32,7 +32,6 @@ class Expectation:
         self._run, self._twin = run, twin
         self.notes: list[str] = []
         """What the case cannot hold the workflow to."""
-        self.is_exact = True
         # Beside a node that fails the run, other branches get as far as time lets them.
         failed = next((step.node.partition("/")[0] for step in run.steps if step.failed), None)
         self._settled = None if failed is None else workflow.graph.upstream(failed) - {failed}
@@ -56,21 +55,17 @@ class Expectation:
             lead = f"It failed for a reason that no test can give: {was.error.message} " if was.error else ""
             raise Diverged(lead or f"Offline, {now.error.node!r} calls its model more often than it did.")
         if was.status != now.status and not (was.status in ANSWERED and now.status in ANSWERED):
-            failure = now.error or was.error
-            raise Diverged(
-                f"It {_ended(was.status)}, and offline it {_ended(now.status)}. {failure.message if failure else ''}".strip()
-            )
+            why = f" {failure.message}" if (failure := now.error or was.error) else ""
+            raise Diverged(f"Its status is {was.status}, and offline it is {now.status}.{why}")
         if was.status != now.status:
             lost = next((one.message for one in (*was.warnings, *now.warnings)), "")
-            self._loosen(f"The run was {was.status}, and offline it is {now.status}. The warning was: {lost}")
+            self.notes.append(f"The run was {was.status}, and offline it is {now.status}. The warning was: {lost}")
         ending: dict[str, Any] = {"status": now.status}
         if was.error and now.error:
             if was.error.node != now.error.node:
                 raise Diverged(f"It failed at {was.error.node!r}, and offline it fails at {now.error.node!r}.")
-            same = {key: value for key, value in asdict(was.error).items() if value == getattr(now.error, key)}
-            ending["error"] = same | (
-                {"message": self._text(was.error.message, now.error.message)} if "message" in same else {}
-            )
+            both = zip(asdict(was.error).items(), asdict(now.error).values(), strict=True)
+            ending["error"] = {key: value for (key, value), again in both if self._is_steady(value, again)}
         if [one.node for one in was.waiting] != [one.node for one in now.waiting]:
             raise Diverged("Offline, it waits at another approval.")
         ending["waiting"] = [
@@ -120,7 +115,7 @@ class Expectation:
             if is_items(value) and is_items(again):
                 outputs[node] = {"length": len(again)}
                 if len(value) != len(again):
-                    self._loosen(f"{node!r} gave {len(value)} items, and offline it gives {len(again)}.")
+                    self.notes.append(f"{node!r} gave {len(value)} items, and offline it gives {len(again)}.")
             elif kinds[node] in ("output", "guard", *_OWN_CODE) and self._is_steady(value, again):
                 outputs[node] = value
         sent = {
@@ -161,21 +156,21 @@ class Expectation:
             raise Diverged(f"It answered by {was.output!r}, and offline by {now.output!r}.")
         if was.answer is None or now.answer is None:
             return {}
-        answer = self._text(was.answer, now.answer)
-        if answer is None:
-            raise Diverged("Offline, its answer is another.")
-        if answer != was.answer:
-            self._loosen("A part of the answer cannot be the same offline, so the test expects the rest, in order.")
-        return {"answer": answer}
-
-    def _text(self, was: str, now: str) -> Value:
-        """The text itself, or else the pieces that the two share. None if those are too few to prove anything."""
-        if self._is_steady(was, now):
-            return was
+        if self._is_steady(was.answer, now.answer):
+            return {"answer": was.answer}
+        # As the twin would have written it, with an id of its own and no commit.
+        text = was.answer.replace(was.id, now.id)
+        for commit in (was.commit, was.commit[:7]) if was.commit else ():
+            text = text.replace(commit, "")
+        shared = list(_shared(text, now.answer))
+        if sum(map(len, shared)) < len(text) / 2:
+            raise Diverged("Offline, most of its answer is another.")
         changing = "|".join(map(re.escape, self._changing()))
-        pieces = [piece.strip() for shared in _shared(was, now) for piece in re.split(changing, shared)]
+        pieces = [piece.strip() for part in shared for piece in re.split(changing, part)]
         pieces = [piece for piece in pieces if len(piece) >= _SHORTEST_PIECE]
-        return {"in_order": pieces} if pieces else None
+        self.notes.append("A part of the answer cannot be the same offline, so the test expects the rest, in order.")
+        length = {"length": len(text)} if text == now.answer else {}
+        return {"answer": ({"in_order": pieces} if pieces else {}) | length}
 
     def _is_steady(self, was: Value, now: Value) -> bool:
         text = json.dumps(was)
@@ -187,14 +182,6 @@ class Expectation:
         today = twin.record.started[:10] if twin.record.started else ""
         dated = any(today in as_text(step.value) for step in twin.steps if step.kind in _OWN_CODE)
         return [twin.record.id, *([today] if today and dated else [])]
-
-    def _loosen(self, note: str) -> None:
-        self.notes.append(note)
-        self.is_exact = False
-
-
-def _ended(status: str) -> str:
-    return {"failed": "failed", "waiting": "waits"}.get(status, f"is {status}")
 
 
 def _shared(was: str, now: str) -> Iterator[str]:

@@ -88,7 +88,7 @@ def _reply(run: Recorded, call: Exchange, kind: str | None, when: str | None) ->
 
 def _failure(error: CallError) -> dict[str, Any]:
     if error.status:
-        said = re.search(r"answered HTTP \d+: (.*)", error.message, re.DOTALL)
+        said = re.search(r"answered HTTP \d+: (.*)\.", error.message, re.DOTALL)
         return {"error": error.status} | ({"text": said[1]} if said else {})
     return {"error": "timeout" if error.kind == "timeout" else "unreachable" if error.transient else 400}
 
