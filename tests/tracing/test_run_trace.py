@@ -141,6 +141,17 @@ def test_another_process_carries_the_trace_on_after_an_approval(project, otlp):
     assert otlp.tree() == ["invoke_workflow w", "node ask", "node out", "node q"]
 
 
+@pytest.mark.long
+def test_a_call_that_the_repo_s_python_makes_is_under_its_node(project, model, otlp):
+    asks = "def go(value):\n    return ChatOpenAI(model='gpt-4o').invoke('Hi').text"
+    project.write("workflows/own.py", f"from langchain_openai import ChatOpenAI\n{asks}")
+    nodes = "{q: {type: input}, p: {type: python, call: 'own.py:go'}, out: {type: output}}"
+    project.workflow(f"{{nodes: {nodes}, edges: [q -> p -> out]}}")
+    record = project.run()
+    assert "node p > chat gpt-4o" in otlp.tree()
+    assert otlp.spans("chat")[0].attributes["cronograph.call.cost_usd"] == pytest.approx(record["cost_usd"])
+
+
 def test_cancelling_a_waiting_run_ends_its_trace(project, otlp):
     project.workflow(WAITS)
     project.cli("runs cancel", project.run(code=3)["id"])
