@@ -24,6 +24,7 @@ _ENTRIES: dict[str, Part] = {
     "inputs": "field",
     "models": "field",
     "labels": "field",
+    "tokens": "field",
     "environments": "field",
 }
 
