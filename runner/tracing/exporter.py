@@ -15,6 +15,7 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
 from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
+from opentelemetry.sdk.trace.sampling import Decision
 
 from runner.core.errors import Refused
 from runner.core.installation import command_to_install
@@ -102,7 +103,7 @@ class Exporter:
     def send(self, trace_id: int, span: Span) -> None:
         """Only queues it. Its attributes and its error go as they are."""
         context = Context()
-        if not self._provider.sampler.should_sample(context, trace_id, span.name).decision.is_sampled():
+        if self._provider.sampler.should_sample(context, trace_id, span.name).decision is Decision.DROP:
             return  # asked as for a root, so that a run is kept or dropped whole
         if span.parent:
             parent = trace.SpanContext(trace_id, span.parent, False, trace.TraceFlags(trace.TraceFlags.SAMPLED))
