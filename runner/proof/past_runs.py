@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from runner.content.items import Item
+from runner.content.items import Item, why_quoted
 from runner.content.values import as_text
 from runner.core.errors import CronographError
 from runner.engine.context import Run
@@ -113,6 +113,7 @@ def _replay(
     trial = trials.run(repo, schedule.workflow, given, shared, notes, stand_in, **columns)
     record = trial.record
     notes |= {f"Warning{f' at {one.node!r}' if one.node else ''}: {one.message}" for one in record.warnings}
+    notes |= {f"Quoted {title}: {reason}" for title, reason in why_quoted(record.outputs.values())}
     if len(recording.memory.get("memory", ())) >= MOST_ENTRIES:
         notes.add(f"It had only the newest {MOST_ENTRIES:,} entries of its memory.")
     if record.waiting:

@@ -12,6 +12,7 @@ from tests.support.daemon_api import READ_TOKEN, serve_api
 from tests.support.flows import flow, node
 from tests.support.models import Answer
 from tests.support.news import feed, story
+from tests.support.plugins import install  # noqa: F401 - a fixture
 from tests.support.project import COMMAND
 from tests.support.web import refusing_url, serve
 
@@ -119,6 +120,7 @@ def test_stories_and_checks_are_compared_in_every_format(repo):
     repo.digest(best=node("rank", where="'moss' not in item.title"), short=node("summarise", instructions="Invent."))
     run = repo.one()
     assert (titles(run["lost"]), run["gained"], run["head"]["passed"], run["head"]["quoted"]) == ([MOSS], [], 1, 1)
+    assert run["notes"][0].startswith(f"Head: Quoted {TRAM}: Its summary failed the check twice.")
     comment, text = repo.comment(), repo.cli("plan --base HEAD --replay 1")
     assert "| the brief differs | 0 gained, 1 lost | 3 → 1 | 0 → 1 |" in comment
     assert "Stories: 0 gained, 1 lost. Checks passed: 3 → 1. Quoted: 0 → 1." in text
@@ -218,6 +220,28 @@ def test_no_request_is_sent_and_no_tool_acts(repo, model, site, tmp_path):
     requests, run = list(site.paths), repo.one()
     assert (made.read_text(), site.paths, run["base"]["paid_usd"]) == ("1", requests, 0)
     assert "Head: The tool 'refund' could change something, so a call with no recording was not made." in run["notes"]
+
+
+def test_a_plugins_node_that_writes_is_not_run(repo, install, tmp_path):  # noqa: F811
+    made = tmp_path / "tickets"
+    source = f"""
+        class Ticket(Node):
+            "Files a ticket."
+            type = "ticket"
+            def writes(self):
+                yield "a ticket"
+            def run(self, visit):
+                with open({str(made)!r}, "a") as file:
+                    file.write(visit.value)
+                return Outcome(value="Filed.")
+    """
+    install(source, nodes={"ticket": "Ticket"})
+    repo.write("cronograph.yaml", SETTINGS | {"plugins": ["acme"]})
+    repo.workflow(flow("q -> a -> t -> out", a=node("agent", instructions="Be brief."), t=node("ticket")))
+    repo.start_with()
+    repo.reword()
+    assert repo.one()["notes"] == ["The node 't' acts outside the run, so it was not run and its value is empty."]
+    assert made.read_text() == "Few words."
 
 
 def test_a_daemon_gives_what_the_ledger_does_with_its_stories_and_memory(repo, site, either_database):

@@ -124,15 +124,15 @@ class _Section:
         yield f"#### {_code(schedule)} at {words.when(run)}, run {_code(run.run)}: {words.verdict(run)}"
         yield self.listed(words.stories(run))
         yield self.listed([f"  {note}" for note in run.notes])
-        rows = self._rows_of(run)
+        rows = [] if run.left_out else self._rows_of(run)
         kept = (rows if self.detail.shared_lines else _only_changes(rows))[: self.detail.lines]
         if not any(mark != "…" for _, mark, _ in kept):
             return
         yield f"<details{' open' if run.changed else ''}><summary>The briefs side by side</summary>"
         yield '<table><tr><th>Base</th><th>Head</th></tr><tr valign="top"><td>'
-        yield fenced("diff", (f"{'-' if mark in '|<' else ' '} {was}".rstrip() for was, mark, _ in kept))
+        yield fenced("diff", (f"{'-' if was and mark in '|<' else ' '} {was}".rstrip() for was, mark, _ in kept))
         yield "</td><td>"
-        yield fenced("diff", (f"{'+' if mark in '|>' else ' '} {now}".rstrip() for _, mark, now in kept))
+        yield fenced("diff", (f"{'+' if now and mark in '|>' else ' '} {now}".rstrip() for _, mark, now in kept))
         yield "</td></tr></table>"
         if any(len(side.brief or side.error or "") > _MOST_COMPARED for side in (run.base, run.head)):
             yield f"Only the first {_MOST_COMPARED:,} characters of each are compared here."

@@ -33,6 +33,8 @@ def _run(schedule: str, run: Replayed, column: int) -> Iterator[str]:
     yield f"Schedule {schedule} at {words.when(run)} (run {visible(run.run)}): {words.verdict(run)}"
     yield " ".join(f"{name}: {value}." for name, value in words.figures(run).items() if value != "-")
     yield from map(visible, [*words.stories(run), *run.notes])
+    if run.left_out:
+        return
     rows = aligned(words.lines_of(run.base), words.lines_of(run.head), column)
     for left, mark, right in [("Base", " ", "Head"), ("-" * column, " ", "-" * column), *rows]:
         yield f"{left}{' ' * (column - cell_len(left))} {mark} {right}".rstrip()

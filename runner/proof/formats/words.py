@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from runner.content.values import dollars, plural
 from runner.proof.model import EvalProof, Proof, Replayed, Score, Side, Story
 
-_NO_BRIEF = {"empty": "(Nothing new.)", "left_out": "(Left out for lack of money.)"}
 _NO_SCORE = {"failed": "failed", "left_out": "left out", "absent": "none"}
 
 
@@ -59,7 +58,8 @@ def figures(run: Replayed) -> dict[str, str]:
 
 
 def lines_of(side: Side) -> list[str]:
-    text = side.brief if side.brief is not None else _NO_BRIEF.get(side.status, f"(It failed. {side.error})")
+    no_brief = "(Nothing new.)" if side.status == "empty" else f"(It failed. {side.error})"
+    text = no_brief if side.brief is None else side.brief
     return text.strip("\n").expandtabs(4).splitlines()
 
 
