@@ -7,7 +7,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from runner.content.values import shorten
-from runner.evals.appending import append_cases
+from runner.language.case_writing import append_cases
 from runner.language.document import Document
 from runner.language.evals import Eval
 from runner.language.repo import Repo

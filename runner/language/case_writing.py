@@ -92,6 +92,9 @@ def _with_cases(text: str, cases: Sequence[dict[str, Any]], comments: Sequence[s
     listed = _list_in(text)
     if listed is None:
         yield text + f"cases:\n{textwrap.indent(block, '  ')}".replace("\n", line_end)
+    elif not listed.value:
+        at = listed.end_mark.index - 1
+        yield text[:at] + ", ".join(map(_on_one_line, cases)) + text[at:]
     elif listed.flow_style:
         at = listed.value[-1].end_mark.index
         yield text[:at] + "".join(f", {_on_one_line(case)}" for case in cases) + text[at:]

@@ -76,6 +76,7 @@ class Trial(Declared):
     date: str | None = declare(_DATE, "`run.date`. Default: 2027-01-04, or a day after the run before.", default=None)
     time: str = declare(_TIME, "`run.time`.", default="07:00")
     timezone: str | None = declare(WORDS, "The IANA zone of `date` and `time`. Default: the repo's.", default=None)
+    now: str | None = declare(WORDS, "The moment by which an item's date is in the future.", default=None)
     schedule: str | None = declare(WORDS, "`run.schedule`. Nothing else of the schedule is used.", default=None)
     replies: dict[str, tuple[Reply, ...]] = declare(REPLIES, "Node to its model's replies.", default={})
     sources: dict[str, tuple[dict[str, Any], ...] | Outage | Feeds] = declare(
@@ -172,6 +173,7 @@ class Tests(File):
 
 def _wrong_times(trial: Trial, at: KeyPath) -> Iterator[Problem]:
     yield from _unparsed(trial.date, date.fromisoformat, (*at, "date"))
+    yield from _unparsed(trial.now, parse_time, (*at, "now"))
     try:
         ZoneInfo(trial.timezone or "UTC")
     except (KeyError, ValueError, OSError):

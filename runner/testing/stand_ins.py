@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from runner.core.deadline import Deadline
 from runner.core.errors import RunError
+from runner.core.times import parse_time
 from runner.engine.context import Run
 from runner.engine.script import Script
 from runner.engine.services import NoPast
@@ -77,7 +78,7 @@ class StandIns:
         if self._trial.stories:
             services = replace(services, stories=GivenStandings(services.stories, self._trial.stories))
         behaviours: dict[str, Any] = {Http.type: self._requests, Memory.type: self._recalls}
-        run = replace(run, present=run.slot)
+        run = replace(run, present=parse_time(self._trial.now) if self._trial.now else None)
         if self._trial.timezone:
             slot = run.slot.astimezone(ZoneInfo(self._trial.timezone))
             run = replace(run, slot=slot, facts=run.facts | {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"})

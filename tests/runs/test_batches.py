@@ -486,3 +486,16 @@ def test_real_daemons_that_are_killed_as_they_submit_find_the_batch(project):
     (run,) = project.runs("succeeded")
     assert (batched(run), len(server.batches), server.live) == ([True] * 4, 1, [])
     assert second.events("batch.found")
+
+
+@on_sqlite
+def test_a_batched_call_keeps_its_messages_and_can_be_made_a_test(rig, server):
+    begin(rig)
+    server.finish()
+    go(rig, "04:10")
+    [run] = rig.runs()
+    calls = rig.project.cli("runs show --messages --json", run["id"])["messages"]
+    assert sorted((one["task"], one["prompt"][-1]["text"], one["reply"], one["batched"]) for one in calls) == [
+        (task, answer.lower(), answer, True) for task, answer in enumerate(ANSWERS, 1)
+    ]
+    assert rig.project.cli("runs to-test --json", run["id"])["passes"]

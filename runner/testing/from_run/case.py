@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from runner.content.items import horizon, is_items
+from runner.core.times import iso
 from runner.language.mounts import family
 from runner.language.repo import Repo
 from runner.language.stand_ins import tool_of
@@ -21,10 +23,13 @@ def given_to(run: Recorded, repo: Repo, *, shortened: bool) -> dict[str, Any]:
     zone = schedule.zone(repo.settings) if schedule else repo.settings.zone
     slot = (row.due or row.started).astimezone(zone)
     unwritten = next((step for step in run.steps if step.memory and step.memory["status"] == "failed"), None)
+    fetched = (item for step in run.steps if step.fetched and is_items(step.value) for item in step.value)
+    dates = (item["published"] or "" for item in fetched)
     case = {
         "date": f"{slot:%Y-%m-%d}",
         "time": f"{slot:%H:%M}",
         "timezone": zone.key if zone != repo.settings.zone else None,
+        "now": iso(row.started) if any(date > horizon(slot, slot) for date in dates) else None,
         "schedule": row.schedule,
         "thread": row.thread,
         "inputs": _inputs(run, workflow),

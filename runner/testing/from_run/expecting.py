@@ -157,7 +157,9 @@ class Expectation:
         if was.answer is None or now.answer is None:
             return {}
         if self._is_steady(was.answer, now.answer):
-            return {"answer": was.answer}
+            # A brief's lines end in spaces, which YAML cannot show and editors strip.
+            in_lines = {"in_order": _lines(was.answer), "length": len(was.answer)}
+            return {"answer": in_lines if " \n" in was.answer and in_lines["in_order"] else was.answer}
         # As the twin would have written it, with an id of its own and no commit.
         text = was.answer.replace(was.id, now.id)
         for commit in (was.commit, was.commit[:7]) if was.commit else ():
@@ -166,7 +168,7 @@ class Expectation:
         if sum(map(len, shared)) < len(text) / 2:
             raise Diverged("Offline, most of its answer is another.")
         changing = "|".join(map(re.escape, self._changing()))
-        pieces = [piece.strip() for part in shared for piece in re.split(changing, part)]
+        pieces = [line for part in shared for piece in re.split(changing, part) for line in _lines(piece)]
         pieces = [piece for piece in pieces if len(piece) >= _SHORTEST_PIECE]
         self.notes.append("A part of the answer cannot be the same offline, so the test expects the rest, in order.")
         length = {"length": len(text)} if text == now.answer else {}
@@ -182,6 +184,10 @@ class Expectation:
         today = twin.record.started[:10] if twin.record.started else ""
         dated = any(today in as_text(step.value) for step in twin.steps if step.kind in _OWN_CODE)
         return [twin.record.id, *([today] if today and dated else [])]
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
 
 
 def _shared(was: str, now: str) -> Iterator[str]:

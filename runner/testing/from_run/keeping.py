@@ -49,7 +49,7 @@ def keep_as_test(state: State, repo: Repo, run_id: str, name: str | None) -> Kep
         raise NoTest(row.id, f"It is of the workflow {row.workflow!r}, which the working tree does not have.")
     require_clean(repo, workflows=[row.workflow])
     name, path = name or f"run {row.id}", case_file_path(repo, row.workflow, "tests")
-    if repo.case_files(row.workflow, "tests") and repo.document(path).text.strip():
+    if repo.case_files(row.workflow, "tests") and _has_cases(repo.document(path)):
         _require_a_new_name(repo, row.workflow, name, path)
     _require_whole_branches(run, repo)
     _hide_references(repo, row.workflow)
@@ -61,6 +61,10 @@ def keep_as_test(state: State, repo: Repo, run_id: str, name: str | None) -> Kep
     origin = f"Written from the run {row.id}" + (f", at the commit {row.commit[:7]}." if row.commit else ".")
     append_cases(path, [case], [origin, *notes])
     return Kept(row.id, row.workflow, repo.relative(path), name, not failures, notes)
+
+
+def _has_cases(document: Document) -> bool:
+    return bool(document.data or document.faults)
 
 
 def _require_a_new_name(repo: Repo, workflow: str, name: str, path: Path) -> None:
