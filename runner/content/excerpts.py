@@ -1,14 +1,16 @@
 """An answer as plain passages, and the few words of them that show why a search found it."""
 
+import itertools
 import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from runner.content.search_terms import LETTER, UNSPACED, decode_addresses, fold, fold_character, query_parts
+from runner.content.search_terms import LETTER, decode_addresses, fold, fold_character, query_parts
 from runner.content.values import Value
 
 _BEFORE, _LENGTH = 50, 160
+_LETTER, _DIGIT, _DECIMAL = re.compile(LETTER), re.compile(r"\d"), re.compile(r"\d+(?:[.,]\d+)+")
 _STRETCH = re.compile(r"\S.{0,1000}(?!\S)|\S{1000}")
 _LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]]){0,1000})\]\(([^\s()]{1,2000})\)")
 _LINE_MARKER = re.compile(r"^ *(?:#{1,6}|[-*>]|[0-9]{1,9}\.) +", re.MULTILINE)
@@ -39,21 +41,23 @@ def _lines_of(value: Value, name: str = "") -> Iterator[str]:
 
 class Highlighter:
     def __init__(self, query: str) -> None:
-        self._patterns = {part: re.compile(_pattern(part)) for part in query_parts(query)}
+        self._parts = query_parts(query)
 
     def excerpt(self, texts: Iterable[str]) -> str:
         """One line, from the first passage that has the most of the words."""
         best, most = "", -1
         for passage in (match[0] for text in texts for match in _STRETCH.finditer(text)):
             folded = fold(passage)
-            count = sum(part in folded and bool(pattern.search(folded)) for part, pattern in self._patterns.items())
+            count = sum(part in folded and any(_spans(part, folded)) for part in self._parts)
             if count > most:
                 best, most = passage, count
-            if most == len(self._patterns):
+            if most == len(self._parts):
                 break
         best = " ".join(unicodedata.normalize("NFC", best).split())
+        if len(best) <= _LENGTH:
+            return best
         first = min(self._places(best), default=0)
-        start = 0 if len(best) <= _LENGTH or first <= _BEFORE else first - _BEFORE
+        start = max(0, first - _BEFORE)
         start = start and (best.find(" ", start, first) + 1 or start)
         end = start + _LENGTH
         if end < len(best) and (space := best.rfind(" ", end - 20, end)) > 0:
@@ -62,25 +66,26 @@ class Highlighter:
 
     def pieces(self, text: str) -> list[tuple[str, bool]]:
         """The whole text, each piece with whether it was searched for."""
-        found, places = [], self._places(text)
-        for place, character in enumerate(text):
-            if not found or found[-1][1] != (place in places):
-                found.append(("", place in places))
-            found[-1] = (found[-1][0] + character, found[-1][1])
-        return found
+        groups = itertools.groupby(range(len(text)), self._places(text).__contains__)
+        return [("".join(text[place] for place in places), found) for found, places in groups]
 
     def _places(self, text: str) -> set[int]:
         """Of the characters that match."""
         folded = list(map(fold_character, text))
-        origins, joined = [place for place, some in enumerate(folded) for _ in some], "".join(folded)
-        spans = (match.span(1) for pattern in self._patterns.values() for match in pattern.finditer(joined))
+        joined = "".join(folded)
+        in_step = len(joined) == len(text) and all(folded)
+        origins = range(len(text)) if in_step else [place for place, some in enumerate(folded) for _ in some]
+        spans = (span for part in self._parts for span in _spans(part, joined))
         return {place for start, end in spans for place in origins[start:end]}
 
 
-def _pattern(part: str) -> str:
-    """It looks ahead, as the parts of an unspaced word overlap."""
-    if not re.match(LETTER, part) or re.match(f"[{UNSPACED}]", part):
-        return f"(?=({re.escape(part)}))"
-    if re.fullmatch(r"\d+(?:[.,]\d+)+", part):
-        return rf"(?<!\d)(?<!\d[.,])({re.escape(part)})(?![.,]?\d)"
-    return f"(?<!{LETTER})({re.escape(part)})" + (f"(?!{LETTER})" if re.match(LETTER, part[-1]) else "")
+def _spans(part: str, folded: str) -> Iterator[tuple[int, int]]:
+    """Where it stands as a whole word. A number such as 1.2 may touch letters."""
+    joined = _DIGIT if _DECIMAL.fullmatch(part) else _LETTER
+    start = -1
+    while (start := folded.find(part, start + 1)) >= 0:
+        end = start + len(part)
+        if not any(
+            place > 0 and joined.match(folded, place - 1) and joined.match(folded, place) for place in (start, end)
+        ):
+            yield start, end

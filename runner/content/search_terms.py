@@ -17,16 +17,16 @@ from runner.content.items import digest
 _LONGEST_TERM = 40
 _LONGEST_GRAM = 3
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, and Korean joins its particles to the word.
-UNSPACED = (
+_UNSPACED = (
     "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
     "\U00020000-\U000323af"
 )
-LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # `\w` lacks the vowel signs of India's scripts
+LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # `\w` lacks the vowel signs of India's scripts
 _WORD = re.compile(
-    rf"(?P<unspaced>[{UNSPACED}]+)|(?P<stem>(?:{LETTER}|(?<=\d)[.,](?=\d))+)(?P<sign>\+\+|[+#](?!\w)|(?<=\d)%)?"
+    rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<stem>(?:{LETTER}|(?<=\d)[.,](?=\d))+)(?P<sign>\+\+|[+#](?!\w)|(?<=\d)%)?"
 )
 _DECIMAL = re.compile(r"(?<!\d)\d+(?:[.,]\d+)+")
-_PUNCTUATION = re.compile(rf"(?:(?!{LETTER})[^\s{UNSPACED}])+")
+_PUNCTUATION = re.compile(rf"(?:(?!{LETTER})[^\s{_UNSPACED}])+")
 # Folding leaves no full-width form in a text, so these stand for the ASCII ones without clashing.
 _FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in string.punctuation}
 _PLAIN = str.maketrans(
@@ -50,6 +50,8 @@ def fold_character(character: str) -> str:
 
 
 def fold(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text.lower()
     text = unicodedata.normalize("NFC", text)
     return unicodedata.normalize("NFC", text.translate({ord(one): fold_character(one) for one in set(text)}))
 
@@ -63,7 +65,7 @@ def decode_addresses(text: str) -> str:
 
 def text_terms(text: str) -> set[str]:
     """All that a text can be found by."""
-    return {_term(part) for word in set(fold(text).split()) for part in _parts_of_text(word)}
+    return set(map(_term, {part for word in set(fold(text).split()) for part in _parts_of_text(word)}))
 
 
 def query_terms(query: str) -> set[str]:
@@ -91,21 +93,21 @@ def _parts_of_text(word: str) -> Iterator[str]:
     if word.isascii() and word.isalnum():
         yield word
         return
-    for match in _WORD.finditer(word):
-        if match["unspaced"]:
+    for unspaced, stem, sign in set(_WORD.findall(word)):
+        if unspaced:
             for size in range(1, _LONGEST_GRAM + 1):
-                yield from _grams(match[0], size)
+                yield from _grams(unspaced, size)
         else:
-            yield from (match[0], match["stem"], *_DECIMAL.findall(match["stem"]))  # v1.2 is found by 1.2
+            yield from (stem, stem + sign, *_DECIMAL.findall(stem))  # v1.2 is found by 1.2
     yield from _pairs(word)
-    for marks in _PUNCTUATION.findall(word):
-        yield from (marks, *marks)
+    for marks in set(_PUNCTUATION.findall(word)):
+        yield from {marks, *marks}
 
 
 def _pairs(word: str) -> Iterator[str]:
     """Of the parts that punctuation joins, so that `x-ray` does not find a text with an X and a ray."""
-    stems = [match["stem"] for match in _WORD.finditer(word)]
-    return (f"{one}_{other}" for one, other in itertools.pairwise(stems) if one and other)
+    stems = [stem for _, stem, _ in _WORD.findall(word)]
+    return (f"{one}_{other}" for one, other in set(itertools.pairwise(stems)) if one and other)
 
 
 def _grams(text: str, size: int) -> Iterator[str]:

@@ -123,4 +123,4 @@ class _Matcher(NamedTuple):
         quote, both, either = _SPELLING[dialect]
         query = both.join(f"({either.join(quote + term + quote for term in any_)})" for any_ in wanted + self.filters)
         rows = self.connection.execute(_MATCHES[dialect], {"query": query, "most": most})
-        return [(created, run_id) for created, run_id in rows]
+        return [(created, run_id) for created, run_id in rows.all()]

@@ -35,7 +35,11 @@ def add(connection: sa.Connection, run_id: str) -> None:
     run = connection.execute(_RUN.where(runs.c.id == run_id)).one()
     taken = sa.select(steps.c.step).where(steps.c.run_id == run_id, _MAY_HOLD_ITEMS).order_by(steps.c.id)
     found = (title for step in connection.scalars(taken) for title in _titles_in(step.get("value")))
-    for row in rows_of(run, "\n".join(dict.fromkeys(found))[:MOST_CHARACTERS]):
+    titles = "\n".join(dict.fromkeys(found))[:MOST_CHARACTERS]
+    if connection.dialect.name != "sqlite" and len(f"{run.answer}{run.brief}{titles}") > _ROW_BYTES:
+        # Cutting so much text can outlast the limit on a silent transaction, which would lose the run's end.
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
+    for row in rows_of(run, titles):
         connection.execute(search_terms.insert(), row)
 
 
@@ -73,7 +77,7 @@ def _titles_in(value: Value) -> Iterator[str]:
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Each term once. It is lazy, so a long text does not leave its transaction silent for long."""
+    """Each term once. It is lazy, so text past the last row that is kept costs nothing."""
     known: set[str] = set()
     row: list[str] = []
     size = 0

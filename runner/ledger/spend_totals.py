@@ -6,8 +6,9 @@ report is right whenever the summing is done, by whom, and if it never is. Makin
 
 import itertools
 import math
+import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -22,9 +23,11 @@ MINUTE = 60_000_000
 DAY_MINUTES, QUARTER_MINUTES = 1440, 15
 """Every time zone starts its month on a quarter of an hour."""
 DAY = DAY_MINUTES * MINUTE
-RUN_GROUPINGS = ("schedule", "workflow", "model", "node", "commit", "labels", "day")
-_BATCH = 2000
+_QUARTER = QUARTER_MINUTES * MINUTE
+_GROUPINGS = ("schedule", "workflow", "model", "node", "commit", "labels", "day")
+_BATCH = 5000
 _LOCK = "spend totals"
+_Place = tuple[int, str | None, str, str | None, str | None, str, str]
 
 
 class Call(NamedTuple):
@@ -41,6 +44,10 @@ class Call(NamedTuple):
     input_tokens: int
     output_tokens: int
     summed: bool | None
+
+    def place(self, length: int) -> _Place:
+        """The start of its period of that length, and all that spend is grouped by."""
+        return self.at - self.at % length, self.schedule, self.model, self.commit, self.labels, self.workflow, self.node
 
 
 class TotalKey(NamedTuple):
@@ -80,7 +87,7 @@ class Change:
 
 
 _AT = sa.type_coerce(calls.c.at, sa.BigInteger)
-_COLUMNS = {"at": _AT, "labels": sa.type_coerce(calls.c.labels, sa.Text)}
+_COLUMNS: dict[str, sa.ColumnElement[Any]] = {"at": _AT, "labels": sa.type_coerce(calls.c.labels, sa.Text)}
 _COLUMNS |= {"commit": runs.c.commit, "workflow": runs.c.workflow}
 _CALLS = sa.select(*(_COLUMNS[name] if name in _COLUMNS else calls.c[name] for name in Call._fields))
 _CALLS = _CALLS.select_from(calls.join(runs)).where(calls.c.answered)
@@ -96,6 +103,7 @@ def catch_up(database: Database, *, leaving: int = 0) -> None:
         with database.write(sync=False) as connection:
             if sum_some(connection, _BATCH) < _BATCH:
                 return
+        time.sleep(0.05)  # lets other writers have the ledger
 
 
 def sum_some(connection: sa.Connection, most: int) -> int:
@@ -143,10 +151,10 @@ def added(parts: Sequence[Sums]) -> Sums:
 
 
 def _read(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Call]:
-    return list(map(Call._make, connection.execute(_CALLS.where(*conditions))))
+    return list(map(Call._make, connection.execute(_CALLS.where(*conditions)).all()))
 
 
-def _adding(connection: sa.Connection, taken: Sequence[sa.Row[Any]]) -> Change:
+def _adding(connection: sa.Connection, taken: Sequence[sa.Row[Any, Any]]) -> Change:
     new, run_ids = {call.id for call in taken}, list({call.run_id for call in taken})
     by_run: dict[str, tuple[list[Call], list[Call]]] = defaultdict(lambda: ([], []))
     for start in range(0, len(run_ids), _BATCH):
@@ -158,40 +166,33 @@ def _adding(connection: sa.Connection, taken: Sequence[sa.Row[Any]]) -> Change:
 
 def _change(of_runs: Iterable[tuple[list[Call], list[Call]]]) -> Change:
     """For each run: its calls that are summed already, and those to add."""
-    parts: dict[TotalKey, list[Sums]] = defaultdict(list)
-    counts: Counter[RunsKey] = Counter()
+    parts: dict[_Place, list[Sums]] = defaultdict(list)
+    alike: Counter[frozenset[_Place]] = Counter()  # most runs call the same models from the same nodes
     for old, new in of_runs:
-        shares = [(call, _sums_of(call)) for call in new]
-        # The run is counted at its first call, and calls are not answered in order.
+        for call in new:
+            figures = int(call.cost_usd is None), call.cost_usd or 0.0, call.input_tokens, call.output_tokens
+            parts[call.place(_QUARTER)].append(Sums(call.at, 1, 0, *figures))
+        # Calls are not answered in order, so a run is counted anew each time.
         for some, step in ((old, -1), (old + new, 1)):
             if some:
                 first = min(some, key=lambda call: call.id)
-                shares.append((first, Sums(first.at, 0, step, 0, 0.0, 0, 0)))
-                for runs_key in _runs_keys(some):
-                    counts[runs_key] += step
-        for call, sums in shares:
-            for key in _total_keys(call):
-                parts[key].append(sums)
-    return Change({key: added(some) for key, some in parts.items()}, counts)
+                parts[first.place(_QUARTER)].append(Sums(first.at, 0, step, 0, 0.0, 0, 0))
+                alike[frozenset(call.place(DAY) for call in some)] += step
+    totals, counts = defaultdict(list), Counter[RunsKey]()
+    for (start, schedule, model, commit, labels, workflow, node), shares in parts.items():
+        shared, whole = (schedule, model, commit, labels), added(shares)
+        totals[TotalKey(DAY_MINUTES, start - start % DAY, *shared, workflow, f"{workflow}/{node}")].append(whole)
+        totals[TotalKey(QUARTER_MINUTES, start, *shared, None, None)].append(whole)
+    for places, count in alike.items():
+        counts.update(dict.fromkeys(_runs_keys(places), count))
+    return Change({key: added(shares) for key, shares in totals.items()}, counts)
 
 
-def _sums_of(call: Call) -> Sums:
-    unpriced = int(call.cost_usd is None)
-    return Sums(call.at, 1, 0, unpriced, call.cost_usd or 0.0, call.input_tokens, call.output_tokens)
-
-
-def _total_keys(call: Call) -> Iterator[TotalKey]:
-    shared = call.schedule, call.model, call.commit, call.labels
-    yield TotalKey(DAY_MINUTES, call.at - call.at % DAY, *shared, call.workflow, f"{call.workflow}/{call.node}")
-    yield TotalKey(QUARTER_MINUTES, call.at - call.at % (QUARTER_MINUTES * MINUTE), *shared, None, None)
-
-
-def _runs_keys(of_run: Collection[Call]) -> Iterator[RunsKey]:
+def _runs_keys(of_run: Iterable[_Place]) -> Iterator[RunsKey]:
     days: dict[tuple[str, str | None], set[int]] = defaultdict(set)
-    for call in of_run:
-        day, node = call.at - call.at % DAY, f"{call.workflow}/{call.node}"
-        names = (call.schedule, call.workflow, call.model, node, call.commit, call.labels, str(day))
-        for group in zip(RUN_GROUPINGS, names, strict=True):
+    for day, schedule, model, commit, labels, workflow, node in of_run:
+        names = (schedule, workflow, model, f"{workflow}/{node}", commit, labels, str(day))
+        for group in zip(_GROUPINGS, names, strict=True):
             days[group].add(day)
     for group, some in days.items():
         yield from (RunsKey(*group, day, previous) for previous, day in itertools.pairwise([-1, *sorted(some)]))
