@@ -46,12 +46,10 @@ def _tasks(steps: Sequence[Step]) -> Iterator[tuple[Step, str, int, Item, Value]
                 yield step, step.key, step.origin[1] + 1, item, step.value
         elif step.kind == "map" and step.kept:
             # A body keeps only the tasks that had a result, and it lists them in order.
-            ended = {one.scope for one in steps if one.kind == "output" and one.shown}
-            numbers = sorted(
-                int(number)
-                for scope in ended
-                if (number := scope.removeprefix(f"{step.key}#").removesuffix("/")).isdigit()
+            inside = (
+                one.scope.removeprefix(f"{step.key}#")[:-1] for one in steps if one.kind == "output" and one.shown
             )
+            numbers = sorted({int(task) for task in inside if task.isdigit()})
             for number, (item, result) in zip(numbers, step.kept, strict=False):
                 if is_item(item):
                     yield step, f"{step.key}#{number}", number + 1, item, result

@@ -87,10 +87,9 @@ class Expectation:
         if decided != again:
             node = next(node for node in (*decided, *again) if decided.get(node) != again.get(node))
             raise Diverged(f"Offline, {node!r} decides {again.get(node, [])} in place of {decided.get(node, [])}.")
-        if node := next(
-            (key for key, left in twin.stand_ins.script.unused.items() if left and self._counts(key)), None
-        ):
-            raise Diverged(f"Offline, {node!r} calls its model less often than it did.")
+        for node, left in twin.stand_ins.script.unused.items():
+            if left and self._counts(node):
+                raise Diverged(f"Offline, {node!r} calls its model less often than it did.")
         tools = [
             {"node": call.node, "tool": call.tool, "failed": call.failed}
             for call in twin.record.tool_calls
