@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -23,7 +24,8 @@ Conditions = list[sa.ColumnElement[bool]]
 
 def key(connection: sa.Connection) -> str | None:
     """What signs the links. None until a link has been made."""
-    return connection.scalar(sa.select(feedback_key.c.key))
+    found: str | None = connection.scalar(sa.select(feedback_key.c.key))
+    return found
 
 
 def ensure_key(connection: sa.Connection) -> str:
@@ -91,7 +93,7 @@ def find(connection: sa.Connection, conditions: Conditions, limit: int | None = 
     of_run = (runs.c.id.label("run"), runs.c.workflow, runs.c.schedule, runs.c.commit)
     query = sa.select(marks.c.mark, marks.c.at, marks.c.notes, *shown, *of_run).select_from(_JOINED).where(*conditions)
     rows = connection.execute(query.order_by(marks.c.at.desc()).limit(limit)).mappings()
-    return [Mark(**dict(row) | {"at": iso(row["at"])}) for row in rows]
+    return [replace(Mark(**row), at=iso(row["at"])) for row in rows]
 
 
 def totals(connection: sa.Connection, by: Grouping, conditions: Conditions, limit: int) -> list[dict[str, Any]]:
