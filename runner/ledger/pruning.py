@@ -20,7 +20,6 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
         runs.update(connection, run.id, pruned=True, snapshot=None, warnings=warnings + run.warnings)
         runs.forget_progress(connection, run.id)
     ids = [run.id for run in old]
-    search_index.remove(connection, ids)
     for table in (t.steps, t.tool_calls, t.exchanges, t.message_texts, t.replies, t.stories):
         connection.execute(table.delete().where(table.c.run_id.in_(ids)))
     connection.execute(t.batches.delete().where(t.batches.c.run_id.in_(ids), t.batches.c.status == "ended"))
@@ -28,6 +27,9 @@ def prune(connection: sa.Connection, before: datetime, most: int) -> int:
     connection.execute(t.requests.update().where(t.requests.c.run_id.in_(ids)).values(reply=None))
     connection.execute(t.outbox.update().where(t.outbox.c.run_id.in_(ids)).values(message=None))
     feedback.prune(connection, ids)
+    for run in old:
+        if run.status != "skipped":
+            search_index.add(connection, run.id)  # by its answer alone, now that its items are gone
     return len(old)
 
 

@@ -135,13 +135,13 @@ def test_the_excerpt_is_the_passage_with_most_of_the_words(database):
         ]
 
 
-def test_pruning_takes_a_run_out_of_the_index(database):
+def test_a_pruned_run_is_found_by_its_answer_and_not_by_its_items(database):
     with database.write() as connection:
-        end(connection, "viaduct", ["Bridge"])
+        pruned = end(connection, "viaduct", ["Bridge"])
         cut = now()
         assert pruning.prune(connection, cut, 10) == 1
-        kept = end(connection, "viaduct")  # on SQLite, in the row that the first has left
-        assert (ids(connection, "viaduct"), ids(connection, "bridge")) == ([kept], [])
+        kept = end(connection, "viaduct")
+        assert (ids(connection, "viaduct"), ids(connection, "bridge")) == ([kept, pruned], [])
 
 
 def test_the_command_gives_the_lists_records_with_an_excerpt(project, either_database):

@@ -74,9 +74,7 @@ def search_runs(
         if as_json:
             return say_json(search.as_json(connection, hits))
     if not hits:
-        return _tell_none(
-            schedule, "No runs match. A run must have all the words, and is searched until its retention ends."
-        )
+        return _tell_none(schedule, "No runs match. A run must have all the words.")
     heads = ("ID", "WHEN (UTC)", "WORKFLOW", "SCHEDULE", "STATUS")
     head, *lines = table(heads, [_line(records.summary(hit.run))[: len(heads)] for hit in hits]).split("\n")
     say("\n".join([head, *(f"{line}\n    {hit.excerpt}" for line, hit in zip(lines, hits, strict=True))]))

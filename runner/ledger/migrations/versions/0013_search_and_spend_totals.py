@@ -44,7 +44,7 @@ def _add_search() -> None:
     connection = op.get_bind()
     for statement in _FULL_TEXT[connection.dialect.name]:
         op.execute(statement)
-    ended = "SELECT id FROM runs WHERE finished IS NOT NULL AND status <> 'skipped' AND NOT pruned ORDER BY created"
+    ended = "SELECT id FROM runs WHERE finished IS NOT NULL AND status <> 'skipped' ORDER BY created"
     for run_id in connection.scalars(sa.text(ended)).all():
         search_index.add(connection, run_id)
 
