@@ -29,7 +29,7 @@ def reopen(connection: sa.Connection, run: runs.RunRow, *, afresh: bool) -> None
     change(exchanges, exchanges.update().where(exchanges.c.superseded.is_(None)).values(superseded=run.attempt))
     for table in (tool_calls, approvals):  # still on the record, but no longer found by key
         change(table, table.update().values(key=f"{run.attempt}:" + table.c.key))
-    search_index.remove(connection, [run.id])
+    search_index.remove(connection, run.id)
     if afresh:
         seen.give_back(connection, run.id)
     runs.update(connection, run.id, status="queued", attempt=run.attempt + 1, finished=None, reason=None, job=None)

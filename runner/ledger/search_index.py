@@ -31,7 +31,7 @@ _MAY_HOLD_ITEMS = sa.type_coerce(steps.c.step, sa.Text).contains('"published":')
 
 def add(connection: sa.Connection, run_id: str) -> None:
     """In place of what the index had of it."""
-    connection.execute(search_terms.delete().where(search_terms.c.run_id == run_id))
+    remove(connection, run_id)
     run = connection.execute(_RUN.where(runs.c.id == run_id)).one()
     taken = sa.select(steps.c.step).where(steps.c.run_id == run_id, _MAY_HOLD_ITEMS).order_by(steps.c.id)
     found = (title for step in connection.scalars(taken) for title in _titles_in(step.get("value")))
@@ -51,6 +51,10 @@ def rows_of(run: Any, titles: str) -> Iterator[dict[str, Any]]:
     for number, terms in enumerate(itertools.islice(itertools.chain(first, rows), _MOST_ROWS)):
         row = {"run_id": run.id, "created": run.created, "titles": None if number else titles}
         yield row | {"terms": " ".join(tags + terms)}
+
+
+def remove(connection: sa.Connection, run_id: str) -> None:
+    connection.execute(search_terms.delete().where(search_terms.c.run_id == run_id))
 
 
 def texts_of(run: Any, titles: str) -> Iterator[str]:
