@@ -19,6 +19,8 @@ class DataType:
     """As JSON Schema names them. An integer is a `number`."""
     values: tuple[Any, ...] | None = None
     """All that it can be, if that is known."""
+    is_literal: bool = False
+    """Whether the values are constants in a template. Its author may change one, as they would a setting."""
     bounds: tuple[float, float] = (float("-inf"), float("inf"))
     fields: Mapping[str, "DataType"] = field(default_factory=dict)
     required: frozenset[str] = frozenset()
@@ -65,6 +67,10 @@ def kind_of(value: Any) -> str:
 
 def exactly(*values: Any) -> DataType:
     return DataType(frozenset(map(kind_of, values)), values)
+
+
+def literal(value: Any) -> DataType:
+    return replace(exactly(value), is_literal=True)
 
 
 def list_type(element: DataType) -> DataType:
@@ -131,6 +137,7 @@ def either(types: Iterable[DataType], depth: int = 0) -> DataType:
     return DataType(
         kinds=frozenset().union(*(one.kinds for one in options)),
         values=tuple({repr(v): v for one in options for v in one.values or ()}.values()) if counted else None,
+        is_literal=any(one.is_literal for one in options),
         bounds=(min(low for low, _ in numbers), max(high for _, high in numbers)),
         fields={name: of_field(name) for name in names},
         required=frozenset(name for name in names if all(name in one.required for one in mappings)),

@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 from jinja2 import nodes
 
 from runner.core.errors import suggest
-from runner.kinds.data_types import STRING, UNKNOWN, DataType, either, exactly, list_type, mapping_type, of_kind
+from runner.kinds.data_types import (
+    STRING,
+    UNKNOWN,
+    DataType,
+    either,
+    exactly,
+    list_type,
+    literal,
+    mapping_type,
+    of_kind,
+)
 from runner.kinds.fields import is_template
 from runner.language.template_names import parsed
 from runner.language.templates import unwrap
@@ -38,7 +48,7 @@ def type_of(written: Any, variables: Variables) -> DataType:
     if isinstance(written, list | tuple):
         return list_type(either(type_of(inner, variables) for inner in written))
     if not is_template(written):
-        return STRING if isinstance(written, str) else exactly(written)
+        return STRING if isinstance(written, str) else literal(written)
     if not unwrap(written):
         return STRING
     return type_of_expression(tree, variables) if (tree := expression_of(written)) else UNKNOWN
@@ -127,7 +137,7 @@ class _Walk:
             case nodes.Name(name=name):
                 return UNKNOWN if name in self._assigned else known.get(name, UNKNOWN)
             case nodes.Const(value=value):
-                return exactly(value)
+                return literal(value)
             case nodes.Getattr() | nodes.Getitem():
                 return self._part(node, known, certain, lenient)
             case nodes.Filter(node=nodes.Node()):
@@ -242,7 +252,7 @@ class _Walk:
         lacking = [value for value in wanted or () if value not in (*subject.values, None, "")]
         for value in lacking:
             hint = suggest(str(value), [str(one) for one in subject.values if one != ""], "values")
-            sure = certain and subject.sure and lacking == wanted
+            sure = certain and subject.sure and not subject.is_literal and lacking == wanted
             self.found.append(Mistake(f"{name} is never {value!r}.", hint, sure))
 
 

@@ -228,3 +228,21 @@ def test_items_go_out_of_one_mount_and_into_another(project):
     assert project.run(replies={})["answer"] == "Prices rose."
     assert severities(project, wired("input -> workflow -> rank -> output", rank={"by": "item.titel"})) == "error"
     assert severities(project, parent, child=wired("input -> agent -> output")) == "error"
+
+
+@pytest.mark.parametrize(
+    ("given", "asked"),
+    [
+        ("{{ {'mode': 'short'} }}", "value.mode == 'long'"),
+        ("{{ 'short' if inputs.text else 'none' }}", "value == 'long'"),
+        ("{{ ['short'] }}", "'long' in value"),
+        ("{{ 3 }}", "nodes.settings == 0"),
+    ],
+)
+def test_a_constant_that_serves_as_a_setting_is_no_enum(project, given, asked):
+    nodes = {
+        "settings": {"type": "input", "text": given},
+        "out": {"type": "output", "text": "{% if " + asked + " %}Long{% else %}Short{% endif %}"},
+    }
+    assert severities(project, {"nodes": nodes, "edges": ["settings -> out"]}) == "warning"
+    assert project.run()["answer"] == "Short"
