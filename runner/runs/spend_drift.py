@@ -7,11 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from runner.content.items import is_items
 from runner.content.values import dollars, plural
-from runner.ledger import journal, runs, tables
+from runner.ledger import runs, tables
 from runner.records.run import ANSWERED
-from runner.records.steps import Step
 
 RECENT_RUNS = 14
 FEWEST_RUNS = 3
@@ -46,11 +44,9 @@ def drift_of(connection: sa.Connection, run: runs.RunRow) -> Drift | None:
     spends = _by_node(connection, [run.id, *(one.id for one in recent)])
     current, earlier = spends[run.id], [spends[one.id] for one in recent]
     usual_of = {node: median(one[node].usd for one in earlier) for node in current}
-    steps, *earlier_steps = (journal.read_steps(connection, one.id) for one in (run, *recent))
-    at_its_price = usual_of
+    expected = usual_of
     if run.trigger in _ALWAYS_LIVE:  # a batch is half the live price
-        at_its_price = {node: median(one[node].usd + one[node].batched_usd for one in earlier) for node in current}
-    expected = {node: usd * _more_items(node, steps, earlier_steps) for node, usd in at_its_price.items()}
+        expected = {node: median(one[node].usd + one[node].batched_usd for one in earlier) for node in current}
     if not current or cost <= _TOO_DEAR * (usual + sum(expected.values()) - sum(usual_of.values())):
         return None
     node = max(current, key=lambda name: current[name].usd - expected[name])
@@ -79,40 +75,6 @@ def _by_node(connection: sa.Connection, ids: list[str]) -> dict[str, defaultdict
         spend.calls += 1
         spend.models |= {call.model}
     return found
-
-
-def _more_items(node: str, steps: list[Step], earlier: list[list[Step]]) -> float:
-    """How many times its usual items the node had, as far as that comes from the sources and not from an edit."""
-    counts = [count for one in earlier if (count := _items_before(node, one))]
-    if not counts:
-        return 1
-    times = _items_before(node, steps) / median(counts)
-    if fetches := _fetches(steps):
-        alike = [one for one in earlier if _fetches(one) == fetches]
-        if len(alike) * 2 < len(counts):  # its sources or its limit are new
-            return 1
-        times = min(times, _fetched(steps) / max(1, median(map(_fetched, alike))))
-    return max(1, times)
-
-
-def _items_before(node: str, steps: list[Step]) -> int:
-    """The length of the last list of items, or list that a fan-out split, before the node first ran."""
-    count = 0
-    for step in steps:
-        if step.node == node:
-            return count
-        if is_items(step.value) or (step.tasks and step.value == [task for _, task in step.tasks]):
-            count = len(step.value)
-    return 0
-
-
-def _fetches(steps: list[Step]) -> dict[str, tuple[int, int]]:
-    """Sources are counted, since a template may put the date in an address."""
-    return {step.node: (len(step.fetched["sources"]), step.fetched["limit"]) for step in steps if step.fetched}
-
-
-def _fetched(steps: list[Step]) -> int:
-    return sum(len(step.value) for step in steps if step.fetched and is_items(step.value))
 
 
 def _growth(node: str, spend: _Spend, earlier: list[_Spend]) -> str:

@@ -61,28 +61,37 @@ def test_a_run_that_fails_after_spending_alerts_too(rig, model, two_nodes):
     assert [kind for kind, _ in rig.alerts()] == ["failure", "spend"]
 
 
-def test_empty_runs_and_more_items_raise_no_alarm_but_a_higher_limit_does(rig, model):
+def test_empty_runs_do_not_lower_the_usual_cost_and_a_flood_of_items_alerts(rig, model):
     def publish(count):
         hour = rig.moment.hour + 1
         items = "".join(f"<item><title>Story {hour} {n}</title><guid>{hour}-{n}</guid></item>" for n in range(count))
         site.routes["/feed"] = f"<rss version='2.0'><channel>{items}</channel></rss>"
         rig.reach(f"{hour:02}:00")
 
-    def deploy(limit):
-        fetch = node("fetch", sources=[{"feed": f"{site.url}/feed"}], limit=limit)
+    with serve({}) as site:
+        fetch = node("fetch", sources=[{"feed": f"{site.url}/feed"}])
         rig.project.workflow(flow("f -> m -> a -> j -> out", MODEL, f=fetch, m=node("map"), j=node("join")))
         rig.schedule()
         rig.deploy()
-
-    with serve({}) as site:
-        deploy(6)
-        for count in (2, 0, 0, 0, 2, 0, 2, 2, 6):
+        for count in (2, 0, 0, 0, 2, 0, 2, 4):
             publish(count)
-        assert ([run["status"] for run in rig.runs()].count("empty"), len(model.requests)) == (4, 14)
-        assert spend_alerts(rig) == []
-        deploy(10)
-        publish(10)
-    assert "in 2 calls to" in spend_alerts(rig)[0]["message"]
+        assert ([run["status"] for run in rig.runs()].count("empty"), spend_alerts(rig)) == (4, [])
+        publish(6)
+    (alert,) = spend_alerts(rig)
+    assert "in 2 calls to" in alert["message"]
+
+
+def test_a_commit_that_lengthens_a_list_of_inputs_alerts(rig, model):
+    top, words = {**MODEL, "inputs": {"words": {"type": "array"}}}, node("input", text="{{ inputs.words }}")
+    rig.project.workflow(flow("q -> m -> a -> j -> out", top, q=words, m=node("map"), j=node("join")))
+    rig.schedule(inputs={"words": ["a"]})
+    rig.deploy()
+    rig.reach("01:00", "02:00", "03:00")
+    rig.schedule(inputs={"words": ["a", "b", "c"]})
+    commit = rig.deploy()
+    rig.reach("04:00")
+    (alert,) = spend_alerts(rig)
+    assert f"It ran commit {commit[:10]}" in alert["message"]
 
 
 def test_a_run_by_hand_is_allowed_the_live_price_of_a_batch(rig, model, two_nodes):
