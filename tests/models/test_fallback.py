@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import textwrap
 from collections import Counter
 
 import pytest
@@ -256,6 +257,25 @@ def test_lint_finds_each_mistake_once(project, settings, rule, words):
     project.write("cronograph.yaml", settings)
     (finding,) = project.cli("lint --json", code=1)
     assert (finding["rule"], words in finding["message"]) == (rule, True)
+
+
+def test_lint_points_at_the_fallback_that_breaks_the_policy(project):
+    set_up(project)
+    settings = f"""
+        models:
+          default:
+            model: local
+            fallback:
+              - {FIRST}
+              - openai:unpriced
+              - other
+          other: {{model: "{SECOND}", fallback: ["{THIRD}"]}}
+        policy: {{models: [local, "openai:*"], budget: 5}}
+    """
+    project.write("cronograph.yaml", textwrap.dedent(settings).lstrip())
+    unpriced, forbidden = project.cli("lint --json", code=1)
+    assert (unpriced["line"], forbidden["line"]) == (6, 7)
+    assert THIRD in forbidden["message"]
 
 
 def test_fallbacks_of_fallbacks_follow_in_order_and_none_twice(project):

@@ -62,7 +62,18 @@ def _choices(file: File, settings: Settings) -> Iterator[tuple[KeyPath, Model, b
         chosen += [(at, ladder) for at, _, ladder in ladders if at]
         if "default" not in settings.models:
             chosen += [(("nodes", name), ladder) for at, name, ladder in ladders if not at][:1]
-    return ((at, model, place > 0) for at, ladder in chosen for place, model in enumerate(ladder))
+    for at, (first, *fallbacks) in chosen:
+        yield at, first, False
+        for model in fallbacks:
+            yield _entry_of(model, file) if isinstance(file, Settings) else at, model, True
+
+
+def _entry_of(fallback: Model, settings: Settings) -> KeyPath:
+    """Where the default's `fallback` leads to it. One that the default takes from another alias has no entry."""
+    for place, name in enumerate(settings.models["default"].fallback):
+        if fallback in settings.ladder(name):
+            return "models", "default", "fallback", place
+    return "models", "default"
 
 
 def _covered(file: Workflow | Schedule, settings: Settings, context: Context) -> set[Model]:
