@@ -13,6 +13,7 @@ def test_committed_files_are_current():
     assert stale == [], "run `make generated`"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", FILES)
 def test_schema_is_valid_and_refuses_unknown_keys(name):
     schema = json.loads(schema_text(name, Registry()))

@@ -129,6 +129,7 @@ def test_the_hooks_requirements_are_pinned_and_hold_all_that_they_pull_in():
     assert {canonicalize_name(need.name) for need in needs if not need.marker or need.marker.evaluate()} <= listed
 
 
+@pytest.mark.long
 def test_with_no_known_source_the_installed_command_guards_a_subfolder(project, monkeypatch):
     monkeypatch.setattr("runner.cli.commands.init.installed_origin", lambda: None)
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"

@@ -29,6 +29,7 @@ def write_repo(project, own):
     project.write("workflows/w.yaml", WORKFLOW % own)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("own", "path"), [("runner.py", ""), ("runner.py", "."), ("runner/__init__.py", ".")])
 def test_the_command_gets_our_runner_and_a_python_node_gets_the_users(project, monkeypatch, own, path):
     write_repo(project, own)
@@ -37,6 +38,7 @@ def test_the_command_gets_our_runner_and_a_python_node_gets_the_users(project, m
     assert (done.returncode, done.stdout.strip()) == (0, "AB"), done.stderr
 
 
+@pytest.mark.long
 def test_the_daemon_runs_a_commits_tests_from_a_folder_with_a_runner_py(project, monkeypatch):
     write_repo(project, "runner.py")
     project.write("workflows/w.tests.yaml", "[{name: it shouts, inputs: {text: a}, expect: {answer: wrong}}]")

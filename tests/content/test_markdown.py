@@ -17,6 +17,7 @@ def read(markdown):
     return [mark for mark in marks if mark not in ("text", "inline")], "".join(child.content for child in inline)
 
 
+@pytest.mark.long
 @settings(max_examples=300)
 @given(TEXT.filter(str.strip))
 @example("2027. A year")

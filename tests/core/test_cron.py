@@ -120,6 +120,7 @@ def tick_by_tick(zone, start, end, matches, follows_clock):
     return fired
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("zone", "change"),
     [

@@ -32,6 +32,7 @@ def test_the_example_plugin_installs_and_lints_plans_draws_and_runs(project, tmp
     assert "The most words that are short." in terminal.run("cronograph schema")[1]
 
 
+@pytest.mark.long
 def test_a_built_in_kind_is_one_folder_and_one_line(tmp_path):
     shutil.copytree(ROOT / "runner", tmp_path / "package/runner")
     for block in blocks(BUILT_IN):

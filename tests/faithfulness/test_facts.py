@@ -89,6 +89,7 @@ def test_each_reason_quotes_the_summary_as_it_was_written():
 PIECES = [*"0123456789.,:-/'\"$%½ \n", "May", " March ", "am", "one ", " million", "Ab", "ß", "İ", "٣", " km", "a "]
 
 
+@pytest.mark.long
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
 def test_any_text_supports_itself(text):

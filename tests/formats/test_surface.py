@@ -18,6 +18,7 @@ def test_all_that_was_promised_is_still_there():
     assert lost() == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("remove", "line"),
     [

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator, SchemaError
@@ -65,6 +66,7 @@ def schemas_over(inner):
     return st.lists(st.one_of(st.tuples(st.just(name), rule) for name, rule in keywords.items()), max_size=3).map(dict)
 
 
+@pytest.mark.long
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(schemas_over(st.recursive(st.booleans(), schemas_over, max_leaves=4)), st.lists(VALUES, min_size=5, max_size=5))
 def test_a_quick_yes_is_never_wrong_for_a_schema_or_its_negation(schema, values):

@@ -74,6 +74,7 @@ SCHEMAS = st.recursive(
 )
 
 
+@pytest.mark.long
 @settings(max_examples=300)
 @given(SCHEMAS, VALUES)
 def test_putting_errors_into_words_never_loses_one(schema, value):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
@@ -43,6 +44,7 @@ def test_the_migrations_build_todays_tables(tmp_path):
             assert keys == table.primary_key.columns.keys()
 
 
+@pytest.mark.long
 def test_many_processes_can_start_on_a_new_ledger_at_once(tmp_path):
     done = subprocess.run([sys.executable, "-c", OPEN_WHEN_TOLD, tmp_path / "a.db"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -144,6 +144,7 @@ def test_a_pruned_run_is_found_by_its_answer_and_not_by_its_items(database):
         assert (ids(connection, "viaduct"), ids(connection, "bridge")) == ([kept, pruned], [])
 
 
+@pytest.mark.long
 def test_the_command_gives_the_lists_records_with_an_excerpt(project, either_database):
     project.workflow(flow("q -> out"))
     project.write("schedules/s.yaml", {"workflow": "w", "every": "1d", "inputs": {"text": "Old viaduct"}})

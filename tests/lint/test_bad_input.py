@@ -119,6 +119,7 @@ print(json.dumps({"codes": codes, "events": events, "heavy": heavy}))
 """
 
 
+@pytest.mark.long
 def test_lint_loads_no_engine_runs_no_code_and_opens_no_socket(project):
     trap = project.root / "ran"
     tools = {

@@ -105,6 +105,7 @@ def test_a_path_is_relative_to_the_file_that_spells_it_at_any_depth(project):
     )
 
 
+@pytest.mark.long
 def test_a_chain_of_mounts_is_deeper_than_the_stack_and_each_link_doubles(project):
     twice = "input -> workflow1 -> workflow2 -> output"
     files = {"w0": one_agent(), "cronograph.yaml": lines(policy={"budget": 1})}

@@ -54,6 +54,7 @@ def test_a_page_in_place_of_a_reply_is_not_tried_again(project, provider):
     assert len(site.requests) == 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("provider", "hint"),
     [

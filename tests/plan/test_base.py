@@ -122,6 +122,7 @@ print(sorted(name for name in sys.modules if name.startswith(("langchain", "lang
 """
 
 
+@pytest.mark.long
 def test_plan_and_graph_load_no_langchain_run_no_code_and_open_no_socket(repo, tmp_path):
     repo.write("workflows/f.py", f"open({str(tmp_path / 'ran')!r}, 'w')\ndef f(value): ...")
     repo.workflow("""

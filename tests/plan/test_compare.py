@@ -219,6 +219,7 @@ def test_added_and_removed_things_are_listed(repo):
     assert plan["before"] == pytest.approx({"max_month_usd": 3.72, "worst_month_usd": 37.944})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "text", [b"a: 1\na: 2", b"nodes: [", b"- 1", b"\xff\xfe\xff", b"nodes: {}\nedges: [a -> b]", b"cron: x"]
 )

@@ -92,6 +92,7 @@ def test_it_shows_ports_loops_tools_skills_and_mounts(project):
     ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("generate", [graphs.drawable, graphs.tangled])
 def test_the_drawing_has_exactly_the_edges_of_the_file_and_of_the_compiled_graph(tmp_path, generate):
     drawn = 0

@@ -74,6 +74,7 @@ def test_an_exhausted_loop_starts_again_and_what_came_before_it_is_kept(project,
     assert (record["answer"], record["decisions"], len(model.requests)) == ("Short.", {"check": ["pass"]}, 4)
 
 
+@pytest.mark.long
 def test_a_thousand_skipped_tasks_are_tried_again(project):
     nodes = {"each": node("map", max_tasks=1000), "work": agent("{{ 1 / 0 }}", on_error="skip"), "all": node("join")}
     project.workflow(flow("q -> each -> work -> all -> out", TOP, **nodes))

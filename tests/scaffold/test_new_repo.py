@@ -70,6 +70,7 @@ def test_the_embedded_model_writes_the_brief_when_no_feed_can_be_read(project):
     assert {(call["node"], call["output_tokens"] > 0) for call in record["calls"]} == {("reminders", True)}
 
 
+@pytest.mark.long
 def test_each_file_points_editors_to_a_schema_in_the_repo_that_it_fits(project):
     project.cli("init")
     paths = [path for path in project.root.rglob("*.yaml") if not path.name.startswith(".")]

@@ -128,6 +128,7 @@ def test_a_dotenv_that_is_not_text_is_named(tmp_path):
         secrets.load_environment(tmp_path)
 
 
+@pytest.mark.long
 def test_an_accent_in_dotenv_does_no_harm_in_an_ascii_locale(project):
     project.write(".env", "MY_TOKEN=crème-brûlée\n")
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

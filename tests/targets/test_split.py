@@ -114,6 +114,7 @@ def read_slack(part):
     return read_html(part)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("written_as", "read"),
     [(markup.SLACK, read_slack), (markup.DISCORD, read_discord), (markup.TELEGRAM, read_html)],
@@ -133,6 +134,7 @@ def test_nothing_is_lost_and_no_part_is_too_long_or_broken(written_as, read):
     assert split_ones > 30
 
 
+@pytest.mark.long
 def test_parts_end_between_stories_and_never_with_a_heading():
     for seed in range(40):
         dice = random.Random(seed)

@@ -96,6 +96,7 @@ def test_max_turns_fails_the_node_with_its_spend(project, agent, ran):
     assert (record["input_tokens"], ran()) == (20, ["one"])
 
 
+@pytest.mark.long
 def test_a_function_may_raise_in_every_turn(agent, ran):
     assert len(agent.results(*[("t", {"word": "raise"})] * 4)) == 4
 
@@ -106,6 +107,7 @@ def test_a_tool_that_is_broken_for_three_turns_stops_the_spending(project, ran):
     assert record["error"]["message"].startswith("The tool 't' failed in 3 turns in a row. tools.py:f gave no result")
 
 
+@pytest.mark.long
 def test_the_node_s_own_time_limit_is_not_the_tool_s_error(project, agent, ran):
     agent.given(TOOL, timeout="4s", retries=0)
     record = project.run("hi", replies={"a": [{"tool": "t", "args": {"word": "a", "after": "never"}}, "No."]}, code=1)
@@ -183,6 +185,7 @@ def test_a_retry_sees_what_a_guard_keeps_out_of_the_ledger(project, model, ran):
     assert model.prompts[2] == model.prompts[1] and b"4111 1111" not in project.stored()
 
 
+@pytest.mark.long
 def test_a_result_is_made_fit_to_send_and_keep(project, agent, ran):
     project.write(".env", "SHOP_TOKEN=very-secret-value")
     assert agent.results(*(("t", {"word": word}) for word in ("long", "odd", " ", "key"))) == [

@@ -75,6 +75,7 @@ def test_one_page_is_one_story_unless_a_source_lists_entries_there(titles, count
     )
 
 
+@pytest.mark.long
 @hypothesis.given(st.lists(st.text(max_size=30) | st.text("ab 1.2?|-%市ก́", max_size=12), max_size=6))
 def test_any_titles_are_each_in_exactly_one_story(titles):
     assert sorted(place for story in stories(*titles) for place in story) == list(range(len(titles)))

@@ -119,6 +119,7 @@ def test_a_delivered_story_does_not_return_from_another_source(day):
     assert titles(day([], [REWORDED])) == [REWORDED]  # no longer `new_only`
 
 
+@pytest.mark.long
 def test_it_chooses_again_if_another_run_took_a_story_meanwhile(project, day, monkeypatch, either_database):
     read, between = StoryStore.past, []
 

@@ -113,6 +113,7 @@ def test_a_server_outlives_sigterm_and_is_replaced_once_dead(gguf_file, servers)
     assert (server.process.stdin.closed, server.process.stdout.closed) == (True, True)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("ending", "status"), [(None, 0), (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_process_that_ends_in_mid_generation_is_silent_and_leaves_no_server(gguf_file, spawn, ending, status):
     process = spawn(GENERATE_FOREVER.format(path=str(gguf_file)))
