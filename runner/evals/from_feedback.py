@@ -14,6 +14,7 @@ from runner.language.repo import Repo
 from runner.ledger import feedback, runs
 from runner.lint.open_case_file import open_case_file
 from runner.lint.preflight import require_clean
+from runner.lint.scrubbing import hide_references, scrubbed
 from runner.records.feedback import Mark
 
 _CRITERIA = (
@@ -72,7 +73,9 @@ def _add(repo: Repo, name: str, wanted: list[tuple[Mark, dict[str, Any]]]) -> li
     cases = list(open_case_file(repo, name, Eval).data["cases"]) if exists else []
     folder, count, results = repo.own_folder(name), len(cases), []
     path = exists[0] if exists else folder / "eval.yaml" if folder else repo.root / "workflows" / f"{name}.eval.yaml"
-    for mark, case in wanted:
+    hide_references(repo, name)
+    for mark, whole in wanted:
+        case = scrubbed(whole)
         # An input that has its default is left out, so that the case follows a change to that.
         given = [(key, value) for key, value in case.get("inputs", {}).items() if key in workflow.inputs]
         inputs = {key: value for key, value in given if value != workflow.inputs[key].get("default", NotImplemented)}

@@ -17,6 +17,7 @@ from runner.core.errors import Refused
 from runner.core.times import iso, now, spell_duration
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.event_inputs import Event, StartingInputs, starting_inputs
+from runner.language.references import hide_secrets_of
 from runner.language.repo import Repo
 from runner.language.schedule import Schedule
 from runner.language.workflow import Workflow
@@ -61,6 +62,7 @@ class Live:
 
     def with_inputs(self, name: str, inputs: StartingInputs) -> dict[str, Any]:
         workflow = self.repo.workflow(self.repo.schedule(name).workflow)
+        hide_secrets_of(self.repo, workflow.name, name)
         stored = Withholder().clean(inputs.complete, blocking_guards(self.repo, workflow))
         kept = {
             "given_inputs": {key: stored[key] for key in inputs.given} or None,

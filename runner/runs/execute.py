@@ -11,6 +11,7 @@ from runner.core.deadline import Deadline
 from runner.core.errors import RunError
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
+from runner.language.references import hide_secrets_of
 from runner.language.replies import Reply
 from runner.language.repo import Repo
 from runner.ledger import meter, runs
@@ -66,6 +67,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         batching = submitting.batching_for(connection, run) if options.script is None else None
     workflow = repo.workflow(run.workflow)
     schedule = repo.schedule(run.schedule) if run.schedule else None
+    hide_secrets_of(repo, run.workflow, run.schedule)
     zone = schedule.zone(repo.settings) if schedule else repo.settings.zone
     slot = (run.due or run.started).astimezone(zone)
     facts = {"id": run.id, "date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}

@@ -18,6 +18,7 @@ from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.event_inputs import Event, starting_inputs
 from runner.language.inputs import complete_inputs
 from runner.language.mounts import family
+from runner.language.references import hide_secrets_of
 from runner.language.repo import Repo
 from runner.ledger import actions, deployment, records, runs, schedules, snapshots, spend_totals
 from runner.ledger.state import State
@@ -49,6 +50,7 @@ def run_workflow(
     workflow = repo.workflow(name)
     inputs, model = complete_inputs(workflow, given), chosen_model(repo, options.model)
     pinned = _WorkingTree(repo, name, None, given)
+    hide_secrets_of(repo, name)
     stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
     with state.database.write() as connection:
         columns = pinned.keep(connection).columns() | runs.queued_here() | {"thread": thread, "model": model}

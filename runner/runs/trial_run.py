@@ -7,6 +7,7 @@ from typing import Any
 from runner.content.values import Value
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
+from runner.language.references import hide_secrets_of
 from runner.language.repo import Repo
 from runner.ledger import records, runs
 from runner.ledger.state import State
@@ -21,6 +22,7 @@ def run_trial(
     """The record as the run left it. One that would wait for a person is then cancelled."""
     workflow = repo.workflow(name)
     inputs = complete_inputs(workflow, given)
+    hide_secrets_of(repo, name)
     stored = Withholder().clean(inputs, blocking_guards(repo, workflow))
     with state.database.write() as connection:
         run_id = runs.add(connection, workflow=name, inputs=stored, **runs.queued_here(), **columns)

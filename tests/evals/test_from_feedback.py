@@ -1,9 +1,13 @@
+import os
+
 import pytest
 import yaml
 
 from runner.core.errors import CronographError
 from runner.language.case_writing import append_cases
 from runner.language.document import read_document
+from runner.ledger.feedback import key as signing_key
+from runner.ledger.state import State
 from tests.support import feedback
 from tests.support.models import Answer
 
@@ -51,6 +55,33 @@ def test_the_judge_reads_the_source_and_the_note_as_data_and_an_outage_is_no_fix
     assert all(text in shown for text in (feedback.BRIDGE, feedback.WRONG, feedback.RIGHT, NOTE))
     model.answer = lambda prompt: Answer(status=400)
     assert "its answer proves nothing" in marked.cli("eval w --model openai:gpt-4o-mini", code=1)
+
+
+def test_no_credential_is_written(project):
+    feedback.write_repo(project)
+    project.write("schedules/other.yaml", {"workflow": "w", "every": "1d", "deliver": [{"notify": "${CHAT}"}]})
+    os.environ["CHAT"] = "slack://s3cr3t/of/chat"
+    project.edit("workflows/town.json", "/bridge", "/bridge?access_token=s3cr3t")
+    project.edit("workflows/town.json", "Cars must", f"{'ghp_' + 's3cr3t' * 6} Cars must")
+    feedback.serve_pages_at(project)
+    link = feedback.deliver(project).wrong[0]
+    feedback.mark(project, link, "See https://me:s3cr3t@example.com/ and slack://s3cr3t/of/chat")
+    assert (statuses(project), statuses(project)) == (["added"], ["present"])
+    assert "s3cr3t" not in (project.root / FILE).read_text()
+    assert faults(project, feedback.WRONG) == [f"The answer says {feedback.WRONG!r}."]
+
+
+@pytest.mark.long
+def test_copy_state_takes_the_marks_and_the_links_key_along(marked, postgres_url):
+    def key():
+        with State(marked.root).database.read() as connection:
+            return signing_key(connection)
+
+    before = marked.cli("feedback --json"), key()
+    os.environ["CRONOGRAPH_DATABASE_URL"] = postgres_url
+    marked.cli("copy-state")
+    assert (marked.cli("feedback --json"), key()) == before
+    assert (len(before[0]), statuses(marked)) == (2, ["added"])
 
 
 def test_twice_adds_nothing_even_if_the_case_was_renamed_or_edited(marked):

@@ -87,6 +87,33 @@ def test_a_secret_is_not_stored(project, model):
     assert secret.encode() not in project.stored()
 
 
+@pytest.mark.parametrize("command", ["run w", "schedules trigger s"])
+def test_a_secret_is_not_stored_before_it_is_read(project, command):
+    os.environ |= {"FEED": "https://example.com/a?k=s3cr3t-of-the-feed", "SIGNER": "s3cr3t-of-the-hook"}
+    os.environ["TOWN"] = "Upper Harbour"
+    project.workflow(
+        """
+        nodes:
+          q: {type: input}
+          write: {type: agent, instructions: "Write ${TOWN}."}
+          which: {type: switch, cases: {never: "false"}}
+          news: {type: fetch, sources: [{feed: "${FEED}"}]}
+          out: {type: output}
+          items: {type: output}
+        edges: [q -> write -> which, which.never -> news -> items, which.else -> out]
+        """
+    )
+    target = {"webhook": "http://127.0.0.1:1/hook", "secret": "${SIGNER}", "when": ["empty"]}
+    project.write("schedules/s.yaml", {"workflow": "w", "every": "1d", "inputs": {"text": "Hi"}, "deliver": [target]})
+    names = ["FEED", "SIGNER"] if "trigger" in command else ["FEED"]
+    text = " ".join(os.environ[name] for name in [*names, "TOWN"])
+    run = project.cli(f"{command} --json --input", f"text={text}", *project.script({"write": text}))
+    hidden = " ".join(f"${{{name}}}" for name in names) + " Upper Harbour"
+    [call] = messages(project, run)
+    assert (run["inputs"]["text"], prompt(call)[-1], call["reply"]) == (hidden, ("user", hidden), hidden)
+    assert b"s3cr3t" not in project.stored()
+
+
 def test_only_what_a_guard_blocks_stays_withheld(project):
     project.workflow("""
         nodes:

@@ -6,24 +6,23 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from runner.core.environment import environment
+from runner.content.values import strings_in
 from runner.core.errors import CronographError, Refused
-from runner.language.case_writing import append_cases, as_yaml
+from runner.language.case_writing import append_cases
 from runner.language.document import MAX_BYTES, Document
-from runner.language.mounts import family
 from runner.language.repo import Repo
 from runner.language.tests import Tests
 from runner.language.validation import check_declared
 from runner.ledger.state import State
 from runner.lint.open_case_file import case_file_path, open_case_file
 from runner.lint.preflight import require_clean
+from runner.lint.scrubbing import hide_references, scrubbed
 from runner.runs.pin import Pin
-from runner.security.secrets import REFERENCE, hide, load_environment
+from runner.security.secrets import load_environment
 from runner.testing.case_run import Tried, run_case
 from runner.testing.from_run.case import given_to
 from runner.testing.from_run.expecting import Diverged, Expectation
 from runner.testing.from_run.recorded import NoTest, Recorded, read_run
-from runner.testing.from_run.scrubbing import scrubbed
 from runner.testing.sandbox import retry_at_once, scratch_state, sealed_environment
 
 _CHANGED = "If the workflow has changed since, make the test of a later run."
@@ -52,7 +51,7 @@ def keep_as_test(state: State, repo: Repo, run_id: str, name: str | None) -> Kep
     if repo.case_files(row.workflow, "tests") and _has_cases(repo.document(path)):
         _require_a_new_name(repo, row.workflow, name, path)
     _require_whole_branches(run, repo)
-    _hide_references(repo, row.workflow)
+    hide_references(repo, row.workflow)
     case, notes = _made(state, repo, run, name)
     try:
         failures = [one.message for one in _tried(repo, row.workflow, case).failures]
@@ -88,13 +87,6 @@ def _require_whole_branches(run: Recorded, repo: Repo) -> None:
             raise NoTest(run.row.id, why)
 
 
-def _hide_references(repo: Repo, workflow: str) -> None:
-    """The ledger lacks those that the run had read. A feed or a reply may hold one that it had not."""
-    texts = [member.document.text for member in family(repo, repo.workflow(workflow))] + [repo.settings.document.text]
-    for name in {name for text in texts for name in REFERENCE.findall(text)}:
-        hide(name, environment().get(name, "").strip())
-
-
 def _made(state: State, repo: Repo, run: Recorded, name: str) -> tuple[dict[str, Any], list[str]]:
     """By the working tree if that does just what the run did, and else by the run's own files if they can be had."""
     made, fault = None, ""
@@ -126,8 +118,11 @@ def _own_files(state: State, repo: Repo, run: Recorded) -> Repo | None:
 def _case(repo: Repo, run: Recorded, name: str) -> tuple[dict[str, Any], list[str]]:
     workflow, run = run.row.workflow, _scrubbed_run(run)
     given = scrubbed(given_to(run, repo, shortened=False))
-    if len(as_yaml([given]).encode()) > MAX_BYTES // 2:
+    if _size(given) > MAX_BYTES // 2:
         given = scrubbed(given_to(run, repo, shortened=True))
+    if (size := _size(given)) > MAX_BYTES:
+        why = f"Its inputs, items and replies take {size / 1e6:.1f} MB, and a tests file holds {MAX_BYTES / 1e6:g} MB."
+        raise NoTest(run.row.id, why, "Make one of a smaller run, such as one with a lower `limit` on its `fetch`.")
     twin = _tried(repo, workflow, {"name": name, **given, "expect": {"version": 1}})
     expected = Expectation(run, twin, repo.workflow(workflow))
     case = {"name": name, **_used(given, twin), "expect": scrubbed(expected.fields)}
@@ -135,6 +130,11 @@ def _case(repo: Repo, run: Recorded, name: str) -> tuple[dict[str, Any], list[st
         where = ".".join(map(str, failures[0].at))
         raise Diverged(f"It does not do the same twice offline: {where} {failures[0].message}")
     return case, scrubbed(expected.notes)
+
+
+def _size(given: dict[str, Any]) -> int:
+    """Of its texts alone, since writing megabytes of YAML takes seconds."""
+    return sum(len(text.encode(errors="replace")) for _, text in strings_in(given))
 
 
 def _scrubbed_run(run: Recorded) -> Recorded:

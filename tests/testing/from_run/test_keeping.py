@@ -285,6 +285,12 @@ def test_it_says_why_a_run_cannot_be_a_test(project):
     assert "was cancelled" in refused(project, waiting)
 
 
+def test_a_run_that_no_tests_file_could_hold_is_refused_with_its_size(project):
+    project.workflow(AGENT)
+    run = project.run("word " * 240_000, replies={"write": "Long."})
+    assert "take 1.2 MB, and a tests file holds 1 MB" in refused(project, run)
+
+
 def test_a_run_is_kept_once_unless_it_is_named(project):
     project.workflow(AGENT)
     run = project.run("Hi", replies={"write": "Hello."})

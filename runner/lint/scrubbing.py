@@ -1,11 +1,14 @@
-"""Keeps credentials out of a test, also those that came in a run's data and that no variable names."""
+"""Keeps credentials out of a test or an eval case, also those that came in a run's data and that no variable names."""
 
 import re
 from typing import TypeVar
 
 from runner.content.values import map_strings
+from runner.core.environment import environment
+from runner.language.mounts import family
+from runner.language.repo import Repo
 from runner.lint.credentials import KNOWN_TOKEN, SENSITIVE_NAME
-from runner.security.secrets import redact
+from runner.security.secrets import REFERENCE, hide, redact
 
 T = TypeVar("T")
 _GONE = "REDACTED"
@@ -13,6 +16,14 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY.*?(-----END [A-Z ]*PRI
 _URL = re.compile(r"""(?<=\w)://[^\s<>"')\]]+""")
 _PASSWORD = re.compile(r"^(://[^/?#@:]*:)(?!\$\{)[^/?#@]+@")
 _PARAMETER = re.compile(r"([?&]([\w-]+)=)(?!\$\{)[\w%.~+/=-]{3,}[\w=]")
+
+
+def hide_references(repo: Repo, workflow: str) -> None:
+    """The ledger lacks the run's own. A feed, a reply or a reader's note may hold one of another schedule."""
+    documents = [repo.settings.document, *(member.document for member in family(repo, repo.workflow(workflow)))]
+    documents += [repo.document(paths[0]) for paths in repo.schedule_files.values()]
+    for name in {name for document in documents for name in REFERENCE.findall(document.text)}:
+        hide(name, environment().get(name, ""))
 
 
 def scrubbed(value: T) -> T:
