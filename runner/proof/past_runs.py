@@ -15,6 +15,7 @@ from runner.ledger.memory_export import MOST_ENTRIES
 from runner.lint.preflight import LintFailed, require_clean
 from runner.nodes.fetch.spec import Fetch
 from runner.nodes.http.spec import Http
+from runner.proof.approvals import with_past_answers
 from runner.proof.effects import Results
 from runner.proof.fetches import RecordedSources
 from runner.proof.model import Ending, Replayed, Side, Story
@@ -34,6 +35,8 @@ class _Result:
     side: Side
     stories: list[Item] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
+    approved: str = ""
+    """The drafts that its approvals let through."""
 
 
 def why_not_run(error: CronographError) -> str:
@@ -70,6 +73,11 @@ def replay_both(trials: Trials, base: Tree, head: Tree, schedule: str, recording
         )
 
     old, new = replay(base), replay(head)
+    # As when a draft is posted, and the answer is only the recorded reply.
+    if old.side.brief == new.side.brief and old.approved and new.approved and old.approved != new.approved:
+        for result in (old, new):
+            result.side = replace(result.side, brief=hide(result.approved))
+            result.notes.add("The answers are the same, so the drafts that were approved are shown.")
     return Replayed(
         run=recording.id,
         slot=recording.slot.astimezone(head.repo.schedule(schedule).zone(head.repo.settings)),
@@ -93,6 +101,7 @@ def _replay(
     facts |= {"date": f"{slot:%Y-%m-%d}", "time": f"{slot:%H:%M}"}
 
     def stand_in(run: Run) -> Run:
+        run = with_past_answers(run, schedule.workflow, recording.decisions, notes)
         journal = run.services.journal
         past = RecordedPast(recording, MemoryStore(journal.database, journal.run))
         return replace(
@@ -116,6 +125,10 @@ def _replay(
     notes |= {f"Quoted {title}: {reason}" for title, reason in why_quoted(record.outputs.values())}
     if len(recording.memory.get("memory", ())) >= MOST_ENTRIES:
         notes.add(f"It had only the newest {MOST_ENTRIES:,} entries of its memory.")
+    if recording.batched:
+        notes.add("The past run had calls in a batch. The cost here is that of live calls, which is higher.")
+    if any(step.remember and step.remember.get("facts") for step in trial.steps):
+        notes.add("No facts were looked for, so the cost here lacks those calls.")
     if record.waiting:
         waiting = record.waiting[0]
         notes.add(f"It stopped at the approval {waiting.node!r}, and shows what that would ask about.")
@@ -125,7 +138,9 @@ def _replay(
     if record.output:
         end = next((one for one in brief_outputs(repo, name, record.output) if one in record.outputs), record.output)
         brief = as_text(record.outputs.get(end, record.answer))
-        return _Result(_side(trial, "answered", brief), stories_of(repo, trial, end), notes)
+        passed = [step for step in trial.steps if step.kind == "approval" and step.port == "approved"]
+        drafts = "\n\n".join(as_text(step.value) for step in sorted(passed, key=lambda step: step.key))
+        return _Result(_side(trial, "answered", brief), stories_of(repo, trial, end), notes, drafts)
     ending: Ending = "left_out" if trial.out_of_money else "empty" if record.status == "empty" else "failed"
     return _Result(_side(trial, ending, None), [], notes)
 

@@ -22,6 +22,12 @@ class KnownStories(BaseModel):
         return Past(self.runs, self.told, claimed)
 
 
+class Decision(BaseModel):
+    node: str
+    approved: bool
+    note: str
+
+
 class Recording(BaseModel):
     """For `plan --replay`. It holds what the ledger does, so its secrets are already hidden."""
 
@@ -43,6 +49,9 @@ class Recording(BaseModel):
     stories: dict[str, KnownStories]
     """By `rank` node."""
     memory: memory_export.Rows
+    decisions: dict[str, Decision]
+    """By the key of an approval node's step."""
+    batched: bool
 
     def fetch_steps(self) -> list[Step]:
         return [STEP.decode(step) for step in self.fetches]
@@ -59,6 +68,8 @@ def _recording(connection: sa.Connection, run: runs.RunRow) -> Recording:
     ranks = {step.node for step in steps if step.kind == "rank"} | {ANY_OTHER_NODE}
     pasts = {node: stories.past_of(connection, run, node, tables.runs.c.started < run.started) for node in ranks}
     remembered = [one for step in steps for one in (step.remember, step.memory) if one]
+    asked, approvals = {step.key for step in steps if step.kind == "approval"}, tables.approvals
+    decided = approvals.select().where(approvals.c.run_id == run.id, approvals.c.decision.is_not(None))
     return Recording(
         id=run.id,
         commit=run.commit,
@@ -78,4 +89,10 @@ def _recording(connection: sa.Connection, run: runs.RunRow) -> Recording:
             for node, past in pasts.items()
         },
         memory=memory_export.export(connection, run, {(one["segment"], one["scope"]) for one in remembered}),
+        decisions={
+            row.key: Decision(node=row.node, approved=row.decision == "approved", note=row.note or "")
+            for row in connection.execute(decided)
+            if row.key in asked
+        },
+        batched=any(call.batch for call in listing.calls_of(connection, run.id)),
     )

@@ -8,12 +8,15 @@ import pytest
 from runner.core.times import now
 from runner.ledger import pruning, tables
 from runner.ledger.state import State
+from runner.runs.batches.tending import tend_due
+from tests.support.batches import serve_batches
 from tests.support.daemon_api import READ_TOKEN, serve_api
 from tests.support.flows import flow, node
 from tests.support.models import Answer
 from tests.support.news import feed, story
 from tests.support.plugins import install  # noqa: F401 - a fixture
 from tests.support.project import COMMAND
+from tests.support.rig import rig  # noqa: F401 - a fixture
 from tests.support.web import refusing_url, serve
 
 # With the server's usage, a call costs $0.002.
@@ -59,9 +62,9 @@ def repo(project, model, site):
         edges = "news -> best -> short -> page -> out, best -> intro -> page"
         project.workflow(flow(edges, **usual | nodes))
 
-    def start(runs=1):
+    def start(runs=1, code=0):
         project.commit()
-        records = [project.cli("schedules trigger s --json") for _ in range(runs)]
+        records = [project.cli("schedules trigger s --json", code=code) for _ in range(runs)]
         model.prompts.clear()
         return records[-1]
 
@@ -200,6 +203,82 @@ def test_the_heads_eval_set_scores_both_sides(repo, model):
     assert (found["fixed"], found["broken"]) == (["kind", "gentle"], ["few"])
     assert r"| `w` | 2 of 4 (50%) | 3 of 4 (75%) | \$0.016 |" in repo.comment()
     assert not repo.home.exists()
+
+
+WAITS = 3
+GATED = "q -> draft -> ok, ok.rejected -> draft.feedback, ok.approved -> a -> post -> out"
+
+
+@pytest.mark.long
+def test_a_change_behind_an_approval_is_shown_with_the_past_answers(repo, model, site, either_database):
+    post = node("http", url=f"{site.url}/hook", json={"text": "{{ value }}"})
+    nodes = {"ok": node("approval"), "post": post, "out": node("output", text="{{ nodes.a }}")}
+    repo.workflow(flow(GATED, a=node("agent", instructions="Be brief."), **nodes))
+    waiting = repo.start_with(code=WAITS)["id"]
+    repo.cli(f"reject {waiting} --note Shorter.", code=WAITS)
+    repo.cli(f"approve {waiting}")
+    repo.reword()
+    requests, run = list(site.paths), repo.one()
+    assert (run["base"]["brief"], run["head"]["brief"], site.paths) == ("Few words.", "Kind words.", requests)
+    assert (run["base"]["reused_calls"], run["head"]["reused_calls"], run["head"]["calls"]) == (3, 2, 3)
+
+
+@pytest.mark.long
+def test_approved_drafts_are_shown_if_the_answers_hide_how_they_differ(repo):
+    nodes = {"draft": node("agent", instructions="Be brief."), "ok": node("approval")}
+    repo.workflow(
+        flow("q -> draft -> ok, ok.approved -> out, ok.rejected -> out2", out=node("output", text="Sent."), **nodes)
+    )
+    repo.cli(f"approve {repo.start_with(code=WAITS)['id']}")
+    repo.reword()
+    run = repo.one()
+    assert (run["base"]["brief"], run["head"]["brief"], run["changed"]) == ("Few words.", "Kind words.", True)
+
+
+@pytest.mark.long
+def test_code_behind_an_approval_is_not_run_and_the_comment_says_how_far_it_got(repo, tmp_path):
+    made = tmp_path / "refunds"
+    repo.write("workflows/t.py", f"def refund(value):\n    open({str(made)!r}, 'a').write('1')\n    return value")
+    nodes = {"ok": node("approval"), "post": node("python", call="t.py:refund")}
+    repo.workflow(flow(GATED, a=node("agent", instructions="Be brief."), **nodes))
+    repo.cli(f"approve {repo.start_with(code=WAITS)['id']}")
+    repo.reword()
+    comment = repo.comment()
+    assert "UTC | the same as far as an approval |" in comment
+    assert "In 1, the head ran only as far as an approval." in comment
+    assert made.read_text() == "1"
+
+
+@pytest.mark.long
+def test_the_cost_says_that_it_lacks_the_finding_of_facts(repo):
+    repo.workflow(
+        flow("q -> m -> a -> out", m=node("memory", record="facts"), a=node("agent", instructions="Be brief."))
+    )
+    repo.start_with()
+    repo.reword()
+    assert "No facts were looked for, so the cost here lacks those calls." in repo.one()["notes"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
+def test_the_replies_of_a_batch_are_reused(rig):  # noqa: F811
+    with serve_batches() as server:
+        server.now, os.environ["KEY"] = lambda: rig.moment, "sk-a-key-for-batches"
+        alias = {"model": "anthropic:claude-haiku-4-5", "batch": True, "base_url": server.url, "api_key": "${KEY}"}
+        rig.project.write("cronograph.yaml", {"timezone": "UTC", "models": {"default": alias}})
+        rig.project.workflow(flow("q -> a -> out"))
+        rig.schedule(cron="0 4 * * *", deliver_by="3h")
+        rig.deploy()
+        rig.reach("04:00")
+        server.finish()
+        rig.start("04:30")
+        tend_due(rig.state)
+        rig.work()
+        rig.project.workflow(flow("q -> a -> out", out=node("output", text="Now: {{ value }}")))
+        proof = rig.project.cli("plan --base HEAD --replay 1 --json")["replay"]
+    [run] = proof["schedules"]["s"]["runs"]
+    assert (run["head"]["brief"], proof["reused_calls"], proof["paid_usd"]) == (f"Now: {run['base']['brief']}", 2, 0)
+    assert any("in a batch" in note for note in run["notes"])
 
 
 @pytest.mark.long

@@ -15,6 +15,8 @@ def headline(proof: Proof) -> str:
     changed, failed = sum(bool(run.changed) for run in compared), sum(run.head.status == "failed" for run in compared)
     said = [f"The result differs in {changed} of {plural(len(compared), 'past run')}."] if compared else []
     said += [f"The head fails in {failed}."] if failed else []
+    stopped = sum(run.head.status == "waiting" for run in compared)
+    said += [f"In {stopped}, the head ran only as far as an approval."] if stopped else []
     paid = f"This replay cost {dollars(proof.paid_usd)} of at most {dollars(proof.max_cost_usd)}"
     reused = f", and reused {plural(proof.reused_calls, 'call')} at no cost." if proof.reused_calls else "."
     return " ".join([*(said or ["No past run was compared."]), paid + reused])
@@ -27,7 +29,7 @@ def left_out(proof: Proof) -> str:
 
 
 def when(run: Replayed) -> str:
-    return f"{run.slot:%Y-%m-%d %H:%M}"
+    return f"{run.slot:%Y-%m-%d %H:%M %Z}"
 
 
 def verdict(run: Replayed) -> str:
@@ -37,6 +39,8 @@ def verdict(run: Replayed) -> str:
         return "both fail" if run.base.status == "failed" else "the head fails"
     if run.base.status == "failed":
         return "the base fails, and the head does not"
+    if run.base.status == run.head.status == "waiting":
+        return "the draft for approval differs" if run.changed else "the same as far as an approval"
     return "the brief differs" if run.changed else "the same"
 
 
