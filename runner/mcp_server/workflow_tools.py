@@ -27,7 +27,10 @@ _TOLD = (
     "error",
     "waiting",
 )
-_RUNS = "It runs the workflow for real, so it can spend money, within the workflow's budgets. It delivers nothing."
+_RUNS = (
+    "It runs the workflow for real: it can spend money, within the workflow's budgets, and its `http` nodes, tools and "
+    "code take effect. The answer goes to no schedule's targets."
+)
 
 
 def describe(root: Path, names: Sequence[str]) -> dict[str, Any]:
