@@ -11,6 +11,7 @@ from runner.language.case_writing import append_cases
 from runner.language.document import Document
 from runner.language.evals import Eval
 from runner.language.repo import Repo
+from runner.language.workflow import Workflow
 from runner.ledger import feedback, runs
 from runner.lint.open_case_file import open_case_file
 from runner.lint.preflight import require_clean
@@ -95,8 +96,14 @@ def _add(repo: Repo, name: str, wanted: list[tuple[Mark, dict[str, Any]]]) -> li
             cases.append(case)
         results.append(result)
     if cases[count:]:
-        append_cases(path, cases[count:])
+        append_cases(path, cases[count:], head=_judge(repo, workflow))
     return results
+
+
+def _judge(repo: Repo, workflow: Workflow) -> dict[str, str]:
+    """With no `default` model the embedded one would judge, and it passes too much."""
+    named = [model for at, model in workflow.marked["model"] if at[-1] == "model" and model != "default"]
+    return {"judge": workflow.model or named[0]} if named and "default" not in repo.settings.models else {}
 
 
 def _checks(case: dict[str, Any]) -> list[Any]:

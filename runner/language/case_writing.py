@@ -54,11 +54,16 @@ def as_yaml(cases: Sequence[dict[str, Any]]) -> str:
     return yaml.dump(list(cases), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_WIDTH)
 
 
-def append_cases(path: Path, cases: Sequence[dict[str, Any]], comments: Sequence[str] = ()) -> None:
-    """The file must lint, or be empty or absent. The result is read back before it replaces the file."""
+def append_cases(
+    path: Path, cases: Sequence[dict[str, Any]], comments: Sequence[str] = (), *, head: dict[str, str] | None = None
+) -> None:
+    """The file must lint, or be empty or absent. A new one starts with `head`. It is read back before it is kept."""
     path = path.resolve()
     data = path.read_bytes() if path.exists() else b""
     encoding, before = json.detect_encoding(data), read_document(path).data if data else None
+    old = data.decode(encoding)
+    if head and not data:
+        old, before = yaml.safe_dump(head), head
     cases = json.loads(json.dumps(cases))
     if isinstance(before, list):
         wanted: Any = [*before, *cases]
@@ -66,7 +71,7 @@ def append_cases(path: Path, cases: Sequence[dict[str, Any]], comments: Sequence
         wanted = (before or {}) | {"cases": [*(before or {}).get("cases", ()), *cases]}
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, path.name)
-        for text in _with_cases(data.decode(encoding), cases, comments):
+        for text in _with_cases(old, cases, comments):
             draft.write_bytes(written := text.encode(encoding))
             if not (after := read_document(draft)).faults and after.data == wanted:
                 break

@@ -57,6 +57,17 @@ def test_the_judge_reads_the_source_and_the_note_as_data_and_an_outage_is_no_fix
     assert "its answer proves nothing" in marked.cli("eval w --model openai:gpt-4o-mini", code=1)
 
 
+@pytest.mark.parametrize("settings", [{}, {"models": {"default": "openai:gpt-4o"}}])
+def test_a_new_file_is_not_left_to_the_embedded_judge(marked, model, settings):
+    marked.write("cronograph.yaml", settings)
+    marked.edit("workflows/w.yaml", "words: 20", "words: 20, model: 'openai:gpt-4o-mini'")
+    marked.cli("feedback to-eval")
+    assert read_document(marked.root / FILE).data.get("judge") == (None if settings else "openai:gpt-4o-mini")
+    model.answer = lambda prompt: feedback.RIGHT if "You summarise" in prompt else '{"verdict": "pass", "feedback": ""}'
+    marked.cli("eval w")
+    assert NOTE in model.prompts[-1]
+
+
 def test_no_credential_is_written(project):
     feedback.write_repo(project)
     project.write("schedules/other.yaml", {"workflow": "w", "every": "1d", "deliver": [{"notify": "${CHAT}"}]})
