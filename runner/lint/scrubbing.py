@@ -4,11 +4,10 @@ import re
 from typing import TypeVar
 
 from runner.content.values import map_strings
-from runner.core.environment import environment
 from runner.language.mounts import family
 from runner.language.repo import Repo
 from runner.lint.credentials import KNOWN_TOKEN, SENSITIVE_NAME
-from runner.security.secrets import REFERENCE, hide, redact
+from runner.security.secrets import hide_referenced, redact
 
 T = TypeVar("T")
 _GONE = "REDACTED"
@@ -22,8 +21,7 @@ def hide_references(repo: Repo, workflow: str) -> None:
     """The ledger lacks the run's own. A feed, a reply or a reader's note may hold one of another schedule."""
     documents = [repo.settings.document, *(member.document for member in family(repo, repo.workflow(workflow)))]
     documents += [repo.document(paths[0]) for paths in repo.schedule_files.values()]
-    for name in {name for document in documents for name in REFERENCE.findall(document.text)}:
-        hide(name, environment().get(name, ""))
+    hide_referenced(document.text for document in documents)
 
 
 def scrubbed(value: T) -> T:

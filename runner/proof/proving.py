@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from runner.content.values import plural
-from runner.core.environment import environment
 from runner.core.errors import CronographError
 from runner.language.repo import Repo
 from runner.lint.preflight import require_clean
@@ -89,8 +88,7 @@ def _usable(read: Read, head: Tree, name: str) -> tuple[list[Recording], str | N
 def _hider(*repos: Repo) -> Hide:
     """Hides what the plan does, and the value of each variable that the files name, though no run looked it up."""
     versions = [Version(repo) for repo in repos]
-    files, variables = [file for version in versions for file in version.files()], environment()
-    for name in {name for file in files for name in secrets.REFERENCE.findall(file.document.text)}:
-        secrets.hide(name, variables.get(name, "").strip())
+    files = [file for version in versions for file in version.files()]
+    secrets.hide_referenced(file.document.text for file in files)
     mask = Mask(files, versions[-1].linter)
     return lambda text: mask(secrets.redact(text))  # first as a whole, since a secret may span lines

@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -64,6 +64,12 @@ def hide(name: str, value: str) -> None:
             if len(form) >= _SHORTEST_HIDDEN and (form not in hidden or hidden[form].place < place):
                 hidden[form] = Secret(place, name, number)
         _hidden = dict(sorted(hidden.items(), key=lambda pair: -len(pair[0])))
+
+
+def hide_referenced(texts: Iterable[str]) -> None:
+    """Hides the value of each `${NAME}` in them as `lookup` would, though nothing has looked it up."""
+    for name in {name for text in texts for name in REFERENCE.findall(text)}:
+        hide(name, environment().get(name, "").strip())
 
 
 def may_hold_a_secret(json_text: str) -> bool:

@@ -251,3 +251,9 @@ def test_two_repos_in_one_process_each_use_their_own_variables_and_ledger(tmp_pa
             answers = list(pool.map(lambda workflow: json.loads(workflow.ask()), loaded.values()))
     assert answers == [["one", ["ONLY_one"]], ["two", ["ONLY_two"]]]
     assert all((tmp_path / name / "state/ledger.db").exists() for name in loaded)
+
+
+def test_a_referenced_value_is_hidden_without_the_spaces_around_it():
+    os.environ["PADDED"] = " s3cr3t-with-padding\n"
+    secrets.hide_referenced(["Bearer ${PADDED}", "${NOT_SET}"])
+    assert secrets.redact("It is s3cr3t-with-padding.") == "It is ${PADDED}."
