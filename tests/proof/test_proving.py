@@ -8,8 +8,7 @@ import pytest
 from runner.core.times import now
 from runner.ledger import pruning, tables
 from runner.ledger.state import State
-from runner.runs.batches.tending import tend_due
-from tests.support.batches import serve_batches
+from tests.support.batched_run import after_a_batched_run
 from tests.support.daemon_api import READ_TOKEN, serve_api
 from tests.support.flows import flow, node
 from tests.support.models import Answer
@@ -262,18 +261,7 @@ def test_the_cost_says_that_it_lacks_the_finding_of_facts(repo):
 @pytest.mark.long
 @pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 def test_the_replies_of_a_batch_are_reused(rig):  # noqa: F811
-    with serve_batches() as server:
-        server.now, os.environ["KEY"] = lambda: rig.moment, "sk-a-key-for-batches"
-        alias = {"model": "anthropic:claude-haiku-4-5", "batch": True, "base_url": server.url, "api_key": "${KEY}"}
-        rig.project.write("cronograph.yaml", {"timezone": "UTC", "models": {"default": alias}})
-        rig.project.workflow(flow("q -> a -> out"))
-        rig.schedule(cron="0 4 * * *", deliver_by="3h")
-        rig.deploy()
-        rig.reach("04:00")
-        server.finish()
-        rig.start("04:30")
-        tend_due(rig.state)
-        rig.work()
+    with after_a_batched_run(rig, flow("q -> a -> out")):
         rig.project.workflow(flow("q -> a -> out", out=node("output", text="Now: {{ value }}")))
         proof = rig.project.cli("plan --base HEAD --replay 1 --json")["replay"]
     [run] = proof["schedules"]["s"]["runs"]

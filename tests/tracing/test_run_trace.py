@@ -4,9 +4,8 @@ import signal
 
 import pytest
 
-from runner.runs.batches.tending import tend_due
 from runner.tracing.settings import CAPTURE_VARIABLE
-from tests.support.batches import serve_batches
+from tests.support.batched_run import after_a_batched_run
 from tests.support.models import Answer
 from tests.support.project import until
 from tests.support.rig import PAID, WAITS
@@ -185,18 +184,8 @@ def test_the_daemon_s_retry_and_a_later_delivery_join_the_trace(rig, model, otlp
 @pytest.mark.long
 @on_sqlite
 def test_a_call_in_a_batch_is_in_the_trace_once(rig, otlp):
-    with serve_batches() as server:
-        server.now, os.environ["KEY"] = lambda: rig.moment, "sk-a-key-for-batches"
-        alias = {"model": "anthropic:claude-haiku-4-5", "batch": True, "base_url": server.url, "api_key": "${KEY}"}
-        rig.project.write("cronograph.yaml", {"timezone": "UTC", "models": {"default": alias}})
-        rig.project.workflow(PAID.replace("model: anthropic:claude-haiku-4-5", ""))
-        rig.schedule(cron="0 4 * * *", deliver_by="3h")
-        rig.deploy()
-        rig.reach("04:00")
-        server.finish()
-        rig.start("04:30")
-        tend_due(rig.state)
-        rig.work()
+    with after_a_batched_run(rig, PAID.replace("model: anthropic:claude-haiku-4-5", "")):
+        pass
     assert otlp.tree() == ["deliver webhook-1", "invoke_workflow w", "node a", f"node a > {CHAT}", "node out", "node q"]
     call = otlp.spans("chat")[0].attributes
     assert (call["cronograph.call.batched"], call["cronograph.call.cost_usd"]) == (True, pytest.approx(0.00175))
