@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runner.core.environment import chosen_environment
 from runner.core.times import now, parse_duration, parse_time
-from runner.language.repo import Repo, find_root
+from runner.language.repo import Repo, find_root, open_working_tree
 
 if TYPE_CHECKING:
     from runner.ledger.state import State
@@ -32,11 +31,7 @@ def root(*, needed: bool = True, anywhere: bool = False) -> Path:
 
 
 def open_repo(*, reviewing: bool = False) -> Repo:
-    """A review does not read `.env`, which a pull request can bring."""
-    folder = root()
-    repo = Repo(folder, chosen_environment(None if reviewing else folder))
-    repo.require_environment()
-    return repo
+    return open_working_tree(root(), reviewing=reviewing)
 
 
 def open_state() -> "State":

@@ -13,7 +13,7 @@ from runner.language.evals import Eval
 from runner.language.repo import Repo
 from runner.language.workflow import Workflow
 from runner.ledger import feedback, runs
-from runner.lint.open_case_file import open_case_file
+from runner.lint.open_case_file import case_file_path, open_case_file
 from runner.lint.preflight import require_clean
 from runner.lint.scrubbing import hide_references, scrubbed
 from runner.records.feedback import Mark
@@ -72,8 +72,7 @@ def _add(repo: Repo, name: str, wanted: list[tuple[Mark, dict[str, Any]]]) -> li
     require_clean(repo, workflows=[name])
     workflow, exists = repo.workflow(name), repo.case_files(name, "eval")
     cases = list(open_case_file(repo, name, Eval).data["cases"]) if exists else []
-    folder, count, results = repo.own_folder(name), len(cases), []
-    path = exists[0] if exists else folder / "eval.yaml" if folder else repo.root / "workflows" / f"{name}.eval.yaml"
+    path, count, results = case_file_path(repo, name, "eval"), len(cases), []
     hide_references(repo, name)
     for mark, whole in wanted:
         case = scrubbed(whole)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from runner.core.environment import chosen_environment
 from runner.core.errors import Refused, suggest
 from runner.core.files import is_inside
 from runner.kinds.registry import Registry
@@ -229,3 +230,10 @@ def _path_of(name: str, paths: dict[str, list[Path]], what: str) -> Path:
     if name not in paths:
         raise Refused(f"There is no {what} {name!r}.", suggest(name, paths, f"{what}s"))
     return paths[name][0]
+
+
+def open_working_tree(root: Path, *, reviewing: bool = False) -> Repo:
+    """In the chosen environment. A review does not read `.env`, which a pull request can bring."""
+    repo = Repo(root, chosen_environment(None if reviewing else root))
+    repo.require_environment()
+    return repo

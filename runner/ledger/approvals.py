@@ -53,6 +53,11 @@ def unanswered(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
     return in_order(list(connection.execute(query)))
 
 
+def decided(connection: sa.Connection, run_id: str) -> list[sa.Row[Any]]:
+    query = approvals.select().where(approvals.c.run_id == run_id, approvals.c.decision.is_not(None))
+    return list(connection.execute(query))
+
+
 def nodes_answered_since(connection: sa.Connection, run_id: str, moment: datetime) -> set[str]:
     query = sa.select(approvals.c.node).where(approvals.c.run_id == run_id, approvals.c.decided > moment)
     return set(connection.scalars(query))

@@ -32,6 +32,11 @@ class State:
         """Whether the ledger is on PostgreSQL, where other machines may use it too."""
         return bool(self._database_url)
 
+    @property
+    def has_ledger(self) -> bool:
+        """Whether `database` can be opened without making a ledger here."""
+        return self.shared or self.ledger_file.exists()
+
     @functools.cached_property
     def database(self) -> Database:
         database = self.open_unchecked()

@@ -6,17 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from runner.core.environment import chosen_environment
 from runner.core.errors import Refused
 from runner.core.times import now
-from runner.language.repo import Repo
-
-
-def open_repo(root: Path, *, reviewing: bool = False) -> Repo:
-    """As for the commands, a review does not read `.env`."""
-    repo = Repo(root, chosen_environment(None if reviewing else root))
-    repo.require_environment()
-    return repo
+from runner.language.repo import Repo, open_working_tree
 
 
 def schema(root: Path, kind: str, details: Sequence[str] = ()) -> dict[str, Any]:
@@ -56,7 +48,7 @@ def plan(root: Path, base: str) -> dict[str, Any]:
     from runner.plan.formats.json import render
     from runner.plan.history import read_history
 
-    repo = open_repo(root, reviewing=True)
+    repo = open_working_tree(root, reviewing=True)
     with checked_out(root, base) as earlier:
         whole = dict(json.loads(render(make_plan(earlier, repo, read_history(root), now()))))
     for workflow in whole["workflows"].values():
@@ -68,7 +60,7 @@ def test(root: Path, workflows: Sequence[str] = ()) -> dict[str, Any]:
     from runner.lint.open_case_file import require_case_file
     from runner.testing.suite import run_suite
 
-    repo = open_repo(root)
+    repo = open_working_tree(root)
     for name in workflows:
         require_case_file(repo, name, "tests")
     untested = [] if workflows else [name for name in repo.workflow_paths if not repo.case_files(name, "tests")]

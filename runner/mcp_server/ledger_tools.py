@@ -52,7 +52,7 @@ def runs_show(root: Path, id: str, messages: bool, node: str | None = None, call
 
 def _ledger(root: Path) -> Database | None:
     state = State(root, claims=False)
-    return state.database if state.shared or state.ledger_file.exists() else None
+    return state.database if state.has_ledger else None
 
 
 def _as_asked(

@@ -9,10 +9,10 @@ from typing import Any
 from runner.content.values import Value, shorten
 from runner.core.errors import CronographError
 from runner.kinds.fields import Schema
+from runner.language.repo import open_working_tree
 from runner.lint.preflight import require_clean
 from runner.mcp_server.bounds import as_json
 from runner.mcp_server.catalog import object_of
-from runner.mcp_server.file_tools import open_repo
 from runner.records.run import RunRecord
 
 _TOLD = (
@@ -38,7 +38,7 @@ def describe(root: Path, names: Sequence[str]) -> dict[str, Any]:
     described = {}
     for name in names:
         try:
-            repo = open_repo(root)
+            repo = open_working_tree(root)
             require_clean(repo, workflows=[name])
         except CronographError:
             does, inputs = "Its files have errors just now, which `lint` shows.", {"type": "object"}
@@ -61,7 +61,7 @@ def run(root: Path, name: str, given: dict[str, Value]) -> dict[str, Any]:
     from runner.runs.execute import Options
     from runner.runs.manual import json_inputs, run_workflow
 
-    repo, cancelled = open_repo(root), threading.Event()
+    repo, cancelled = open_working_tree(root), threading.Event()
     state = State(root)
     signal.signal(signal.SIGTERM, lambda *_: cancelled.set())
     record = run_workflow(state, repo, name, json_inputs(given), Options(cancelled=cancelled))

@@ -9,15 +9,15 @@ from pydantic import TypeAdapter, ValidationError
 from runner.core.deadline import Deadline
 from runner.core.environment import environment
 from runner.core.errors import CronographError
+from runner.language.tokens import SHARED_VARIABLE
 from runner.ledger.state import State
 from runner.net import http
 from runner.replay.recording import Recording, last_recordings
 
-_TOKEN = "CRONOGRAPH_TOKEN"
 _SECONDS, _MOST_BYTES = 120, 200_000_000
 _REFUSALS = {
-    401: f"The daemon refused the token in {_TOKEN}.",
-    403: f"The token in {_TOKEN} may not read runs.",
+    401: f"The daemon refused the token in {SHARED_VARIABLE}.",
+    403: f"The token in {SHARED_VARIABLE} may not read runs.",
     404: "No recordings are served at the daemon's address. Check it, or upgrade the daemon.",
     429: "The daemon has been sent too many wrong tokens. Try again in a minute.",
 }
@@ -34,15 +34,15 @@ def last_runs(root: Path, daemon: str | None, count: int, schedule: str) -> list
 
 def _from_ledger(root: Path, schedule: str, count: int) -> list[Recording]:
     state = State(root, claims=False)
-    if not (state.shared or state.ledger_file.exists()):
+    if not state.has_ledger:
         raise NoLedger
     with contextlib.closing(state.database), state.database.read() as connection:
         return last_recordings(connection, schedule, count)
 
 
 def _from_daemon(url: str, schedule: str, count: int) -> list[Recording]:
-    if not (token := environment().get(_TOKEN, "").strip()):
-        raise CronographError(f"{_TOKEN} is not set.", "Set it to a token of the daemon that may read.")
+    if not (token := environment().get(SHARED_VARIABLE, "").strip()):
+        raise CronographError(f"{SHARED_VARIABLE} is not set.", "Set it to a token of the daemon that may read.")
     try:
         reply = http.request(
             "GET",

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import AwareDatetime, BaseModel
 
-from runner.ledger import journal, listing, memory_export, replies, requests, runs, stories, tables
+from runner.ledger import approvals, journal, listing, memory_export, replies, requests, runs, stories, tables
 from runner.ledger.codec import STEP, TOOL_CALL
 from runner.records.run import GOOD, ToolCall
 from runner.records.steps import Step
@@ -68,8 +68,7 @@ def _recording(connection: sa.Connection, run: runs.RunRow) -> Recording:
     ranks = {step.node for step in steps if step.kind == "rank"} | {ANY_OTHER_NODE}
     pasts = {node: stories.past_of(connection, run, node, tables.runs.c.started < run.started) for node in ranks}
     remembered = [one for step in steps for one in (step.remember, step.memory) if one]
-    asked, approvals = {step.key for step in steps if step.kind == "approval"}, tables.approvals
-    decided = approvals.select().where(approvals.c.run_id == run.id, approvals.c.decision.is_not(None))
+    asked = {step.key for step in steps if step.kind == "approval"}
     return Recording(
         id=run.id,
         commit=run.commit,
@@ -91,7 +90,7 @@ def _recording(connection: sa.Connection, run: runs.RunRow) -> Recording:
         memory=memory_export.export(connection, run, {(one["segment"], one["scope"]) for one in remembered}),
         decisions={
             row.key: Decision(node=row.node, approved=row.decision == "approved", note=row.note or "")
-            for row in connection.execute(decided)
+            for row in approvals.decided(connection, run.id)
             if row.key in asked
         },
         batched=any(call.batch for call in listing.calls_of(connection, run.id)),

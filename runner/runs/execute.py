@@ -26,6 +26,7 @@ from runner.runs.claim_watch import watching
 from runner.runs.conclude import conclude
 from runner.runs.learning import learn_facts
 from runner.runs.services import services_for
+from runner.runs.stopping import trace_attempt
 from runner.security.secrets import load_environment, redact_error
 from runner.tracing.collector import never_failing
 from runner.tracing.run_trace import RunTrace
@@ -113,7 +114,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         learn_facts(state.database, run, engine_run, limits, options.answered)
     if ended_well and engine_run.trace.is_on:  # only now, since finding facts adds to its cost
         with never_failing(), state.database.read() as connection:
-            RunTrace(runs.get(connection, run.id)).end_attempt()
+            trace_attempt(connection, run.id)
 
 
 def _trace_of(run: runs.RunRow, repo: Repo) -> RunTrace:

@@ -26,7 +26,6 @@ from runner.web.callers import Caller
 MOST_PER_ADDRESS = 10
 MOST_IN_ALL = 50
 WINDOW_SECONDS = 60
-VARIABLE = SHARED_VARIABLE
 SESSION_SECONDS = 30 * 86400
 
 
@@ -112,13 +111,13 @@ class Access:
 
 def find_token(state: State) -> str:
     """The environment's, or else the one kept in the state folder, which is made if need be."""
-    if not (token := os.environ.get(VARIABLE, "").strip()):
+    if not (token := os.environ.get(SHARED_VARIABLE, "").strip()):
         state.prepare()
         token = _kept_in(state.home / "token")
         events.info("web.token_file", path=str(state.home / "token"))
-    hide(VARIABLE, token)
+    hide(SHARED_VARIABLE, token)
     if len(token) < SAFE_LENGTH:
-        events.warning("web.weak_token", hint=f"Set {VARIABLE} to at least {SAFE_LENGTH} random characters.")
+        events.warning("web.weak_token", hint=f"Set {SHARED_VARIABLE} to at least {SAFE_LENGTH} random characters.")
     return token
 
 
@@ -130,5 +129,7 @@ def _kept_in(file: Path) -> str:
             token = secrets.token_urlsafe(32)
             file.write_text(f"{token}\n")
     except OSError as error:
-        raise CronographError(f"The token cannot be kept in {file}: {error.strerror}.", f"Set {VARIABLE}.") from error
+        raise CronographError(
+            f"The token cannot be kept in {file}: {error.strerror}.", f"Set {SHARED_VARIABLE}."
+        ) from error
     return token

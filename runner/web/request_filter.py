@@ -9,8 +9,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from runner.language.tokens import SHARED_VARIABLE
 from runner.web import roles
-from runner.web.access import VARIABLE, Access, TooManyAttempts
+from runner.web.access import Access, TooManyAttempts
 from runner.web.problems import explain, is_for_programs, refusal
 from runner.web.rendering import is_for_readers
 from runner.web.signing_in import address_of, form
@@ -85,7 +86,7 @@ class RequestFilter:
         if not (caller or keyed or needed == roles.OPEN or path in _OPEN_FILES):
             if not is_for_programs(request):
                 return form(request, 401, back_to=path if request.method == "GET" else "/")
-            hint = f"Send `Authorization: Bearer` and {VARIABLE}, or the file `token` in the state folder."
+            hint = f"Send `Authorization: Bearer` and {SHARED_VARIABLE}, or the file `token` in the state folder."
             return refusal(request, 401, "The token is missing or wrong.", hint, {"www-authenticate": "Bearer"})
         if caller and needed and needed != roles.OPEN and not caller.may(needed):
             hint = "Only the shared token may do it." if needed == roles.UNLISTED else f"It needs the role `{needed}`."

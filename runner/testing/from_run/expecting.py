@@ -15,11 +15,10 @@ from runner.records.run import ANSWERED
 from runner.records.steps import Step
 from runner.testing.case_run import Tried, path_of
 from runner.testing.from_run.markers import markers_of
-from runner.testing.from_run.recorded import Recorded
+from runner.testing.from_run.recorded import OWN_CODE, Recorded
 
 _MOST_MARKERS = 3
 _SHORTEST_PIECE = 4
-_OWN_CODE = ("python", "langgraph")
 
 
 class Diverged(Exception):
@@ -115,7 +114,7 @@ class Expectation:
                 outputs[node] = {"length": len(again)}
                 if len(value) != len(again):
                     self.notes.append(f"{node!r} gave {len(value)} items, and offline it gives {len(again)}.")
-            elif kinds[node] in ("output", "guard", *_OWN_CODE) and self._is_steady(value, again):
+            elif kinds[node] in ("output", "guard", *OWN_CODE) and self._is_steady(value, again):
                 outputs[node] = value
         sent = {
             node: self._requests(asked) if kinds.get(node) == "http" else self._prompts(node, asked)
@@ -181,7 +180,7 @@ class Expectation:
         """What is another in each test: the run's id, and the day as the repo's own code reads it from the clock."""
         twin = self._twin
         today = twin.record.started[:10] if twin.record.started else ""
-        dated = any(today in as_text(step.value) for step in twin.steps if step.kind in _OWN_CODE)
+        dated = any(today in as_text(step.value) for step in twin.steps if step.kind in OWN_CODE)
         return [twin.record.id, *([today] if today and dated else [])]
 
 

@@ -7,13 +7,15 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.core.errors import Refused
-from runner.ledger import journal, listing, records, runs
+from runner.ledger import approvals, journal, listing, records, runs
 from runner.ledger.codec import TOOL_CALL
 from runner.ledger.messages import read_transcript, step_of
-from runner.ledger.tables import approvals
 from runner.records.messages import Transcript
 from runner.records.run import RunRecord, ToolCall
 from runner.records.steps import Step
+
+OWN_CODE = ("python", "langgraph")
+"""The kinds of node that run the repo's own code."""
 
 
 class NoTest(Refused):
@@ -44,8 +46,7 @@ def read_run(connection: sa.Connection, run_id: str) -> Recorded:
     first = {step.node: place for place, step in reversed(list(enumerate(steps)))}
     steps.sort(key=lambda step: (first[step.node], step.position))
     made = _in_order(listing.tool_calls_of(connection, row.id))
-    decided = approvals.select().where(approvals.c.run_id == row.id, approvals.c.decision.is_not(None))
-    answers = _in_order(list(connection.execute(decided)))
+    answers = _in_order(approvals.decided(connection, row.id))
     return Recorded(row, record, steps, transcript, [TOOL_CALL.decode(one.call) for one in made], answers)
 
 

@@ -9,9 +9,8 @@ from typing import Any
 from runner.content.json_text import read_json
 from runner.records.messages import CallError, Exchange
 from runner.testing.from_run.markers import markers_of, opening
-from runner.testing.from_run.recorded import Recorded, numbers_in
+from runner.testing.from_run.recorded import OWN_CODE, Recorded, numbers_in
 
-_OWN_CODE = ("python", "langgraph")
 # The kinds that read their reply as data, so that it need not be kept letter for letter.
 _FIELDS_OF = {"grader": {"verdict", "feedback"}, "router": {"branch"}, "supervisor": {"tasks"}, "planner": {"steps"}}
 
@@ -23,7 +22,7 @@ def replies_of(run: Recorded) -> dict[str, list[Any]]:
         by_node[call.node].append(call)
     replies = {}
     for node, calls in by_node.items():
-        own_code = kinds.get(node) in _OWN_CODE
+        own_code = kinds.get(node) in OWN_CODE
         calls.sort(key=lambda call: (numbers_in(call.step if own_code else call.key), call.number))
         signs = _by_prompt(calls) if own_code else _by_task(run, calls)
         replies[node] = [_reply(run, call, kinds.get(node), signs.get(call.number)) for call in calls]
@@ -35,7 +34,7 @@ def _taken(run: Recorded, kinds: dict[str, str]) -> Iterator[Exchange]:
     calls = [call for call in run.transcript.messages if not call.superseded]
     last_attempt = {call.key: call.attempt for call in calls}
     for call in calls:
-        of_a_tool = kinds.get(call.node) not in _OWN_CODE and len(call.key.rpartition(":")[2]) > 9
+        of_a_tool = kinds.get(call.node) not in OWN_CODE and len(call.key.rpartition(":")[2]) > 9
         of_another_turn = re.search(r"\+facts[1-9]", call.key)
         in_a_lost_batch = call.batched and call.reply is None  # it was then made live
         if of_a_tool or of_another_turn or in_a_lost_batch or call.model.startswith("fake:"):
