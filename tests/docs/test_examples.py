@@ -11,11 +11,10 @@ from runner.kinds.registry import Registry
 from runner.kinds.variants import one_of, with_kinds
 from runner.language.document import read_document
 from runner.language.replies import REPLIES
-from runner.language.tests import Trial
 from runner.language.validation import check_value
 from tests.docs.manual import PAGES, ROOT, Block, apply, blocks, read
 
-RUN_BY_THEIR_OWN_TESTS = ("docs/lint.md", "docs/tutorial.md", "docs/extending.md")
+RUN_BY_THEIR_OWN_TESTS = ("docs/reference/rules.md", "docs/tutorial.md", "docs/guides/plugins.md")
 FILE = re.compile(r"cronograph\.yaml|(workflows|schedules)/.+\.yaml")
 HOOK, JOB = ".pre-commit-config.yaml", ".github/workflows/cronograph.yml"
 
@@ -24,19 +23,8 @@ def known(group):
     return with_kinds(one_of(group).schema, Registry())
 
 
-NODES = {"type": "object", "additionalProperties": known("nodes")}
-ONLY_TOOLS = {
-    "properties": {"tools": {"type": "object", "additionalProperties": known("tools")}},
-    "additionalProperties": False,
-}
-# What a page's blocks may be when they name no file. tests/sources/test_recipes.py also reads the lists of sources.
-PARTS = {
-    "docs/digests.md": [NODES],
-    "docs/reference.md": [known("nodes"), known("tools"), known("sources"), known("targets")],
-    "docs/sources.md": [NODES, {"type": "array", "items": known("sources")}],
-    "docs/testing.md": [REPLIES.schema, Trial.schema() | {"required": []}],
-    "docs/tools.md": [ONLY_TOOLS],
-}
+# What a page's blocks are when they name no file. Every other page shows whole files.
+PARTS = {f"docs/reference/{group}.md": known(group) for group in ("nodes", "sources", "tools", "targets")}
 
 
 def examples(page):
@@ -55,7 +43,8 @@ def faults(project, page, shown):
             apply(block, project.root)
         elif block.path not in (HOOK, JOB):
             data = read_document(project.write("part.yaml", block.text)).data
-            if data is None or all(check_value(schema, data, "It") for schema in PARTS.get(page, ())):
+            schema = REPLIES.schema if block.path and block.path.endswith("replies.yaml") else PARTS.get(page)
+            if data is None or schema is None or check_value(schema, data, "It"):
                 found.append(f"line {block.line} names no file, and is no part that this page may show")
     return found + project.findings()
 
@@ -73,16 +62,17 @@ def test_a_pages_examples_are_valid(project, page):
         "# schedules/daily.yaml\nworkflow: brief\nevry: 1h\n",
         "# schedules/daily.yaml\nworkflow: gone\nevery: 1h\n",
         "# docs/daily.yaml\nworkflow: brief\nevery: 1h\n",
-        "top: {type: rank, tops: 8}\n",
-        "top: {type: rank\n",
+        "{type: rank, tops: 8}\n",
+        "{type: rank\n",
+        "# replies.yaml\n- not a mapping\n",
     ],
 )
 def test_a_wrong_example_is_found(project, text):
-    assert len(faults(project, "docs/digests.md", [Block("yaml", text, 1)])) == 1
+    assert len(faults(project, "docs/reference/nodes.md", [Block("yaml", text, 1)])) == 1
 
 
 def test_the_hook_and_the_job_are_those_that_init_writes(project):
-    shown = {block.path: block for block in examples("docs/hooks.md")}
+    shown = {block.path: block for block in examples("docs/guides/ci.md")}
     project.cli("init --source https://github.com/OWNER/NAME@COMMIT")
     hook, job = project.root / HOOK, project.root / JOB
     written = load_config(hook)["repos"][0], yaml.safe_load(job.read_text())

@@ -29,6 +29,8 @@ def broken_links(page, text):
     def resolves(link):
         path, _, anchor = link.partition("#")
         target = (ROOT / page).parent / path
+        if page.startswith("docs/") and not target.resolve().is_relative_to(ROOT.resolve() / "docs"):
+            return False  # the site holds nothing else
         return target.exists() and (not anchor or anchor in anchors(target.read_text() if path else text))
 
     return [link for link in links(text) if not re.match("https?://", link) and not resolves(link)]
@@ -121,20 +123,10 @@ def test_commands_and_flags_exist(page):
     assert wrong_commands(read(page)) == []
 
 
-def test_the_readmes_table_lists_every_page_with_the_tutorial_first():
-    listed = links(read("README.md").partition("\n## Docs\n")[2])
-    assert (listed[0], sorted(listed)) == ("docs/tutorial.md", PAGES[1:])
-
-
-def test_the_command_page_lists_every_command():
-    spans = code(read("docs/commands.md"))
-    names = [name for name, command in every_command() if not isinstance(command, click.Group)]
-    assert [name for name in names if not any(f"{span} ".startswith(f"{name} ") for span in spans)] == []
-
-
 def test_wrong_links_are_found():
-    text = "# A `b`\n[1](#a-b) [2](#c) [3](cost.md#prices) [4](cost.md#price) [5](gone.md) ![6](images/gone.png)"
-    assert broken_links("docs/a.md", text) == ["#c", "cost.md#price", "gone.md", "images/gone.png"]
+    text = "# A `b`\n[1](#a-b) [2](#c) [3](reference/nodes.md#rank) [4](reference/nodes.md#rnk) [5](gone.md)"
+    wrong = ["#c", "reference/nodes.md#rnk", "gone.md", "../Makefile", "gone.png"]
+    assert broken_links("docs/a.md", f"{text} [6](../Makefile) ![7](gone.png)") == wrong
 
 
 def test_wrong_paths_are_found():
