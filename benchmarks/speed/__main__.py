@@ -1,6 +1,7 @@
 """Cronograph's speed beside its peers: `make bench`, or `python -m benchmarks.speed [PART...]`. Linux only.
 
-docs/speed.md has the method and the current figures. Exits 1 if a target is missed.
+`goals` stands for the parts in GOALS. A figure is a median, with the lowest and the highest sample in brackets.
+Exits 1 if a median misses its target.
 """
 
 import importlib
@@ -11,13 +12,18 @@ from pathlib import Path
 from benchmarks.speed.measuring import isolate
 
 # A child's peak memory is never below this process's, so those that import Cronograph here come last.
-PARTS = ("linting", "families", "starting", "fan_out", "daemon", "ledger")
+PARTS = (
+    "linting", "large_repos", "families", "starting", "fan_out", "first_start", "idling", "lateness", "many_runs",
+    "ledger", "parallel_nodes",
+)  # fmt: skip
+GOALS = ("linting", "starting", "fan_out", "first_start", "many_runs", "parallel_nodes")
 
 
-def main(chosen):
-    if unknown := set(chosen) - set(PARTS):
+def main(names):
+    if unknown := set(names) - {*PARTS, "goals"}:
         sys.exit(f"There is no part {unknown.pop()!r}. The parts are: {', '.join(PARTS)}.")
-    print("| Work | Cronograph | Against | Result | At most | |\n|---|---|---|---|---|---|")
+    chosen = {*names, *GOALS} if "goals" in names else names
+    print("| Work | Cronograph | Against | Result | Samples | At most | |\n" + "|---" * 7 + "|")
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
         isolate(Path(scratch))

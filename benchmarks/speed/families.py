@@ -36,6 +36,6 @@ def figures(scratch):
     }
     repos = write_repo(scratch / "family", files), write_repo(scratch / "staged", staged)
     clean = "No problems in 1 workflow and 1,000 schedules"
-    plain, two = in_turns(*((repo, [CRONOGRAPH, "lint"], clean) for repo in repos), rounds=5)
+    plain, two = in_turns(*((repo, [CRONOGRAPH, "lint"], clean) for repo in repos))
     yield amount("`lint`, 1,000 `for_each` entries", plain.seconds, " s", 2)
     yield amount("The same, in two environments", two.seconds, " s", 2)

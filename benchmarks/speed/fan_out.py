@@ -1,7 +1,6 @@
 """One worker over 256 tasks, in processes that have already done it once."""
 
 import contextlib
-import statistics
 import subprocess
 import sys
 
@@ -58,9 +57,9 @@ def figures(scratch):
             for name, python in pythons.items()
         ]
         rounds = [[once(program) for program in programs] for _ in range(ROUNDS + 1)][1:]
-    ours, state, script = map(statistics.median, zip(*rounds, strict=True))
+    ours, state, script = zip(*rounds, strict=True)
     yield ratio(f"Fan-out of {TASKS}, warm", ours, "OpenStateGraph", state, 0.6)
-    yield ratio("The same", ours, "a LangGraph script", script, 1.5)
+    yield ratio("The same", ours, "a LangGraph script", script, 1.15)
 
 
 def once(program):

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import statistics
 
 from benchmarks.speed import model
 from benchmarks.speed.measuring import CRONOGRAPH, in_turns, ratio, run, write_repo
@@ -23,15 +24,14 @@ def figures(scratch):
         whole, month = filled(scratch / "whole", RUNS), filled(scratch / "month", RUNS // MONTHS)
     for work, variants in COMMANDS.items():
         command, expected = (["runs", "list"], "two") if "runs" in work else (["cost"], "Total")
-        times = {
-            flags: in_turns(
-                *((repo, [CRONOGRAPH, *command, *flags.split()], expected) for repo in (whole, month)), rounds=5
+        rows = []
+        for flags in variants:
+            large, small = in_turns(
+                *((repo, [CRONOGRAPH, *command, *flags.split()], expected) for repo in (whole, month))
             )
-            for flags in variants
-        }
-        worst = max(times, key=lambda flags: times[flags][0].seconds / times[flags][1].seconds)
-        large, small = (usage.seconds for usage in times[worst])
-        yield ratio(f"{work}, of a million runs (worst: `{worst or 'no flags'}`)", large, "the month alone", small, 2)
+            title = f"{work}, of a million runs (worst: `{flags or 'no flags'}`)"
+            rows.append(ratio(title, large.seconds, "the month alone", small.seconds, 2))
+        yield max(rows, key=lambda row: statistics.median(row.results))
 
 
 def filled(folder, count):

@@ -7,43 +7,55 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(__file__).with_name("programs")
 CRONOGRAPH = Path(sys.executable).with_name("cronograph")
+SAMPLES = 5  # the fewest behind any figure
+
+
+def spread(samples, unit=""):
+    """The median, and the lowest to the highest."""
+    return f"{statistics.median(samples):.3g}{unit} ({min(samples):.3g} to {max(samples):.3g})"
 
 
 class Figure(NamedTuple):
     work: str
     ours: str
     against: str
-    result: float
+    results: Sequence[float]
     most: float | None = None
     unit: str = ""
 
     @property
     def missed(self):
-        return self.most is not None and self.result > self.most
+        return self.most is not None and statistics.median(self.results) > self.most
 
     def __str__(self):
+        assert len(self.results) >= SAMPLES, self.work
         most = "" if self.most is None else f"{self.most}{self.unit}"
-        cells = (self.work, self.ours, self.against, f"{self.result:.3g}{self.unit}", most, "MISSED" * self.missed)
-        return f"| {' | '.join(cells)} |"
+        result, count = spread(self.results, self.unit), str(len(self.results))
+        return f"| {' | '.join((self.work, self.ours, self.against, result, count, most, 'MISSED' * self.missed))} |"
 
 
-def ratio(work, ours, rival, theirs, most=None):
-    return Figure(work, f"{ours:.3g} s", f"{rival}: {theirs:.3g} s", ours / theirs, most)
+def ratio(work, ours, rival, theirs, most=None, unit=" s"):
+    """Each round gives a ratio of its own."""
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    return Figure(work, spread(ours, unit), f"{rival}: {spread(theirs, unit)}", ratios, most)
 
 
-def amount(work, value, unit, most=None):
-    return Figure(work, "", "", value, most, unit)
+def amount(work, samples, unit, most=None):
+    return Figure(work, "", "", samples, most, unit)
 
 
 class Usage(NamedTuple):
-    seconds: float
-    megabytes: float
+    """A sample of each for every round."""
+
+    seconds: Sequence[float]
+    megabytes: Sequence[float]
 
 
 def isolate(scratch):
@@ -68,13 +80,13 @@ def run(folder, arguments, expected=""):
         if process.returncode or expected not in log.read():
             log.seek(0)
             sys.exit(f"{arguments[:3]} exited {process.returncode}, and was to say {expected!r}:\n{log.read()[-2000:]}")
-    return Usage(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return seconds, usage.ru_maxrss * 1024 / 1e6
 
 
-def in_turns(*commands, rounds):
-    """Each command's medians, after a round that fills the caches."""
+def in_turns(*commands, rounds=SAMPLES):
+    """Each command's usage, after a round that fills the caches."""
     samples = [[run(*command) for command in commands] for _ in range(rounds + 1)][1:]
-    return [Usage(*map(statistics.median, zip(*taken, strict=True))) for taken in zip(*samples, strict=True)]
+    return [Usage(*zip(*taken, strict=True)) for taken in zip(*samples, strict=True)]
 
 
 def write_repo(folder, files):

@@ -29,7 +29,7 @@ def figures(scratch):
         ours, script = in_turns(
             (repo, [CRONOGRAPH, "run", "two", "Ferries."], "2 model calls"),
             (scratch, [peer("langgraph", "python"), PROGRAMS / "two_agents.py", model.NAME, "Ferries."], model.REPLY),
-            rounds=11,
+            rounds=21,
         )
-    yield ratio("`run`, two agents, cold", ours.seconds, "a LangGraph script", script.seconds, 1.25)
+    yield ratio("`run`, two agents, cold", ours.seconds, "a LangGraph script", script.seconds, 1.0)
     yield amount("Its peak memory", ours.megabytes, " MB", 160)
