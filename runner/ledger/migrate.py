@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 HEAD = "0014"
 VERSION_TABLE = "cronograph_version"
+_SEARCH_TERMS_SINCE = "0013"
+"""The runs of an older ledger are indexed after its last migration, so that no migration calls code that may change."""
 
 
 def migrate(database: "Database") -> None:
@@ -22,6 +24,7 @@ def migrate(database: "Database") -> None:
     from alembic import command
     from alembic.config import Config
 
+    from runner.ledger import search_index
     from runner.ledger.database import lock
 
     with database.write() as connection:
@@ -36,6 +39,8 @@ def migrate(database: "Database") -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         command.upgrade(config, HEAD)
+        if version < _SEARCH_TERMS_SINCE:
+            search_index.add_all(connection)
 
 
 def _version(connection: sa.Connection) -> str | None:

@@ -24,7 +24,6 @@ _ROW_BYTES = 400_000  # a tsvector holds a megabyte
 _MOST_ROWS = 25
 _CHUNK = re.compile(r".{1,50000}(?!\S)|.{50000}", re.DOTALL)
 _FILTERS = ("schedule", "workflow", "status")
-# Named one by one, as a migration calls `add` before later ones have added their columns.
 _RUN = sa.select(*(runs.c[name] for name in ("id", "created", "answer", "brief", *_FILTERS)))
 _MAY_HOLD_ITEMS = sa.type_coerce(steps.c.step, sa.Text).contains('"published":')
 
@@ -41,6 +40,12 @@ def add(connection: sa.Connection, run_id: str) -> None:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
     for row in rows_of(run, titles):
         connection.execute(search_terms.insert(), row)
+
+
+def add_all(connection: sa.Connection) -> None:
+    ended = sa.select(runs.c.id).where(runs.c.finished.is_not(None), runs.c.status != "skipped")
+    for run_id in connection.scalars(ended.order_by(runs.c.created)).all():
+        add(connection, run_id)
 
 
 def rows_of(run: Any, titles: str) -> Iterator[dict[str, Any]]:

@@ -1,4 +1,5 @@
 import contextlib
+import re
 import sqlite3
 import subprocess
 import sys
@@ -10,7 +11,8 @@ from alembic.script import ScriptDirectory
 
 from runner.ledger import migrate, tables
 from runner.ledger.database import Database
-from tests.support.schema import differences
+from runner.ledger.state import State
+from tests.support.schema import contents, differences
 
 OPEN_WHEN_TOLD = """
 import os, pathlib, sys
@@ -44,6 +46,12 @@ def test_the_migrations_build_todays_tables(tmp_path):
             assert keys == table.primary_key.columns.keys()
 
 
+def test_no_migration_uses_code_that_a_later_release_may_change():
+    versions = sorted(Path(migrate.__file__).with_name("migrations").glob("versions/*.py"))
+    assert len(versions) == int(migrate.HEAD)
+    assert [path.name for path in versions if re.search(r"(from|import) runner\b", path.read_text())] == []
+
+
 @pytest.mark.long
 def test_many_processes_can_start_on_a_new_ledger_at_once(tmp_path):
     done = subprocess.run([sys.executable, "-c", OPEN_WHEN_TOLD, tmp_path / "a.db"], capture_output=True, text=True)
@@ -51,10 +59,22 @@ def test_many_processes_can_start_on_a_new_ledger_at_once(tmp_path):
     assert sql(tmp_path / "a.db", "SELECT count(*) FROM runs") == [(12,)]
 
 
-def test_a_newer_schema_is_refused_and_left_alone(project):
-    project.runs()
-    sql(project.home / "ledger.db", "UPDATE cronograph_version SET version_num = '9999'")
-    project.cli("runs list", code=1)
-    assert "has schema 9999" in project.said()
-    assert "A newer Cronograph wrote it. Upgrade this one." in project.said()
-    assert sql(project.home / "ledger.db", "SELECT * FROM cronograph_version") == [("9999",)]
+@pytest.mark.parametrize("command", ["runs list", "run w", pytest.param("daemon", marks=pytest.mark.long)])
+def test_a_newer_schema_is_refused_and_left_alone(project, either_database, command):
+    project.workflow("{nodes: {q: {type: input}, out: {type: output}}, edges: [q -> out]}")
+    project.write("schedules/s.yaml", {"workflow": "w", "every": "1d"})
+    project.commit()
+    database = State(project.root).database
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE cronograph_version SET version_num = '9999'")
+    before = contents(database.engine)
+    if command == "daemon":
+        daemon = project.start(command)
+        assert daemon.wait(120) == 1
+        said = daemon.log()
+    else:
+        project.cli(command, code=1)
+        said = project.said()
+    assert f"has schema 9999, and this release only knows up to {migrate.HEAD}." in said
+    assert "A newer Cronograph wrote it. Upgrade this one." in said
+    assert contents(database.engine) == before

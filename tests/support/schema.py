@@ -1,3 +1,4 @@
+import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
@@ -14,3 +15,17 @@ def differences(connection, *, other_tables=False):
 
     options = {"version_table": migrate.VERSION_TABLE, "include_name": compared}
     return compare_metadata(MigrationContext.configure(connection, opts=options), tables.metadata)
+
+
+def contents(engine):
+    """Each table's columns, indexes and rows, whichever release made it."""
+    with engine.connect() as connection:
+        described = sa.inspect(connection)
+        return {
+            name: (
+                [(column["name"], str(column["type"])) for column in described.get_columns(name)],
+                sorted(index["name"] for index in described.get_indexes(name)),
+                sorted(map(repr, connection.exec_driver_sql(f'SELECT * FROM "{name}"'))),
+            )
+            for name in described.get_table_names()
+        }

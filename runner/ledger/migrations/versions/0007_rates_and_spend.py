@@ -3,8 +3,6 @@
 import sqlalchemy as sa
 from alembic import op
 
-from runner.ledger.columns import Instant
-
 revision = "0007"
 down_revision = "0006"
 
@@ -16,7 +14,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
         sa.Column("call", sa.Text(), nullable=False),
         sa.Column("alias", sa.Text(), nullable=False),
-        sa.Column("at", Instant(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("waiting", sa.Boolean(), nullable=False),
         sa.Column("tokens", sa.BigInteger(), nullable=False),
     )

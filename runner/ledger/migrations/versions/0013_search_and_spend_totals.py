@@ -1,9 +1,7 @@
-"""Runs gain a full-text index, and calls are summed into totals. Those are made when they are first needed."""
+"""Runs gain a full-text index, which `migrate` fills, and calls gain totals, which are made when first needed."""
 
 import sqlalchemy as sa
 from alembic import op
-
-from runner.ledger import search_index
 
 revision = "0013"
 down_revision = "0012"
@@ -41,12 +39,8 @@ def _add_search() -> None:
     )
     op.create_index("search_terms_by_run", "search_terms", ["run_id"])
     op.create_index("search_terms_by_created", "search_terms", ["created"])
-    connection = op.get_bind()
-    for statement in _FULL_TEXT[connection.dialect.name]:
+    for statement in _FULL_TEXT[op.get_bind().dialect.name]:
         op.execute(statement)
-    ended = "SELECT id FROM runs WHERE finished IS NOT NULL AND status <> 'skipped' ORDER BY created"
-    for run_id in connection.scalars(sa.text(ended)).all():
-        search_index.add(connection, run_id)
 
 
 def _add_totals() -> None:
