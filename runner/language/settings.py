@@ -33,6 +33,7 @@ from runner.kinds.registry import Kinds, Registry
 from runner.kinds.target import TARGET, Target
 from runner.language.file import File
 from runner.language.prices import Model, RateLimit
+from runner.language.requirements import requirement_problems
 from runner.language.tokens import Token
 from runner.language.validation import Problem
 from runner.language.views import overrides
@@ -96,6 +97,9 @@ class Settings(File):
     """What all of a repo's workflows and schedules share."""
 
     plugins: tuple[str, ...] = declare(list_of(WORDS), "Installed packages whose kinds this repo may use.", default=[])
+    dependencies: tuple[str, ...] = declare(
+        list_of(WORDS), "The packages that the repo's Python and plugins need, as in pyproject.toml.", default=[]
+    )
     timezone: str | None = declare(WORDS, "The IANA zone of schedules that name none.", default=None)
     models: dict[str, Alias] = declare(
         mapping_of(record(Alias, short_for="model"), NAME), "Aliases. `default` is used when none is named.", default={}
@@ -125,6 +129,7 @@ class Settings(File):
         return schema
 
     def problems(self) -> Iterator[Problem]:
+        yield from requirement_problems(self.dependencies)
         for name, declared in self.tokens.items():  # the rule `secret` reports one that is written out
             if REFERENCE.search(declared.token) and not REFERENCE.fullmatch(declared.token):
                 yield Problem(("tokens", name, "token"), "A token is one `${NAME}`.", "Remove what is around it.")

@@ -24,10 +24,14 @@ def check(file: File, context: Context) -> Problems:
         found |= {at for at, text in strings_in(file.data) if KNOWN_TOKEN.search(text)}
     if "inputs" in file.data and has_url:
         found |= {at for at, text in strings_in(file.data["inputs"], ("inputs",)) if _holds_credential(text)}
+    for at, requirement in strings_in(file.data.get("dependencies", []), ("dependencies",)):
+        if _holds_credential(requirement.partition("@")[2].strip()):
+            found.add(at)
     for at in sorted(found, key=str):
-        hint = (
-            "Write ${NAME} and set NAME in the environment or in .env. If this was ever pushed, replace the credential."
-        )
+        instead = "Write ${NAME} and set NAME in the environment or in .env."
+        if at[0] == "dependencies":
+            instead = "Give it to the installer through git or a .netrc file."
+        hint = f"{instead} If this was ever pushed, replace the credential."
         yield Problem(at, "This holds a credential, which everyone who can read the repo would have.", hint)
 
 
