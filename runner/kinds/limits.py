@@ -7,9 +7,9 @@ from runner.records.budgets import Limit, Owner
 
 
 class Budget(Declared):
-    run: float | None = declare(USD, "USD for one run, its retries included.", default=None)
-    day: float | None = declare(USD, "USD for a calendar day.", default=None)
-    month: float | None = declare(USD, "USD for a calendar month.", default=None)
+    run: float | None = declare(USD, "The most US dollars for one run, with all its retries.", default=None)
+    day: float | None = declare(USD, "The most US dollars in a calendar day.", default=None)
+    month: float | None = declare(USD, "The most US dollars in a calendar month.", default=None)
 
     def amounts(self) -> dict[str, float]:
         return {period: usd for period in self.fields() if (usd := getattr(self, period)) is not None}

@@ -44,14 +44,23 @@ class Target(Keyed):
     takes_record: ClassVar[bool] = False
     """Whether its messages carry the run's record as their `payload`."""
 
-    name: str | None = declare(WORDS, "What records call it. Default: its kind and position.", default=None)
-    title: str | None = declare(
-        TEXT, "A subject line. Default: a brief's title, or the schedule's name and the date.", "template", default=None
+    name: str | None = declare(
+        WORDS, "The target's name in records. By default, that is its kind and its place in the list.", default=None
     )
-    output: str | None = declare(NAME, "The output node to send, if it was reached. Default: the answer.", default=None)
+    title: str | None = declare(
+        TEXT,
+        "The subject line. By default, it is the brief's title, or else the schedule's name and the date.",
+        "template",
+        default=None,
+    )
+    output: str | None = declare(
+        NAME,
+        "The output node to send in place of the answer. Nothing is sent if the run did not reach it.",
+        default=None,
+    )
     when: tuple[str, ...] = declare(
         one_or_more(choice("succeeded", "degraded", "empty")),
-        "The results that are sent. `empty` may be added.",
+        "The run statuses that are delivered. Add `empty` to be told when there is nothing new.",
         default=["succeeded", "degraded"],
     )
 

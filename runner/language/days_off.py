@@ -11,8 +11,18 @@ from runner.kinds.fields import WORDS, Declared, Type, declare
 class DaysOff(Declared):
     constraints = {"anyOf": [{"required": ["holidays"]}, {"required": ["calendar"]}]}  # noqa: RUF012 - a ClassVar
 
-    holidays: str | None = declare(WORDS, "`COUNTRY` or `COUNTRY-SUBDIVISION`, as `NO` or `DE-BY`.", default=None)
-    calendar: str | None = declare(WORDS, "An .ics file. Each day with an event is left out.", "file", default=None)
+    holidays: str | None = declare(
+        WORDS,
+        "The public holidays of a country or one of its regions, such as `NO` or `DE-BY`. Observed days count too.",
+        default=None,
+    )
+    calendar: str | None = declare(
+        WORDS,
+        "An .ics file, by its path from the schedule. Each day that an event takes up any part of is a day off."
+        " Repeating events count, and cancelled ones do not.",
+        "file",
+        default=None,
+    )
 
 
 _DATE = {

@@ -34,7 +34,7 @@ _ANSWER = Type({"type": ["string", "number", "boolean", "object", "array"]})
 
 class Reference(Declared):
     query: str = declare(WORDS, "A query that gives the right rows.")
-    tool: str | None = declare(WORDS, "The `sql` tool that runs it. Default: the only one.", default=None)
+    tool: str | None = declare(WORDS, "The `sql` tool that runs the query, if the workflow has several.", default=None)
     ordered: bool = declare(FLAG, "Whether the order of the rows counts.", default=False)
 
 
@@ -45,42 +45,78 @@ class Example(Declared):
         "anyOf": [{"required": [key]} for key in ("exact", "pattern", "sql", "refusal", "criteria", "absent")]
     }
 
-    name: str = declare(WORDS, "What the case asks.")
+    name: str = declare(WORDS, "A name that says what the case asks.")
     inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
     sources: dict[str, tuple[dict[str, Any], ...]] = declare(
-        mapping_of(list_of(Type(ITEM))), "A fetch node to its items. With any, the case reads no source.", default={}
+        mapping_of(list_of(Type(ITEM))),
+        "The items of each `fetch` node. A case that has these reads no source, and is wrong if its run has a"
+        " warning. The judge sees the items too.",
+        default={},
     )
-    output: str | None = declare(NAME, "The output node that is graded. Default: the answer.", default=None)
+    output: str | None = declare(NAME, "The output node to grade in place of the answer.", default=None)
     absent: tuple[str, ...] | None = declare(
-        one_or_more(WORDS), "Text that must not occur in the answer.", default=None
+        one_or_more(WORDS), "Text that must not occur in the answer, whatever its capitals and spacing.", default=None
     )
     exact: Any = declare(_ANSWER, "The whole answer, as text or as structured data.", default=None)
-    pattern: str | None = declare(WORDS, "A regular expression that occurs in the answer.", "pattern", default=None)
-    sql: Reference | None = declare(
-        record(Reference, short_for="query"), "The agent's last query must give the same rows as this.", default=None
+    pattern: str | None = declare(
+        WORDS, "A regular expression that must be found in the answer.", "pattern", default=None
     )
-    refusal: bool | None = declare(FLAG, "Whether the answer must decline, or must not.", default=None)
-    criteria: str | None = declare(WORDS, "What the judge must find true of the answer.", default=None)
+    sql: Reference | None = declare(
+        record(Reference, short_for="query"),
+        "A query that must give the same rows as the agent's last query. Column names do not count, nor does the"
+        " order of up to six columns.",
+        default=None,
+    )
+    refusal: bool | None = declare(
+        FLAG, "With `true`, the answer must decline. With `false`, it must not.", default=None
+    )
+    criteria: str | None = declare(
+        WORDS,
+        "What the judge must find true of the answer. The case is wrong if the judge gives no valid verdict.",
+        default=None,
+    )
     complaints: tuple[str, ...] = declare(
-        list_of(TEXT), "What readers said of an earlier answer, for the judge.", default=[]
+        list_of(TEXT), "What readers said of an earlier answer. The judge is shown it.", default=[]
     )
 
 
 class Thresholds(Declared):
-    accuracy: float = declare(_SHARE, "The least share of cases that are answered rightly.", default=1)
-    seconds: float | None = declare(_SECONDS, "The most that the slowest case may take.", default=None)
-    cost_usd: float | None = declare(USD, "The most that a case may cost on average, without the judge.", default=None)
+    accuracy: float = declare(_SHARE, "The share of cases that must be right, from 0 to 1.", default=1)
+    seconds: float | None = declare(
+        _SECONDS, "The longest that any case may take. The first case's time includes loading the model.", default=None
+    )
+    cost_usd: float | None = declare(
+        USD,
+        "The most that a case may cost on average, without the judge. An unknown cost misses this threshold.",
+        default=None,
+    )
 
 
 class Eval(File):
-    """A data set that grades a workflow on a real model."""
+    """An eval grades a workflow on a real model.
 
-    judge: str | None = declare(WORDS, "The judge's model. Default: `--model`, else `default`.", "model", default=None)
-    refusal_pattern: str | None = declare(
-        WORDS, "A regular expression that marks a refusal. Default: the judge decides.", "pattern", default=None
+    A case is right if its run gives an answer and every check that it names holds. Cases run one at a time, and each
+    starts with no memory and no seen items. If a case reaches an approval, the draft is graded and the run is
+    cancelled.
+
+    The runs are recorded with the trigger `eval`, and the judge's calls as runs of `NAME.eval`. In a file for
+    `--script`, the judge's node is `eval-judge`.
+    """
+
+    judge: str | None = declare(
+        WORDS,
+        "The model that judges. By default, it is the one given as `--model`, or else `default`.",
+        "model",
+        default=None,
     )
-    thresholds: Thresholds = declare(record(Thresholds), "The eval fails if one is missed.", default={})
-    cases: tuple[Example, ...] = declare(list_of(record(Example), at_least=1), "The data set.")
+    refusal_pattern: str | None = declare(
+        WORDS,
+        "A regular expression that marks an answer as a refusal. Without one, the judge decides.",
+        "pattern",
+        default=None,
+    )
+    thresholds: Thresholds = declare(record(Thresholds), "The eval fails if any of these is missed.", default={})
+    cases: tuple[Example, ...] = declare(list_of(record(Example), at_least=1), "The cases to run and grade.")
 
     def problems(self) -> Iterator[Problem]:
         yield from repeated_names([case.name for case in self.cases], ("cases",))

@@ -10,15 +10,15 @@ from runner.language.validation import check_value
 
 
 class ScriptedUsage(Declared):
-    input_tokens: int = declare(integer(0, 10**9), "Cached ones included.", default=0)
-    output_tokens: int = declare(integer(0, 10**9), "Reasoning included.", default=0)
+    input_tokens: int = declare(integer(0, 10**9), "The input tokens, including cached ones.", default=0)
+    output_tokens: int = declare(integer(0, 10**9), "The output tokens, including those spent on thinking.", default=0)
     reasoning_tokens: int = declare(integer(0, 10**9), "Output tokens that went on thinking.", default=0)
     cached_tokens: int = declare(integer(0, 10**9), "Input tokens that were read from the provider's cache.", default=0)
 
 
 class ScriptedCall(Declared):
     tool: str = declare(WORDS, "The name that the model calls.")
-    args: dict[str, Any] = declare(mapping_of(ANY), "Its arguments.", default={})
+    args: dict[str, Any] = declare(mapping_of(ANY), "The call's arguments.", default={})
 
 
 _ERROR = Type(
@@ -29,23 +29,31 @@ _ERROR = Type(
 
 class Reply(Declared):
     when: str | None = declare(
-        Type({"type": ["string", "number"]}, str), "Use it only if this occurs in the messages sent.", default=None
+        Type({"type": ["string", "number"]}, str),
+        "The reply is used only if this text occurs in the messages sent.",
+        default=None,
     )
-    text: str | None = declare(TEXT, "Plain text.", default=None)
-    data: Any = declare(ANY, "For an agent with `output_schema`.", default=None)
-    verdict: Any = declare(ANY, "For a grader: `pass` or `revise`.", default=None)
-    feedback: Any = declare(ANY, "With `verdict`.", default=None)
-    branch: Any = declare(ANY, "For a router.", default=None)
-    tasks: Any = declare(ANY, "For a supervisor: a list of `{task, worker}`.", default=None)
-    steps: Any = declare(ANY, "For a planner: a list of steps.", default=None)
-    tool: str | None = declare(WORDS, "Call this tool.", default=None)
-    args: dict[str, Any] = declare(mapping_of(ANY), "With `tool`.", default={})
+    text: str | None = declare(TEXT, "A reply in plain text.", default=None)
+    data: Any = declare(ANY, "The reply of an agent that has an `output_schema`.", default=None)
+    verdict: Any = declare(ANY, "A grader's verdict, which is `pass` or `revise`.", default=None)
+    feedback: Any = declare(ANY, "The reason that a grader gives with its `verdict`.", default=None)
+    branch: Any = declare(ANY, "The branch that a router chooses.", default=None)
+    tasks: Any = declare(ANY, "A supervisor's tasks, as a list of `{task, worker}`.", default=None)
+    steps: Any = declare(ANY, "A planner's steps, as a list.", default=None)
+    tool: str | None = declare(WORDS, "A tool that the model calls.", default=None)
+    args: dict[str, Any] = declare(mapping_of(ANY), "The arguments for `tool`.", default={})
     calls: tuple[ScriptedCall, ...] = declare(
-        list_of(record(ScriptedCall)), "Call these tools in one turn.", default=[]
+        list_of(record(ScriptedCall)), "Several tools that the model calls in one turn.", default=[]
     )
-    stop: str | None = declare(choice("cut", "filtered"), "End as at `max_tokens`, or by a filter.", default=None)
+    stop: str | None = declare(
+        choice("cut", "filtered"),
+        "Ends the reply early, as `max_tokens` or the provider's content filter would.",
+        default=None,
+    )
     error: int | str | None = declare(
-        _ERROR, "Fail with this HTTP status, `timeout` or `unreachable`. `text` is what is said.", default=None
+        _ERROR,
+        "Fails the call with an HTTP status, `timeout` or `unreachable`. `text` is then the error's message.",
+        default=None,
     )
     usage: ScriptedUsage = declare(record(ScriptedUsage), "The tokens to charge.", default={})
 

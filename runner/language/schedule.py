@@ -37,53 +37,150 @@ _REQUIRING = ("required", "anyOf")
 
 
 class Schedule(File):
-    """When a workflow runs, and where its answer goes."""
+    """A schedule says when a workflow runs, and where its answer goes.
+
+    It needs `cron`, `every` or `on`. Each time at which it is due is called a slot. A new, retimed or re-enabled
+    schedule counts its slots from when the daemon applies the commit. A removed one keeps its history.
+
+    These are the kinds of alert. The last two go to every alert target in the repo.
+
+    - `failure`: a run failed its last attempt, or its approval expired. It is repeated after six hours.
+    - `recovery`: a run ended well after a `failure` alert.
+    - `missed`: slots were missed and not caught up. One alert covers the whole outage.
+    - `approval`: a run waits for a person.
+    - `blocked`: a slot came while an earlier run had not ended. See `overlap`.
+    - `stalled`: a run has not ended an hour after it should have started, and waits for no person or batch. A running
+      run is allowed its `timeout` on top.
+    - `late`: a run has missed its `deliver_by`, or will miss it. The run goes on.
+    - `budget`: a budget is spent, or `max_runs` is reached.
+    - `spend`: a run cost over twice the median of the last 14 paid runs, of which there must be at least three. It is
+      sent again only after a run has cost the usual amount.
+    - `delivery`: a message is put off until over 15 minutes after its run, lacks a secret, or was given up.
+    - `quiet`: runs have found nothing new for `alert_after_empty`.
+    - `commit`: a commit was rejected, or the remote has been out of reach for 15 minutes.
+    - `daemon`: the daemon cannot do its work, as on a full disk. It is repeated every hour.
+    """
 
     constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}, {"required": ["on"]}]}  # noqa: RUF012 - a ClassVar
 
     description: str = declare(TEXT, "What the schedule is for.", default="")
-    workflow: str = declare(WORDS, "The workflow's name.", "workflow")
-    cron: tuple[str, ...] | None = declare(one_or_more(TEXT), "Five-field cron, or a list of them.", default=None)
-    every: int | None = declare(POSITIVE_DURATION, "In place of `cron`. Counted from the Unix epoch.", default=None)
-    on: On | None = declare(record(On), "Events that start it, beside or in place of `cron` and `every`.", default=None)
-    max_runs: MaxRuns | None = declare(record(MaxRuns), "A limit on events. A webhook needs one.", default=None)
-    timezone: str | None = declare(WORDS, "An IANA zone. `cron` needs one, here or in the settings.", default=None)
+    workflow: str = declare(WORDS, "The name of the workflow to run.", "workflow")
+    cron: tuple[str, ...] | None = declare(
+        one_or_more(TEXT),
+        "A five-field cron expression, or a list of them. Names, `L`, `#` and `@daily` work, and both 0 and 7 are"
+        " Sunday. If both day fields are restricted, a day that fits either one counts. When the clocks change, a"
+        " fixed time fires once, but an expression whose minute or hour starts with `*` follows the clock.",
+        default=None,
+    )
+    every: int | None = declare(
+        POSITIVE_DURATION,
+        "A fixed interval, such as `2h`, in place of `cron`. It is counted from the Unix epoch, so `1d` means"
+        " midnight UTC.",
+        default=None,
+    )
+    on: On | None = declare(
+        record(On),
+        "The events that start a run, beside or in place of `cron` and `every`. Events run one at a time, oldest"
+        " first, but a run that waits for approval or a retry holds up no other. `overlap`, `except` and `jitter` do"
+        " not apply to them.",
+        default=None,
+    )
+    max_runs: MaxRuns | None = declare(
+        record(MaxRuns),
+        "A limit on the runs that events start. A webhook needs one. Past the limit, a webhook is answered with 429,"
+        " and a run after another schedule is recorded as `skipped`.",
+        default=None,
+    )
+    timezone: str | None = declare(
+        WORDS, "An IANA time zone, such as `Europe/Oslo`. `cron` needs one, here or in the settings.", default=None
+    )
     except_: tuple[str | DaysOff, ...] = declare(
-        list_of(DAYS_OFF), "Days with no slot: dates, holidays and calendars.", default=[]
+        list_of(DAYS_OFF),
+        "The days off, as dates, holidays and calendars. Such a day leaves no record, and is not caught up or"
+        " backfilled. An event or a person can still start a run. Days off do not lower the ceiling.",
+        default=[],
     )
     inputs: dict[str, Any] = declare(
-        mapping_of(ANY), "The workflow's inputs. With `on`, they are templates over `event`.", default={}
+        mapping_of(ANY),
+        "The workflow's inputs. With `on`, they are templates that can use `event`, which is `{}` in a run that the"
+        " clock starts. An input that is exactly one `{{ }}` keeps the type of its value.",
+        default={},
     )
     labels: dict[str, str] = declare(
-        mapping_of(WORDS, NAME), "Put on each run's record, for `cost --by label:NAME`.", default={}
+        mapping_of(WORDS, NAME),
+        "Labels for `cost --by label:NAME`, such as `{team: data}`. A run keeps the labels that it started with.",
+        default={},
     )
-    enabled: bool = declare(FLAG, "`false` stops it firing.", default=True)
+    enabled: bool = declare(
+        FLAG, "With `false`, the daemon starts no runs. `schedules trigger` still works.", default=True
+    )
     overlap: str = declare(
-        choice("skip", "queue", "cancel"), "What a slot does while an earlier run is active.", default="skip"
+        choice("skip", "queue", "cancel"),
+        "What a slot does while an earlier run is queued, running or waiting, even one started by hand. The slot is"
+        " skipped, waits its turn, or cancels that run.",
+        default="skip",
     )
     catch_up: int = declare(
-        DURATION, "Run the newest missed slot if it is younger than this. `0s`: never.", default="6h"
+        DURATION,
+        "After downtime, the newest missed slot runs if it is younger than this. `0s` turns that off. Time that the"
+        " machine spends asleep counts as downtime.",
+        default="6h",
     )
-    jitter: int = declare(DURATION, "Start each run up to this much after its slot.", default="0s")
+    jitter: int = declare(
+        DURATION, "Each run starts up to this long after its slot, which spreads the load.", default="0s"
+    )
     retries: Retries = declare(
-        RETRIES, "Further attempts at a run that fails. The first waits 10s by default.", default=0
+        RETRIES,
+        "Further attempts at a run that fails, unless a budget, the policy or a person's rejection failed it. The"
+        " first waits 10s by default. All attempts share one record, and finished steps are not paid for again.",
+        default=0,
     )
-    timeout: int | None = declare(POSITIVE_DURATION, "The longest that an attempt may work.", default=None)
+    timeout: int | None = declare(
+        POSITIVE_DURATION,
+        "The longest that one attempt may work. The time starts again when a run resumes.",
+        default=None,
+    )
     deliver_by: int | None = declare(
-        POSITIVE_DURATION, "How long after its slot or event a run is `late`. Batches need it.", default=None
+        POSITIVE_DURATION,
+        "How long after its slot or event the answer is due. A run that misses this sends a `late` alert. Calls go in"
+        " batches only if this is set. A run started by hand is never late.",
+        default=None,
     )
-    budget: Budget = declare(BUDGET, "The most its runs may spend.", default={})
-    deliver: tuple[Target, ...] = declare(list_of(TARGET), "Where the answer goes.", default=[])
-    feedback: bool = declare(FLAG, "Give each delivered story links that mark it useful or wrong.", default=False)
-    alert: tuple[Target, ...] = declare(list_of(TARGET), "Where alerts go. Default: the settings'.", default=[])
+    budget: Budget = declare(
+        BUDGET,
+        "The most that this schedule's runs may spend. A plain number limits each run. Days and months are those of"
+        " the schedule's time zone.",
+        default={},
+    )
+    deliver: tuple[Target, ...] = declare(list_of(TARGET), "The targets that get the answer.", default=[])
+    feedback: bool = declare(
+        FLAG,
+        "Ends each delivered story with links that mark it useful or wrong. Tables and data files get no links. If no"
+        " daemon has an address to link to, the answer is sent without links and the record has a warning. The links"
+        " work until the run passes its `retention`.",
+        default=False,
+    )
+    alert: tuple[Target, ...] = declare(
+        list_of(TARGET),
+        "The targets that get this schedule's alerts, in place of those in the settings. A target's `title`, `output`"
+        " and `when` do not apply to alerts.",
+        default=[],
+    )
     alert_after_empty: int = declare(
-        DURATION, "Alert once runs have been empty for this long. `0s`: never.", default="7d"
+        DURATION, "An alert is sent once runs have found nothing new for this long. `0s` turns that off.", default="7d"
     )
     for_each: dict[str, Any] = declare(
-        ANY, "A schedule `FILE.NAME` for each name, with the fields that it has in place of the file's.", default={}
+        ANY,
+        "Makes a schedule `FILE.NAME` for each entry. An entry's fields replace the file's, except that `inputs` and"
+        " `labels` merge key by key. An entry's `every` replaces the file's `cron`, and the other way round. Adding"
+        " `for_each` or renaming an entry starts a schedule with no history.",
+        default={},
     )
     environments: dict[str, Any] = declare(
-        ANY, "By environment, the fields that it has in place of the schedule's.", default={}
+        ANY,
+        "The fields that differ in each environment. They replace the schedule's as those of a `for_each` entry do,"
+        " and are applied after the entry's. An entry's own `environments` replaces the file's.",
+        default={},
     )
 
     @classmethod

@@ -65,60 +65,107 @@ class Alias(Declared):
     model: str = declare(WORDS, "`provider:name`, `local`, or another alias.", "model")
     base_url: str | None = declare(WORDS, "Where the provider's API is served.", "url", default=None)
     api_key: str | None = declare(
-        WORDS, "`${NAME}`. Default: the provider's usual variable.", "credential", default=None
+        WORDS,
+        "The key, written as `${NAME}`. By default, the provider's usual variable is read.",
+        "credential",
+        default=None,
     )
-    price: Price | None = declare(record(Price), "In place of the published price.", default=None)
+    price: Price | None = declare(
+        record(Price), "The price to use in place of the published one. It applies to cached tokens too.", default=None
+    )
     fallback: tuple[str, ...] = declare(
         _NAMES, "The models to call, in order, when this one is down or refuses its key.", "model", default=[]
     )
-    rate: Rate | None = declare(record(Rate), "Calls wait to keep within it, over all runs.", default=None)
-    batch: bool | None = declare(
-        FLAG, "Call it in batches, at half the price, if `deliver_by` leaves time.", default=None
+    rate: Rate | None = declare(
+        record(Rate), "A limit for each minute, shared by all runs. Calls wait to keep within it.", default=None
     )
-    reasoning: str | None = declare(REASONING, "How much it thinks, unless a node says.", default=None)
+    batch: bool | None = declare(
+        FLAG,
+        "Sends calls in batches at half the price, if the schedule's `deliver_by` leaves time. It works with"
+        " `anthropic` and `openai`. Calls are made directly in a run started by hand, while an approval is open, and"
+        " when a guard could block their text. An agent's tools are started again after each wait.",
+        default=None,
+    )
+    reasoning: str | None = declare(
+        REASONING, "How much the model thinks, unless a node has its own `reasoning`.", default=None
+    )
     options: dict[str, Any] = declare(
         Type({"type": "object"}), "Further fields for each request. None may raise its cost.", "credential", default={}
     )
 
 
 class Policy(Declared):
-    budget: Budget = declare(BUDGET, "Limits for the whole repo.", default={})
-    models: tuple[str, ...] | None = declare(list_of(WORDS), "Globs of the only models allowed.", default=None)
-    hosts: tuple[str, ...] | None = declare(
-        list_of(WORDS), "Globs of the only hosts that sources and tools may read.", default=None
+    budget: Budget = declare(
+        BUDGET, "The most that all runs together may spend. Lint also reports a ceiling that is above it.", default={}
     )
-    trust: str = declare(choice("warning", "error"), "What a finding of the lint rule `trust` is.", default="warning")
+    models: tuple[str, ...] | None = declare(
+        list_of(WORDS), "The only models that may be used, as patterns such as `anthropic:*`.", default=None
+    )
+    hosts: tuple[str, ...] | None = declare(
+        list_of(WORDS),
+        "The only hosts that sources and tools may read, as patterns such as `*.example.com`.",
+        default=None,
+    )
+    trust: str = declare(
+        choice("warning", "error"), "Whether the lint rule `trust` gives a warning or an error.", default="warning"
+    )
 
     def allows(self, model: Model) -> bool:
         return self.models is None or any(fnmatchcase(str(model), pattern) for pattern in self.models)
 
 
 class Settings(File):
-    """What all of a repo's workflows and schedules share."""
+    """The settings hold what all of a repo's workflows and schedules share."""
 
-    plugins: tuple[str, ...] = declare(list_of(WORDS), "Installed packages whose kinds this repo may use.", default=[])
+    plugins: tuple[str, ...] = declare(
+        list_of(WORDS), "The installed plugin packages that this repo may use.", default=[]
+    )
     dependencies: tuple[str, ...] = declare(
         list_of(WORDS), "The packages that the repo's Python and plugins need, as in pyproject.toml.", default=[]
     )
-    timezone: str | None = declare(WORDS, "The IANA zone of schedules that name none.", default=None)
-    models: dict[str, Alias] = declare(
-        mapping_of(record(Alias, short_for="model"), NAME), "Aliases. `default` is used when none is named.", default={}
+    timezone: str | None = declare(
+        WORDS,
+        "The IANA time zone of schedules that name none. The policy's and the workflows' budgets count their days and"
+        " months in it.",
+        default=None,
     )
-    policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
-    alert: tuple[Target, ...] = declare(list_of(TARGET), "Where the alerts of schedules with none go.", default=[])
-    tokens: dict[str, Token] = declare(
-        mapping_of(record(Token), NAME),
-        "Who may use the dashboard and the API, by the name for the record.",
+    models: dict[str, Alias] = declare(
+        mapping_of(record(Alias, short_for="model"), NAME),
+        "Names for models, called aliases. `default` is the model of a node that names none.",
         default={},
     )
-    heartbeat: str | None = declare(WORDS, "A URL that a healthy daemon requests every minute.", "url", default=None)
-    concurrency: int | None = declare(integer(1, 100_000), "The most runs at once, over all daemons.", default=None)
+    policy: Policy = declare(record(Policy), "Rules that lint and every run enforce.", default={})
+    alert: tuple[Target, ...] = declare(
+        list_of(TARGET), "The targets that get alerts, unless a schedule names its own.", default=[]
+    )
+    tokens: dict[str, Token] = declare(
+        mapping_of(record(Token), NAME),
+        "A token for each person or program that uses the dashboard or the API. The record gives the token's name as"
+        " who acted.",
+        default={},
+    )
+    heartbeat: str | None = declare(
+        WORDS,
+        "A URL to which the daemon sends a GET every minute, unless it has just had trouble.",
+        "url",
+        default=None,
+    )
+    concurrency: int | None = declare(
+        integer(1, 100_000), "The most runs that may work at once, over all daemons together.", default=None
+    )
     retention: int = declare(
-        POSITIVE_DURATION, "How long a run keeps its outputs, messages and tool calls.", default="30d"
+        POSITIVE_DURATION,
+        "How long a finished run keeps its outputs, decisions, messages and tool calls. Its status, answer, warnings"
+        " and costs are kept for good.",
+        default="30d",
     )
     keep_messages: bool = declare(FLAG, "Whether runs keep each model call's prompt and reply.", default=True)
     environments: dict[str, Any] = declare(
-        ANY, "The names that `--env` takes, each with its own `models`, `policy` and `alert`.", default={}
+        ANY,
+        "The names that `--env` takes. An environment replaces each alias in `models` and each rule in `policy` that"
+        " it names, and the whole of `alert`. Production is the one called `production`, `prod` or `live`, or else"
+        " what runs with no environment.",
+        default={},
     )
 
     @classmethod

@@ -25,21 +25,25 @@ _ITEMS = list_of(Type({"type": "object", "anyOf": [{"description": "A row of a `
 
 
 class Outage(Declared):
-    error: str = declare(WORDS, "Fail, for this reason.")
+    error: str = declare(WORDS, "The error to fail with.")
 
 
 class ToolResult(Declared):
     constraints = {"anyOf": [{"required": ["result"]}, {"required": ["error"]}]}  # noqa: RUF012 - a ClassVar
 
-    when: str | None = declare(WORDS, "Use it only if this occurs in the arguments, or the URL or body.", default=None)
+    when: str | None = declare(
+        WORDS,
+        "The result is used only if this text occurs in the call's arguments, or in the request's URL or body.",
+        default=None,
+    )
     result: Any = declare(ANY, "What the call gives.", default=None)
-    error: str | None = declare(WORDS, "Fail, for this reason.", default=None)
+    error: str | None = declare(WORDS, "The error to fail with.", default=None)
 
 
 class Decision(Declared):
-    decision: str = declare(choice("approved", "rejected"), "The answer.")
-    note: str = declare(TEXT, "With `rejected`: what must change.", default="")
-    edit: Any = declare(ANY, "With `approved`: what goes on in place of the candidate.", default=None)
+    decision: str = declare(choice("approved", "rejected"), "The person's answer.")
+    note: str = declare(TEXT, "What must change, if the draft is rejected.", default="")
+    edit: Any = declare(ANY, "The person's own version, which replaces an approved draft.", default=None)
 
 
 def _or_outage(items: Type) -> Type:
@@ -51,7 +55,8 @@ def _or_outage(items: Type) -> Type:
 
 class Feeds(Declared):
     feeds: dict[str, tuple[dict[str, Any], ...] | Outage] = declare(
-        mapping_of(_or_outage(list_of(Type(ITEM)))), "For `opml`: each feed's name, to its items or an error."
+        mapping_of(_or_outage(list_of(Type(ITEM)))),
+        "For an `opml` source, the items or the error of each feed, by the feed's name.",
     )
 
 

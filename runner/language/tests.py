@@ -73,47 +73,99 @@ class Trial(Declared):
 
     inputs: dict[str, Any] = declare(mapping_of(ANY), "The workflow's inputs.", default={})
     thread: str | None = declare(WORDS, "The conversation that agents with `history` continue.", default=None)
-    date: str | None = declare(_DATE, "`run.date`. Default: 2027-01-04, or a day after the run before.", default=None)
-    time: str = declare(_TIME, "`run.time`.", default="07:00")
-    timezone: str | None = declare(WORDS, "The IANA zone of `date` and `time`. Default: the repo's.", default=None)
-    now: str | None = declare(WORDS, "The moment by which an item's date is in the future.", default=None)
-    schedule: str | None = declare(WORDS, "`run.schedule`. Nothing else of the schedule is used.", default=None)
-    replies: dict[str, tuple[Reply, ...]] = declare(REPLIES, "Node to its model's replies.", default={})
+    date: str | None = declare(
+        _DATE, "The run's date. By default, it is 2027-01-04, or the day after the run before.", default=None
+    )
+    time: str = declare(_TIME, "The run's time of day.", default="07:00")
+    timezone: str | None = declare(
+        WORDS, "The IANA time zone of `date` and `time`. By default, it is the repo's.", default=None
+    )
+    now: str | None = declare(
+        WORDS, "The present moment. An item that is dated after it counts as being in the future.", default=None
+    )
+    schedule: str | None = declare(
+        WORDS, "The name that templates get as `run.schedule`. The schedule's file is not read.", default=None
+    )
+    replies: dict[str, tuple[Reply, ...]] = declare(
+        REPLIES,
+        "The model's replies, by node. Each call takes the node's first unused reply that fits, and the run fails if"
+        " none is left. Plain text is short for `{text: ...}`. A file for `--script` has the same form.",
+        default={},
+    )
     sources: dict[str, tuple[dict[str, Any], ...] | Outage | Feeds] = declare(
-        mapping_of(SOURCE_STAND_IN), "A fetch node, or a source's name or address, to items or an error.", default={}
+        mapping_of(SOURCE_STAND_IN),
+        "The items to read, by the name of a `fetch` node, or by a source's name or address. An item needs a `title`,"
+        " and its `full_text` stands in for its article. Give a `sql` source plain rows, and a `calendar` events with"
+        " a `start` such as `09:15`. `{error: TEXT}` makes the source fail.",
+        default={},
     )
     tools: dict[str, tuple[ToolResult, ...]] = declare(
-        mapping_of(one_or_more(TOOL_RESULT)), "The name that a model calls, to the results of its calls.", default={}
+        mapping_of(one_or_more(TOOL_RESULT)),
+        "The results of tool calls, by the name that the model calls. Each result is used once.",
+        default={},
     )
     http: dict[str, tuple[ToolResult, ...]] = declare(
-        mapping_of(one_or_more(TOOL_RESULT)), "An `http` node to the replies to its requests.", default={}
+        mapping_of(one_or_more(TOOL_RESULT)),
+        "The replies to requests, by `http` node. Each reply is used once.",
+        default={},
     )
     approvals: dict[str, tuple[Decision, ...]] = declare(
-        mapping_of(one_or_more(DECISION)), "Node to its answers. With none left, the run stays waiting.", default={}
+        mapping_of(one_or_more(DECISION)),
+        "A person's answers, by node. If none is left, the run stays waiting.",
+        default={},
     )
     memory: Outage | None = declare(record(Outage), "Makes every memory write fail.", default=None)
     recalled: dict[str, tuple[str, ...]] = declare(
-        mapping_of(one_or_more(TEXT)), "A `memory` node to what it recalls, one text for each visit.", default={}
+        mapping_of(one_or_more(TEXT)), "What each `memory` node recalls, as one text for each visit.", default={}
     )
     stories: dict[str, dict[str, str]] = declare(
         mapping_of(mapping_of(choice("told", "rising", "steady", "fading"))),
-        "A `rank` to how earlier runs met its stories, by title.",
+        "By `rank` node and then by title, whether a story was `told` before, or is `rising`, `steady` or `fading`.",
         default={},
     )
-    expect: dict[str, Any] = declare(_EXPECT, "Matched against the run's record.")
+    expect: dict[str, Any] = declare(
+        _EXPECT,
+        "What the run's record must hold. Two more keys are allowed. `sent` gives, by node, the text of each model"
+        " call or HTTP request. `path` lists, in any order, each `node.port` that a value left by and each other node"
+        " that ran.",
+    )
 
 
 class Case(Trial):
-    name: str = declare(WORDS, "What the case shows.")
+    name: str = declare(WORDS, "A name that says what the case shows.")
     then: tuple[Trial, ...] = declare(
-        list_of(record(Trial)), "Later runs, which share its memory, threads and seen items.", default=[]
+        list_of(record(Trial)),
+        "Later runs, which take the same fields except `name`. They share the case's memory, threads and seen items,"
+        " but not its stand-ins.",
+        default=[],
     )
 
 
 class Tests(File):
-    """Cases that run a workflow offline, on scripted replies."""
+    """Tests run a workflow offline, on scripted replies.
 
-    cases: tuple[Case, ...] = declare(list_of(record(Case), at_least=1), "The file may also be only this list.")
+    Each case has an empty ledger of its own. It reads no `.env` and ignores `CRONOGRAPH_MODEL`, and the secrets of its
+    sources and tools need not be set. Name a node inside a mount as `mount/node`.
+
+    What has no stand-in behaves as follows:
+
+    - Local files, feeds, calendars and databases are read. A `runs` source sees only the case's own runs.
+    - Any other source fails the case, and so does an `http` node.
+    - The `knowledge`, `workflows` and `python` tools run, and so does `sql` on a file. Python has no sandbox.
+    - An `mcp` tool, or `sql` on a URL, fails the case if the model calls it.
+    - A small local model, such as the one that ranks by meaning, runs. It is downloaded first if need be.
+
+    In `expect`, a mapping matches if the keys that it names match, and `null` also matches a missing key. A list must
+    match element by element. A run that fails or is left waiting fails its case, unless `status`, `error` or `waiting`
+    expects that.
+
+    A text or a list can instead be given the matchers `contains`, `not_contains`, `in_order`, `pattern` and `length`.
+    The first two take one value or a list of them. On a list, they look inside each element.
+    """
+
+    cases: tuple[Case, ...] = declare(
+        list_of(record(Case), at_least=1), "The cases. The whole file may also be just this list."
+    )
 
     @classmethod
     def schema(cls) -> Schema:

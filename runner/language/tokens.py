@@ -15,7 +15,11 @@ SAFE_LENGTH = 20
 
 
 class Token(Declared):
-    role: str = declare(choice(*ROLES), "`approve` also answers approvals, and `operate` also starts and stops runs.")
+    role: str = declare(
+        choice(*ROLES),
+        "`read` sees everything. `approve` also answers approvals. `operate` also starts and stops runs, and pauses"
+        " schedules.",
+    )
     token: str = declare(WORDS, f"`${{NAME}}`, a variable with at least {SAFE_LENGTH} characters.", "credential")
 
 

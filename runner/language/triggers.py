@@ -15,16 +15,31 @@ _NAMES = Type(one_or_more(WORDS).schema, lambda value: value if isinstance(value
 
 
 class Hook(Declared):
-    secret: str = declare(WORDS, "`${NAME}`: the secret that a sender must prove.", "credential")
+    secret: str = declare(
+        WORDS,
+        "The secret that a sender must prove, written as `${NAME}`. The sender gives it as a bearer token, or signs"
+        " with it as GitHub or Standard Webhooks does. A Standard Webhooks timestamp must be within five minutes of"
+        " the daemon's clock.",
+        "credential",
+    )
 
 
 class On(Declared):
     constraints = {"anyOf": [{"required": ["after"]}, {"required": ["webhook"]}]}  # noqa: RUF012 - a ClassVar
 
     after: str | tuple[str, ...] | None = declare(
-        _NAMES, "Start after each answer of this schedule, or once all of a list or a family have ended.", default=None
+        _NAMES,
+        "With a schedule's name, a run starts after each answer of that schedule. With a list, or the name of a"
+        " `for_each` file, a run starts once all of those have ended, whatever their results. A disabled one is not"
+        " waited for, but a paused one is. Runs started by hand count too.",
+        default=None,
     )
-    webhook: Hook | None = declare(record(Hook), "Start on `POST /hooks/SCHEDULE`.", default=None)
+    webhook: Hook | None = declare(
+        record(Hook),
+        "A run starts on `POST /hooks/SCHEDULE`. A request that repeats a `webhook-id`, `X-GitHub-Delivery` or"
+        " `Idempotency-Key` header gets the first run's id, and starts nothing.",
+        default=None,
+    )
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -36,7 +51,9 @@ class On(Declared):
 
 
 class MaxRuns(Declared):
-    day: int = declare(integer(1, 100_000), "The most runs that events may start in a calendar day.")
+    day: int = declare(
+        integer(1, 100_000), "The most runs that events may start in a calendar day, in the schedule's time zone."
+    )
 
 
 @dataclass(frozen=True)

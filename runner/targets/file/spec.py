@@ -7,12 +7,17 @@ from runner.kinds.target import Target
 
 
 class File(Target):
-    """A file, replaced atomically."""
+    """Saves the message in a file.
+
+    An existing file is replaced in one step, so a reader never sees half of it.
+    """
 
     key = "file"
     example = "{file: 'briefs/{{ run.date }}.md'}"
 
-    file: str = declare(WORDS, "A relative path lands under `out/` in the state folder.", "template", "destination")
+    file: str = declare(
+        WORDS, "The file's path. A relative path lands under `out/` in the state folder.", "template", "destination"
+    )
 
     def address(self, written: dict[str, Any], variables: Mapping[str, Any], out: Path) -> dict[str, Any]:
         return {"file": self.behaviour().place(self.file, variables, out)}

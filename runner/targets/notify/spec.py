@@ -3,7 +3,25 @@ from runner.kinds.target import Target
 
 
 class Notify(Target):
-    """Mail, chat or any other service that Apprise knows. Markdown is converted and split to suit it."""
+    """Sends the message by mail, to chat, or to any other service that Apprise knows.
+
+    Markdown is converted to the markup of Slack, Discord, Telegram, Mattermost, Zulip, Rocket.Chat, Google Chat and
+    Microsoft Teams. Matrix gets plain text, unless the URL has `format=html`. A mail has an HTML part and a plain one,
+    and loads no images or scripts. In chat, a table that is wide or holds a link becomes one line for each row.
+
+    A message that is too long for a service is split between paragraphs or list items, and a retry sends only the
+    missing parts. Add `overflow=truncate` to the URL to send only the first part, which suits SMS. Failures are retried
+    as they are for a `webhook` target.
+
+    Outside mail, an invisible space is put into mentions, so that they notify nobody. It is copied along with the text.
+    To notify someone on purpose on Discord, add `ping=` to the URL.
+
+    Give a password a variable of its own, as in `mailtos://USER:${PASSWORD}@HOST`. In `.env`, put its value in single
+    quotes. A password inside a longer URL must be percent-encoded. Either way, write a `%` that comes before two
+    hexadecimal digits as `%25`. An SMTP password must be ASCII.
+
+    Mail through a provider's API, such as `sendgrid://`, or with `pgp=`, gets a new `Message-ID` on each attempt.
+    """
 
     key = "notify"
     example = "{notify: '${MAIL_URL}', title: 'Brief {{ run.date }}'}"
