@@ -25,7 +25,11 @@ class _Grouping(click.Choice[str]):
 @click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), help="Default: text.")
 @options.json_option
 def command(by: str, since: datetime | None, month: str | None, form: str | None, as_json: bool) -> None:
-    """Show what model calls cost. Days and months are in UTC."""
+    """Show what model calls cost. Days and months are in UTC.
+
+    `+?` after an amount means that it leaves out calls with no known price. In CSV, a name that a spreadsheet would
+    take for a formula, a number or a date gets an apostrophe in front.
+    """
     if since and month is not None:
         raise Refused("--since and --month both choose the period.", "Give one of them.")
     if as_json and form not in (None, "json"):

@@ -57,7 +57,20 @@ def _web_url(text: str) -> str:
 @click.option("--public-url", type=_web_url, metavar="URL", help="Where people reach the pages, for links in messages.")
 @click.option("--once", is_flag=True, help="Run what is due, send what waits, and exit: 1 if anything failed.")
 def command(**flags: Any) -> None:
-    """Run the committed schedules. It logs JSON lines to standard error."""
+    """Run the committed schedules. It logs JSON lines to standard error.
+
+    A new commit is applied only if it has a cronograph.yaml or a workflow, and passes lint and its tests. The tests get
+    none of the daemon's secrets. The file .env is read again before each run and delivery. On SQLite, a state folder
+    takes only one daemon.
+
+    --signed uses the GPG keyring and git settings of the daemon's user, and checks only the newest commit. After you
+    add a key, restart the daemon to have a rejected commit checked again.
+
+    --once runs each schedule's newest slot, if that is younger than its catch_up, and the schedules that come after it.
+    Older slots are skipped. It waits up to 30 seconds for a retry, a message or a batch, and leaves the rest for the
+    next start. It stays for a batch only if the next start is likely to be too late. Its last log line lists the
+    failures.
+    """
     if flags["once"] and flags["listen"]:
         raise click.UsageError("--once exits when its work is done, so it cannot --listen. Leave one of them out.")
     stop = threading.Event()

@@ -14,6 +14,9 @@ def command(names: tuple[str, ...], send: bool, as_json: bool) -> None:
     """Check the keys, models, sources, targets and database that schedules need. It spends nothing.
 
     By default it checks the enabled schedules, or every workflow if there are none.
+
+    It reads each source once, and marks nothing as seen. It tries the key of OpenAI, Anthropic and compatible servers
+    by asking for their list of models. Without --send, it checks only that a target's address is well formed.
     """
     from runner.doctor.checks import examine
 

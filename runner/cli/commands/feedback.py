@@ -86,7 +86,10 @@ def _whole(connection: sa.Connection, ids: tuple[str, ...]) -> list[str]:
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @_filters
 def to_eval(ids: tuple[str, ...], as_json: bool, **named: Any) -> None:
-    """Add the stories that were marked wrong to their workflows' eval files."""
+    """Add the stories that were marked wrong to their workflows' eval files.
+
+    A story is never added twice. One is skipped if no fetch node gave its text, or if the workflow no longer fits it.
+    """
     from runner.evals.from_feedback import add_to_evals, wrong_cases
 
     repo = options.open_repo()
@@ -114,7 +117,10 @@ def to_eval(ids: tuple[str, ...], as_json: bool, **named: Any) -> None:
 @_mark_option
 @options.json_option
 def forget(ids: tuple[str, ...], mark: str | None, as_json: bool) -> None:
-    """Remove the marks of these stories, with their notes."""
+    """Remove the marks of these stories, with their notes.
+
+    A marked story and its source text are kept until you forget it, whatever the retention.
+    """
     with options.open_ledger().database.write() as connection:
         gone = feedback.forget(connection, _whole(connection, ids), mark)
     return say_json({"marks": gone}) if as_json else say(f"Forgot {plural(gone, 'mark')}.")

@@ -15,6 +15,9 @@ def command(name: str, form: Literal["mermaid", "svg"]) -> None:
     """Draw the workflow NAME, with its ports, loops, tools, skills and mounts.
 
     It runs none of the repo's code and uses no network.
+
+    Inputs, fetches and outputs are rounded boxes. A node that picks a branch is a hexagon, and a mount has double
+    sides. A dotted arrow closes a loop. A workflow with broken wiring is not drawn, and the command exits 1.
     """
     repo = options.open_repo()
     path, linter = repo.relative(repo.workflow_path(name)), Linter(repo)

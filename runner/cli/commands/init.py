@@ -31,6 +31,10 @@ def command(ctx: click.Context, folder: Path, source: str | None, ci: str, host:
     """Write a working repo: settings, a brief with tests and a schedule, the pre-commit hook and the CI job.
 
     It never overwrites a file, so it is safe in a repo that exists.
+
+    The brief is written only if the repo has no workflow. In a subfolder of a git repository, the hook and the job go
+    to the top of that repository. If the source is an SSH URL off github.com, a folder or unknown, the job fails until
+    you fill in its CRONOGRAPH_SOURCE line. After an upgrade, it names the editor schemas that are out of date.
     """
     root = (Path(ctx.find_root().params.get("folder") or ".") / folder).resolve()
     changes = write_repo(root, installed_origin() if source is None else named_origin(source), ci, host)

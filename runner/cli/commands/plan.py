@@ -32,6 +32,15 @@ def command(ref: str, form: str, as_json: bool, replay: int | None, max_cost: fl
     """Show what the working tree changes, and the most that it can cost.
 
     It exits 0 whatever it shows. Without --replay it runs none of the repo's code and uses no network.
+
+    It compares with the commit where you branched off REF, so what others have merged since does not show. A rename
+    counts as a removal and an addition. A file or host whose name is only worked out in Python is missed. The typical
+    cost is the median of the last 20 runs in a local SQLite ledger.
+
+    With --replay, sources give their recorded items, and a new source gives none. An http node, or a python, mcp or
+    plugin tool, gives its recorded result and is not called. An MCP server is still asked for its list of tools. Python
+    and langgraph nodes really run, with no sandbox. A model call is paid for only if neither the past run nor the base
+    made the same request. That spending is in no budget, and `cronograph cost` does not show it.
     """
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan

@@ -19,6 +19,10 @@ def command(run_id: str, model: str | None, script: Path | None, form: str, as_j
     """Run a past run's inputs and fetched items through the working tree, and show both results.
 
     The calls are paid for. It delivers nothing, changes nothing that later runs know, and exits 0 whatever it shows.
+
+    A stricter filter applies to the recorded items, but a looser one cannot bring back what was never recorded. A new
+    fetch reads its sources now. Tools and Python really run, and http nodes send nothing. A replay stops at an approval
+    and shows the draft. A run that fetched items cannot be replayed once it is past its retention.
     """
     from runner.cli.running import options_for_here
     from runner.ledger.state import State

@@ -175,6 +175,9 @@ def to_test(run_id: str, name: str | None, as_json: bool) -> None:
     """Add a run to its workflow's tests, with its inputs, items and replies, and its path and answer.
 
     It first tries the case offline, as `cronograph test` does, so the workflow's own Python runs.
+
+    It refuses a run that was cancelled, is past its retention or kept no messages. It also refuses a failure that no
+    test can give, such as a missing key. If a part of the answer cannot be the same offline, the case expects the rest.
     """
     from runner.testing.from_run.keeping import keep_as_test  # loads the engine
 

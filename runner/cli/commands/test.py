@@ -18,7 +18,10 @@ from runner.testing.results import Suite
 @click.option("--junit", "report", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 @json_option
 def command(names: tuple[str, ...], report: Path | None, as_json: bool) -> None:
-    """Run the tests of these workflows, or of all, on scripted replies. It uses no network and no real state."""
+    """Run the tests of these workflows, or of all, on scripted replies. It uses no network and no real state.
+
+    It warns of unused replies and stand-ins, branches that no case takes, and workflows with no tests.
+    """
     repo = open_repo()
     for name in names:
         require_case_file(repo, name, "tests")
