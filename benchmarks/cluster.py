@@ -18,7 +18,18 @@ from datetime import timedelta
 from pathlib import Path
 
 from benchmarks import event_traffic
-from benchmarks.faults import LONGEST_WAIT, SECONDS_BETWEEN_EVENTS, Daemon, is_settled, read_ledger, schedules_past
+from benchmarks.faults import (
+    CALL_USD,
+    LONGEST_WAIT,
+    PRICED,
+    SECONDS_BETWEEN_EVENTS,
+    Daemon,
+    budget_faults,
+    forget_own_settings,
+    is_settled,
+    read_ledger,
+    schedules_past,
+)
 from runner.core.times import now, parse_time
 from runner.ledger import deployment, runs
 from runner.ledger.state import State
@@ -28,13 +39,14 @@ from tests.support.models import Answer, serve_model
 from tests.support.postgres import serve_postgres
 from tests.support.project import Project, until
 
-SETTINGS = {"models": {"default": {"model": "openai:loopback", "price": {"input": 0, "output": 1000}}}}
-CALL_USD = 0.01
+SETTINGS = {"models": {"default": PRICED}}
 WORKER_TIMEOUT = 6
 SCHEDULES = {f"s{number}": ("queue", "skip")[number % 2] for number in range(8)}
 EVERY = 2
 FAULTS = ["kill", "stop", "restart"]
-BUDGETED, BUDGET_USD = "s0", 0.75
+BUDGETED = "s0"
+BUDGET_USD_PER_SLOT = 0.00075
+"""Of all the schedules' slots. It runs out a third of the way."""
 
 
 class Machine(Daemon):
@@ -79,11 +91,11 @@ def strike(fault, machine, server):
 
 
 def faults(project, server, model, given):
-    dice = random.Random(given.seed)
+    dice, budget_usd = random.Random(given.seed), round(given.slots * BUDGET_USD_PER_SLOT, 2)
     model.answer = lambda prompt: Answer(usage=(1, 10), wait=0.5)
     write_workflow(project, "first", "second")
     for name, overlap in SCHEDULES.items():
-        budget = {"budget": {"month": BUDGET_USD}} if name == BUDGETED else {}
+        budget = {"budget": {"month": budget_usd}} if name == BUDGETED else {}
         project.write(f"schedules/{name}.yaml", {"workflow": "w", "every": f"{EVERY}s", "overlap": overlap, **budget})
     event_traffic.write_schedules(project, "w")
     project.commit()
@@ -123,7 +135,7 @@ def faults(project, server, model, given):
     waits = [(move - max(at for _, at in struck if at < move)).total_seconds() for move in moves]
     print(f"slots: {len(slots)}; faults: {dict(Counter(fault for fault, _ in struck))}")
     print("records:", dict(Counter(" ".join(filter(None, (run.status, run.reason))) for run in records)))
-    print(f"billed under a budget of ${BUDGET_USD}: ${billed:.2f}")
+    print(f"billed under a budget of ${budget_usd:.2f}: ${billed:.2f}")
     print("events:", event_traffic.summary(records, sender))
     if waits:
         print(f"take-overs: {len(waits)}, median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
@@ -132,7 +144,9 @@ def faults(project, server, model, given):
         "runs that failed, other than on the budget": [r.id for r in records if r.error and r.error.kind != "budget"],
         "slots doubled": [slot for slot, count in [*recorded.items(), *finishes.items()] if count > 1],
         "calls not on the record": [r.id for r in records if asked[r.id] > len(r.calls) + r.unanswered_calls],
-        "budgets exceeded": [BUDGETED] if billed > BUDGET_USD + 1e-9 else [],
+        "calls of runs with no record": sorted(asked.keys() - {run.id for run in records if run.status != "skipped"}),
+        "calls recorded twice": [r.id for r in records if len({call.node for call in r.calls}) < len(r.calls)],
+        **budget_faults(records, billed, budget_usd),
         **event_traffic.broken_promises(records, sender, ends),
     }
 
@@ -175,8 +189,7 @@ def main():
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    for name in [name for name in os.environ if name.startswith("CRONOGRAPH_")]:
-        del os.environ[name]  # never the user's own ledger or model
+    forget_own_settings()
     with tempfile.TemporaryDirectory() as folder, serve_postgres() as server, serve_model() as model:
         project = Project(Path(folder))
         os.environ.update(CRONOGRAPH_HOME=str(project.home), CRONOGRAPH_DATABASE_URL=f"{server.url}/postgres")

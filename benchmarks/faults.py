@@ -39,6 +39,18 @@ WORKFLOW = """
 SECONDS_BETWEEN_SLOTS = {"skip": 1, "queue": 3, "cancel": 4}
 """A schedule for each overlap policy, named after it."""
 SECONDS_BETWEEN_EVENTS = 1.5
+CAPPED = "capped"
+"""A schedule whose month's budget runs out on the way. Its calls never fail, so each costs all that it reserves."""
+CAPPED_WORKFLOW = """
+    model: priced
+    nodes:
+      start: {type: input}
+      capped: {type: agent, instructions: "Call capped of {{ run.id }}", max_tokens: 10}
+      out: {type: output}
+    edges: [start -> capped -> out]
+"""
+PRICED = {"model": "openai:loopback", "price": {"input": 0, "output": 1000}}
+CALL_USD = 0.01
 LONGEST_WAIT = 300
 
 
@@ -55,9 +67,10 @@ class Outside:
     def model(self, prompt):
         node, run = re.search(r"Call (\w+) of (\w+)", prompt).groups()
         with self.lock:
-            status = self.dice.choice([429, 500, 503]) if self.failing and self.dice.random() < 0.25 else 200
+            fails = self.failing and node != CAPPED and self.dice.random() < 0.25
+            status = self.dice.choice([429, 500, 503]) if fails else 200
             self.asked.append((run, node, status == 200))
-            return Answer(status=status, usage=(len(self.asked), 1), wait=self.dice.uniform(0, 0.4))
+            return Answer(status=status, usage=(len(self.asked), 10), wait=self.dice.uniform(0, 0.4))
 
     def webhook(self, request):
         with self.lock:
@@ -89,8 +102,12 @@ class Daemon:
         return [event for life in self.lives for event in life.events(name)]
 
 
-def write_repo(project, hook):
+def write_repo(project, hook, budget):
     project.workflow(WORKFLOW)
+    project.workflow(CAPPED_WORKFLOW, CAPPED)
+    project.write("cronograph.yaml", {"models": {"priced": PRICED}})
+    capped = {"workflow": CAPPED, "every": "1s", "budget": {"month": budget}, "deliver": [{"webhook": hook}]}
+    project.write(f"schedules/{CAPPED}.yaml", capped)
     for name, seconds in SECONDS_BETWEEN_SLOTS.items():
         schedule = {"workflow": "w", "every": f"{seconds}s", "overlap": name, "retries": {"count": 1, "delay": "1s"}}
         project.write(f"schedules/{name}.yaml", schedule | {"budget": {"day": 1000}, "deliver": [{"webhook": hook}]})
@@ -138,22 +155,22 @@ def is_settled(state):
 
 def let_it_settle(project, daemons, state, end):
     def past_the_end():
-        return schedules_past(state, end) == set(SECONDS_BETWEEN_SLOTS)
+        return schedules_past(state, end) == {*SECONDS_BETWEEN_SLOTS, CAPPED}
 
     wait_for(past_the_end, daemons)
-    for name in SECONDS_BETWEEN_SLOTS:
+    for name in (*SECONDS_BETWEEN_SLOTS, CAPPED):
         project.cli("schedules pause", name)
     wait_for(lambda: is_settled(state), daemons)
 
 
-def slots_without_a_record(runs, start, end):
+def slots_without_a_record(runs, start, end, steps=SECONDS_BETWEEN_SLOTS):
     covered = set()
     for run in filter(lambda run: run.due, runs):
         shared = re.findall(r"\S+Z", " ".join(warning.message for warning in run.warnings if run.reason == "missed"))
         first, last = (int(parse_time(time).timestamp()) for time in shared or [run.due, run.due])
         covered |= {(run.schedule, second) for second in range(first, last + 1)}
     seconds = range(int(start.timestamp()) + 1, int(end.timestamp()) + 1)
-    slots = {(name, second) for name, step in SECONDS_BETWEEN_SLOTS.items() for second in seconds if second % step == 0}
+    slots = {(name, second) for name, step in steps.items() for second in seconds if second % step == 0}
     return sorted(slots - covered)
 
 
@@ -174,6 +191,15 @@ def billed_calls_not_on_the_record(runs, outside):
     return [run.id for run in runs if billed[run.id] > len(run.calls) + run.unanswered_calls]
 
 
+def budget_faults(runs, billed, budget):
+    """A budget that never stopped a run has proved nothing."""
+    stopped = any(run.reason == "budget" or (run.error and run.error.kind == "budget") for run in runs)
+    return {
+        "budgets exceeded": [f"${billed:.2f} of ${budget:.2f}"] if billed > budget + 1e-9 else [],
+        "budgets never reached": [] if stopped else [f"${budget:.2f}"],
+    }
+
+
 def deliveries_lost(runs, outside):
     taken = {(payload["id"], payload["answer"]) for payload, _, was_taken in outside.posted if was_taken}
     return [run.id for run in runs if run.status in ANSWERED and (run.id, run.answer) not in taken]
@@ -191,12 +217,12 @@ def slots_without_one_key_of_their_own(outside):
 def fault_run(folder, kills, seed):
     """Gives what happened, and for each promise the cases that broke it."""
     project, outside, dice = Project(folder), Outside(seed), random.Random(seed)
-    daemons = [Daemon(project, project.home)]
+    daemons, budget = [Daemon(project, project.home)], round(kills * CALL_USD, 2)
     sender = event_traffic.Sender(daemons, seed, SECONDS_BETWEEN_EVENTS)
     with serve_model() as model, serve({"/hook": outside.webhook}) as site:
         model.answer = outside.model
         os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY="fault-run-key")
-        write_repo(project, f"{site.url}/hook")
+        write_repo(project, f"{site.url}/hook", budget)
         try:
             for daemon in daemons:
                 daemon.start()
@@ -216,6 +242,7 @@ def fault_run(folder, kills, seed):
         start = deployment.get(connection).applied
     finishes = [event for daemon in daemons for event in daemon.events("run.finished")]
     taken = [key for _, key, was_taken in outside.posted if was_taken]
+    billed = CALL_USD * sum(node == CAPPED for _, node, _ in outside.asked)
     happened = {
         "kills": kills,
         "seconds": round((end - start).total_seconds()),
@@ -224,20 +251,27 @@ def fault_run(folder, kills, seed):
         "model requests": len(outside.asked),
         "calls recorded": sum(len(run.calls) for run in runs),
         "calls unanswered": sum(run.unanswered_calls for run in runs),
+        f"billed under a budget of ${budget:.2f}": f"${billed:.2f}",
         "webhook requests": len(outside.posted),
         "deliveries repeated": len(taken) - len(set(taken)),
     }
     broken = {
-        "slots without a record": slots_without_a_record(runs, start, end),
+        "slots without a record": slots_without_a_record(runs, start, end, SECONDS_BETWEEN_SLOTS | {CAPPED: 1}),
         "slots run twice": slots_run_twice(runs, outside, finishes),
         "recorded calls paid again": recorded_calls_paid_again(runs, outside),
         "billed calls not on the record": billed_calls_not_on_the_record(runs, outside),
         "deliveries lost": deliveries_lost(runs, outside),
         "repeats under another key": slots_without_one_key_of_their_own(outside),
+        **budget_faults(runs, billed, budget),
     }
     return happened | event_traffic.summary(runs, sender), broken | event_traffic.broken_promises(
         runs, sender, finishes
     )
+
+
+def forget_own_settings():
+    for name in [name for name in os.environ if name.startswith("CRONOGRAPH_")]:
+        del os.environ[name]  # never the user's own ledger or model
 
 
 def main():
@@ -245,8 +279,7 @@ def main():
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    for name in [name for name in os.environ if name.startswith("CRONOGRAPH_")]:
-        del os.environ[name]  # never the user's own ledger or model
+    forget_own_settings()
     with tempfile.TemporaryDirectory() as folder:
         happened, broken = fault_run(Path(folder), given.kills, given.seed)
     for name, value in happened.items():

@@ -43,4 +43,8 @@ def test_each_check_sees_a_broken_promise():
     assert faults.slots_run_twice(runs, outside, [slot, slot]) == ["stranger", ("skip", due)]
     assert faults.recorded_calls_paid_again(runs, outside) == [("r", "first")]
     assert faults.billed_calls_not_on_the_record(runs, outside) == faults.deliveries_lost(runs, outside) == ["r"]
+    assert faults.budget_faults(runs, 0.03, 0.02) == {
+        "budgets exceeded": ["$0.03 of $0.02"],
+        "budgets never reached": ["$0.02"],
+    }
     assert faults.slots_without_one_key_of_their_own(outside) == [("skip", due)]

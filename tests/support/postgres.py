@@ -64,9 +64,9 @@ class Server:
         until(lambda: self._process.poll() is not None or "ready to accept connections" in log.read_text())
         return self._process.poll() is None
 
-    def stop(self):
-        """At once, as in a crash."""
-        self._process.send_signal(signal.SIGQUIT)
+    def stop(self, mode="immediate"):
+        """With the signal that `pg_ctl` sends in that mode. The immediate one is as a crash."""
+        self._process.send_signal({"fast": signal.SIGINT, "immediate": signal.SIGQUIT}[mode])
         self._process.wait()
 
 
