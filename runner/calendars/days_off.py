@@ -14,7 +14,9 @@ from runner.core.errors import CronographError
 from runner.core.files import decode
 
 MAX_CALENDAR_BYTES = 5_000_000
+"""Limit: A calendar file under a schedule's `except` may be up to {:size}. A larger one is an `except` error."""
 _LONGEST_BREAK = timedelta(days=5 * 366)
+"""Limit: If `except` leaves out every slot for {:time} on end, the schedule has no next slot."""
 _KEEP_FAULT_SECONDS = 3600
 _DAY, _SECOND = timedelta(days=1), timedelta(seconds=1)
 

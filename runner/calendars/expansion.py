@@ -16,6 +16,9 @@ from runner.content.text import without_controls
 from runner.content.values import plural, shorten
 
 MAX_EVENTS = 10_000
+"""Limit: A `calendar` source fails if its day has more than {} events. A calendar under `except` may have as many in a
+year.
+"""
 _DAY = timedelta(days=1)
 _WRONG = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 # Spaces at the end of a line count only if the next line continues it.

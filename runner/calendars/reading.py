@@ -17,6 +17,7 @@ from runner.core.deadline import Deadline
 from runner.core.errors import RunError
 
 MAX_SECONDS = 60
+"""Limit: A `calendar` source fails if working out its events takes more than {:time}."""
 
 
 def events_on(text: str, first: date, last: date, zone: str, deadline: Deadline) -> Agenda:

@@ -8,6 +8,7 @@ from dateutil.rrule import rrulestr
 from icalendar import vRecur
 
 MAX_STEPS = 200_000
+"""Limit: A calendar's event is skipped, with a warning, if it has repeated more than {} times since its first day."""
 _DAY = 86_400
 _SECONDS = {
     "SECONDLY": 1,

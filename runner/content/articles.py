@@ -14,8 +14,12 @@ from runner.core.errors import RunError
 from runner.core.times import now, parse_time
 
 MAX_BYTES = 5_000_000
+"""Limit: A web page is not read if it has more than {:size} or {MAX_ELEMENTS} elements. This holds for the `web_fetch`
+tool too.
+"""
 MAX_ELEMENTS = 30_000
 MAX_TEXT = 100_000
+"""Limit: At most {} characters of text are taken from a web page."""
 MAX_TITLE = 300
 # An article may speak of these things, but a page that stands in for one says little else.
 _CHALLENGE_TEXT = 800

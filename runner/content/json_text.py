@@ -6,6 +6,7 @@ import math
 from runner.content.values import Value
 
 _DEEPEST = 50
+"""Limit: JSON from outside, such as an event, may nest {} levels deep. Deeper JSON is refused."""
 
 
 def read_json(text: str) -> Value:

@@ -20,6 +20,7 @@ from runner.language.repo import Repo
 from runner.lint.preflight import LintFailed, require_clean
 
 TEST_SECONDS = 600
+"""Limit: The daemon rejects a commit whose tests take more than {:time}."""
 _LONGEST_REPORT = 4000
 # What it takes to start this Python and find its packages and models. Any other variable could be a secret.
 _PASSED_ON = re.compile(

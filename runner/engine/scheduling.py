@@ -21,6 +21,7 @@ from runner.language.edges import Edge
 from runner.records.steps import Step
 
 _PARALLEL_NODES = 64
+"""Limit: A run works on {} nodes at once. The others wait their turn."""
 
 
 @dataclass

@@ -6,7 +6,10 @@ from runner.faithfulness.passages import Passages, statements
 from runner.kinds.faithfulness import Check
 
 _LONGEST_TEXT = 12_000
-"""For a model to judge, in characters. It leaves the rest of one call for the source."""
+"""Limit: A text that is checked by entailment may have {} characters. A longer one fails the check.
+
+For a model to judge, in characters. It leaves the rest of one call for the source.
+"""
 
 
 def unsupported(check: Check, summary: str, source: str, visit: Visit) -> list[str]:

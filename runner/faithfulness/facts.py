@@ -12,6 +12,7 @@ from runner.faithfulness.numbers import Numbers
 from runner.faithfulness.prose import URL, language_of, plain, unaccented, without_markup, words_of
 
 MOST_REASONS = 10
+"""Limit: A check of a text against its source gives up to {} reasons why it failed."""
 _QUOTATION = re.compile(
     r"(?<![A-Za-z\d])\"([^\"\n]{1,2000})\"|(?<![\w'])'(?=[^\W\d])((?:[^'\n]|(?<=\w)'(?=\w)){1,500})'(?!\w)"
 )

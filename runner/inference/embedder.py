@@ -12,6 +12,7 @@ Vectors = NDArray[np.float32]
 
 _DIMENSIONS = 384
 _LONGEST_TEXT = 1000
+"""Limit: The first {} characters of a text are compared by meaning. The rest counts only by its words."""
 
 
 def embed(encoder: Encoder, texts: Sequence[str], deadline: Deadline) -> Vectors:

@@ -10,7 +10,7 @@ from runner.kinds.variants import Keyed, one_of
 
 TARGET = one_of("targets")
 SEND_SECONDS = 30.0
-"""The longest that one request, or one part of a message, may take."""
+"""Limit: One request to a target, or one part of a message, may take {:time}. After that it is tried again later."""
 
 
 class Message(NamedTuple):

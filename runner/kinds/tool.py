@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from runner.core.deadline import Deadline
 
 LONGEST_RESULT = 20_000
-"""In characters. The loop cuts a longer one."""
+"""Limit: A tool's result is cut at {} characters."""
 
 
 class Operation(NamedTuple):

@@ -13,6 +13,7 @@ from runner.kinds.fields import KeyPath
 from runner.language.yaml_tree import Branch, Fault, Position, TreeBuilder, too_deep
 
 MAX_BYTES = 1_000_000
+"""Limit: A YAML file may be up to {:size}. A larger one is a `limit` error."""
 _MOST_FAULTS = 50
 _RARE_BREAKS = "\x85\u2028\u2029"
 _SLOW_TO_PARSE = 10_000  # values: the positions of such a file are kept

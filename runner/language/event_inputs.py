@@ -13,6 +13,8 @@ from runner.language.templates import render
 from runner.language.workflow import Workflow
 
 MOST_BYTES = 1_000_000
+"""Limit: An event, whether it is a webhook's body or an `--event` file, may be up to {:size}. A larger one is refused.
+"""
 
 
 class Event(NamedTuple):

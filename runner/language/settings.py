@@ -40,6 +40,7 @@ from runner.language.views import overrides
 from runner.security.secrets import REFERENCE
 
 MOST_FALLBACKS = 10
+"""Limit: An alias may have {} fallbacks, counting the fallbacks of its fallbacks. Lint rejects more."""
 _NAMES = Type({"if": {"const": []}, "else": one_or_more(WORDS).schema}, one_or_more(WORDS).convert)
 
 

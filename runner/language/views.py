@@ -9,7 +9,9 @@ from runner.language.document import Document
 from runner.language.yaml_tree import Position
 
 MOST_ENTRIES = 5000
+"""Limit: A schedule file may have {} entries under `for_each`."""
 MOST_ENVIRONMENTS = 20
+"""Limit: A file may have {} environments."""
 ENTRY_NAME = {
     "type": "string",
     "pattern": r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$(?!\n)",

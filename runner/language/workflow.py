@@ -24,6 +24,7 @@ from runner.language.graph import Graph
 from runner.language.validation import Problem, check_value
 
 MAX_NODES = 1000
+"""Limit: A workflow may have {} nodes, counting those in the bodies of its maps. Mounts may nest to any depth."""
 _EDGES = Type(
     list_of(TEXT).schema, lambda chains: tuple(edge for n, chain in enumerate(chains) for edge in parse_chain(chain, n))
 )

@@ -8,7 +8,11 @@ from typing import Any
 import yaml
 
 MAX_DEPTH = 50
+"""Limit: A YAML file may nest {} levels deep. A deeper one is a `limit` error."""
 MAX_VALUES = 100_000
+"""Limit: A YAML file may hold {} values once its aliases are expanded. Long text counts as one value for each hundred
+characters.
+"""
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONSTANTS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),

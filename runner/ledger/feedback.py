@@ -16,6 +16,7 @@ from runner.ledger.tables import feedback_key, marks, runs
 from runner.records.feedback import OPINIONS, Grouping, Mark, Opinion
 
 MOST_NOTES = 5
+"""Limit: A reader's mark keeps {} notes of {LONGEST_NOTE} characters each. The page says so when a note is not kept."""
 LONGEST_NOTE = 500
 _JOINED = marks.join(stories).join(runs)
 _GROUPED_BY = {"schedule": runs.c.schedule, "source": stories.c.source, "commit": runs.c.commit}

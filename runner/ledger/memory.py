@@ -15,8 +15,10 @@ from runner.ledger.tables import facts, memory
 from runner.records.steps import Recalled, Remembrance
 
 LEARNING_SECONDS = 600
-"""How long a run has to find the facts of its turn."""
+"""Limit: A run has {:time} to find the facts of its turn. If it fails, it warns, and a later run reads the turn."""
 _MOST_ENTRIES, _BATCH = 100_000, 1000
+"""Limit: A memory holds {} entries, counting those that `retention` spares. The oldest are dropped, with their facts.
+"""
 
 
 def _place(entry: Remembrance) -> str:

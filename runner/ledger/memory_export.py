@@ -10,6 +10,7 @@ from runner.ledger.runs import RunRow
 from runner.ledger.tables import facts, memory
 
 MOST_ENTRIES = 2000
+"""Limit: A replayed run is given the newest {} memory entries, with a note if there were more."""
 Rows = dict[str, list[dict[str, Any]]]
 
 

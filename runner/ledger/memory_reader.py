@@ -15,6 +15,9 @@ Row = sa.Row[Any]
 Stamp = tuple[int, datetime]
 """A row's id and time. SQLite gives the id of a deleted last row to the next one."""
 _NEIGHBOURS = 200
+"""Limit: For each entity that `recall: facts` follows, it reads the newest {} facts with that subject, and as many with
+that object.
+"""
 
 
 class Changes(NamedTuple):

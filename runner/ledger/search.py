@@ -21,6 +21,7 @@ from runner.ledger.search_index import PERIOD_BITS, SPLIT, period_tag, texts_of
 from runner.ledger.tables import runs, search_terms
 
 LONGEST_QUERY = 1000
+"""Limit: A search for more than {} characters is refused."""
 _MOST_SORTED = 300
 _BATCH = 500
 _MATCHES = {

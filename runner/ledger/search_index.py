@@ -16,6 +16,9 @@ from runner.ledger.tables import runs, search_terms, steps
 from runner.security.secrets import redact
 
 MOST_CHARACTERS = 5_000_000
+"""Limit: A search looks in the first {} characters of a run's answer, or in less if the answer has very many different
+words.
+"""
 PERIOD_BITS = (45, 42, 39, 36, 33, 30)
 """A run is tagged with its period of each length: 2**45 microseconds are 13 months, and 2**30 are 18 minutes."""
 SPLIT = tag("split", True)

@@ -16,7 +16,10 @@ from runner.language.workflow import Workflow, in_body
 from runner.lint.findings import Severity, Violation
 
 MOST_PER_RULE = 50
-"""In one file. Each error's hint is a search among the known names, and nobody reads so many."""
+"""Limit: Lint shows {} errors of one rule in one file, and leaves out the rest.
+
+In one file. Each error's hint is a search among the known names, and nobody reads so many.
+"""
 
 
 @functools.lru_cache(64)

@@ -13,6 +13,7 @@ from runner.lint.context import Context
 from runner.lint.findings import Violation
 
 MAX_COPIED_NODES = 10_000
+"""Limit: The copies that a workflow's `overrides` make may have {} nodes in all."""
 
 
 class Copies:

@@ -16,8 +16,10 @@ from runner.language.workflow import Workflow
 from runner.lint.context import node_at
 
 DEEPEST = 20
+"""Limit: The rule `trust` follows a workflow's mounts {} levels deep, and through {MOST_PLACES} nodes. A workflow that
+is mounted beyond that is only checked by itself.
+"""
 MOST_PLACES = 2000
-"""A mount past either limit is not looked into. Its workflow is still checked by itself."""
 
 
 class Link(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 from runner.content.values import Value
 
 MOST_CHARACTERS = 50_000
+"""Limit: A result that `cronograph mcp` gives to an assistant is cut to {} characters."""
 _FIELDS = 50
 """An object with no more keys than this may be a record, which must keep them all."""
 _STEPS = ((40_000, 500), (16_000, 200), (4000, 100), (1500, 50), (500, 50), (300, 20), (200, 5), (100, 1), (50, 0))

@@ -10,6 +10,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from runner.core.deadline import Deadline
 
 MAX_PER_HOST = 16
+"""Limit: Up to {} requests go to one host at once, and {MAX_IN_ALL} to all hosts. The others wait their turn."""
 MAX_IN_ALL = 64
 
 _GLOBAL_UNICAST = ip_network("2000::/3")

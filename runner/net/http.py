@@ -26,8 +26,13 @@ if TYPE_CHECKING:
     import httpx2
 
 MAX_BYTES = 20_000_000
+"""Limit: A source fails if a reply is larger than {:size} once it is unpacked."""
 MAX_REDIRECTS = 10
+"""Limit: A request follows up to {} redirects."""
 TIMEOUT_SECONDS = 20.0
+"""Limit: A request may take {:time} in all, and {_CONNECT_SECONDS:time} to connect. An `http` node has the same time,
+unless it sets a `timeout`.
+"""
 _CONNECT_SECONDS = 5.0
 _ADDRESSES_TRIED = 4
 _MAX_REFUSAL_BYTES = 100_000

@@ -37,6 +37,9 @@ Address = dict[str, Any]
 """A target as its file spells it, with no secret filled in."""
 
 MOST_PER_HOUR = 5
+"""Limit: A schedule sends up to {} alerts of one kind in an hour. The last one says so, and the rest are only logged.
+`approval` and `recovery` alerts are always sent.
+"""
 # Each approval needs its own answer, and a recovery only follows a failure that was sent.
 _NEVER_HELD_BACK = ("approval", "recovery")
 _LAST_FOR_NOW = f"This is alert {MOST_PER_HOUR} of its kind in an hour. Any more in that hour go only to the log."

@@ -20,6 +20,7 @@ from runner.records.feedback import OPINIONS
 from runner.records.run import Notice
 
 MOST_STORIES = 500
+"""Limit: Up to {} stories of one brief get feedback links. The rest get none, with a warning."""
 PATH = "/feedback/{story_id}/{opinion}/{signature}"
 NO_ADDRESS = "No running daemon serves the pages. Start one with --listen and --public-url."
 _NO_STORIES = "Its answer has no stories. A story is a list item, paragraph or section that links to an item."

@@ -17,6 +17,9 @@ from runner.tracing.run_trace import RunTrace
 from runner.tracing.span import Span
 
 ATTEMPTS = 15
+"""Limit: A message is tried {} times, or {_ATTEMPTS_IF_REFUSED} times if its target refuses it. The wait between tries
+starts at {_FIRST_WAIT_SECONDS:time} and grows to {_LONGEST_WAIT_SECONDS:time}.
+"""
 _ATTEMPTS_IF_REFUSED = 3
 _FIRST_WAIT_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 3600

@@ -10,6 +10,7 @@ from pathlib import Path
 from runner.core.files import is_inside
 
 MAX_BYTES = 1_000_000
+"""Limit: A plan lists a changed file of more than {:size} without showing its diff."""
 _DYNAMIC = {"importlib", "runpy", "__import__", "exec", "eval"}
 
 

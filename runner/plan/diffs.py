@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from runner.plan.model import Difference, Edit, Part
 
 MAX_LINES = 10_000
+"""Limit: A plan lists a changed file of more than {} lines without showing its diff."""
 _CONTEXT = 2
 _INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 

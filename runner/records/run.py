@@ -14,7 +14,7 @@ EVENTS = ("after", "webhook")
 TRIALS = ("eval", "replay")
 """The triggers of runs that count as spend, and are no part of any other run's past."""
 MOST_REPLAYED = 50
-"""How many of a schedule's runs a plan may replay."""
+"""Limit: `plan --replay` takes up to {} runs of each schedule, and refuses a higher number."""
 
 
 @dataclass(frozen=True)

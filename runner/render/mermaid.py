@@ -10,6 +10,7 @@ from runner.render.diagram import Arrow, Box, Diagram, Mark
 
 # Mermaid's default limits, which GitHub keeps.
 MAX_EDGES, MAX_CHARACTERS = 500, 50_000
+"""Limit: GitHub does not draw a Mermaid diagram with more than {} edges or {MAX_CHARACTERS} characters."""
 _LONGEST_LINE = 80
 _BRACKETS: dict[Shape, tuple[str, str]] = {
     "end": ("([", "])"),

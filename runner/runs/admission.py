@@ -29,6 +29,7 @@ from runner.runs import delays, health, stopping
 from runner.runs.pin import Pin
 
 MOST_QUEUED = 100
+"""Limit: With `overlap: queue`, up to {} slots of a schedule wait in line. Further slots are skipped."""
 _MOST_MISSED_RECORDS = 50
 _ON_TIME_SECONDS = 60
 _STANDS_IN_FOR = timedelta(hours=6)

@@ -16,7 +16,13 @@ from runner.language.schedule import Schedule
 from runner.language.workflow import Workflow
 
 MAX_BYTES = 200_000_000
+"""Limit: The ledger stores up to {:size} of files for a run by hand that can wait, or for a commit on PostgreSQL. With
+more, the run is refused or the commit is rejected.
+"""
 _WHOLE_BYTES = 20_000_000
+"""Limit: On PostgreSQL, a commit's whole tree is stored if it is within {:size}. Otherwise only the files that its
+schedules are seen to use are stored.
+"""
 _NEVER = ("__pycache__", "node_modules")
 
 

@@ -18,6 +18,9 @@ from runner.net.http import HttpError, Response
 from runner.security.secrets import redact_error
 
 MAX_BYTES = 200_000_000
+"""Limit: Sources keep up to {MAX_REPLIES} replies, of {:size} in all, to ask whether they have changed. Those that were
+used longest ago are dropped first.
+"""
 MAX_REPLIES = 5_000
 _ASKED_WITH = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 # For keys that no `${NAME}` supplied, such as those of the private feeds in an OPML file.

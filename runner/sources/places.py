@@ -20,6 +20,9 @@ _URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]*://")
 _PRIVATE_NAME = re.compile(r"\.(env(\..*|rc)?|git|venv|cronograph)", re.IGNORECASE)
 _RETRY_SECONDS = 0.3
 _LONGEST_WAIT_SECONDS = 3
+"""Limit: A source waits up to {:time} before its one retry. If the server's `Retry-After` asks for longer, the source
+fails.
+"""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,11 @@ from html.entities import html5
 from html.parser import HTMLParser
 
 MAX_TITLE = 300
+"""Limit: An item's title is cut at {} characters."""
 MAX_TEXT = 4_000
+"""Limit: The text of a feed item, a `json` item, an event or a commit is cut at {} characters. So is a value in a `sql`
+row, with a warning.
+"""
 _MAX_MARKUP = 500_000
 
 _BLOCKS = re.compile(

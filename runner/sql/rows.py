@@ -10,7 +10,11 @@ from runner.core.deadline import Deadline
 from runner.sql.parameters import Params
 
 MAX_CHARACTERS = 10_000_000
+"""Limit: A query's result is read up to {} characters. On PostgreSQL, a query fails if one row alone is larger."""
 MAX_VALUE_BYTES = 1_000_000
+"""Limit: On SQLite and PostgreSQL, a query fails if one value is larger than {:size}. This holds for the `sql` tool
+too.
+"""
 READ_ONLY = "The database is read-only, and takes one SELECT at a time."
 TOO_LARGE = f"A value is larger than {MAX_VALUE_BYTES / 1e6:g} MB, or its row is too large. Leave it out of the query."
 

@@ -14,6 +14,7 @@ from runner.sql.parameters import Params
 from runner.sql.rows import MAX_VALUE_BYTES, READ_ONLY, TOO_LARGE, Rows, collect
 
 MAX_SCRIPT_BYTES = 50_000_000
+"""Limit: A `.sql` script that stands for a database may be up to {:size}. With a larger one, the node fails."""
 _STEPS_BETWEEN_CHECKS = 10_000
 # These only ever read. Full-text tables ask for the last two themselves.
 _LOOKUPS = ("table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info")

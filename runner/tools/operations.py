@@ -10,8 +10,12 @@ from runner.kinds.fields import Schema
 from runner.kinds.tool import LONGEST_RESULT, Tool, ToolError
 
 PAGE = LONGEST_RESULT - 1000
-"""What a tool may fill and still add a note."""
+"""Limit: A tool gives a long document in pages of {} characters.
+
+What a tool may fill and still add a note.
+"""
 _SHORTEST_START_SECONDS = 30
+"""Limit: A tool has {:time} to start, or its `timeout` if that is longer. After that the node fails."""
 
 
 @contextmanager

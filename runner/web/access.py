@@ -24,9 +24,13 @@ from runner.security.secrets import hide
 from runner.web.callers import Caller
 
 MOST_PER_ADDRESS = 10
+"""Limit: After {} wrong tokens from one address within {WINDOW_SECONDS:time}, or {MOST_IN_ALL} from all addresses, even
+the right token gets HTTP 429 until that time has passed.
+"""
 MOST_IN_ALL = 50
 WINDOW_SECONDS = 60
 SESSION_SECONDS = 30 * 86400
+"""Limit: A sign-in lasts {:time}."""
 
 
 class TooManyAttempts(Refused):

@@ -24,6 +24,7 @@ from runner.web.problems import Conflict
 from runner.web.site import Site, find_run, require_schedule
 
 LONGEST_NOTE = 10_000
+"""Limit: The note with an approval or a rejection may have {} characters. A longer one gets HTTP 400."""
 
 
 def question_mark(approval: sa.Row[Any]) -> str:

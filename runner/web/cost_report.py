@@ -15,6 +15,7 @@ from runner.records.costs import month_span
 
 K = TypeVar("K")
 MOST_DAYS = 366
+"""Limit: The cost page and `GET /api/cost` cover up to {} days at a time."""
 COLOURS = 6
 _FEWEST_SLOTS = 10
 _STEEP = 1.5

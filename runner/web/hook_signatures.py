@@ -8,7 +8,9 @@ import re
 from collections.abc import Mapping
 
 TOLERANCE_SECONDS = 300
-"""How far a Standard Webhooks timestamp may be from our clock."""
+"""Limit: The timestamp of a Standard Webhooks request must be within {:time} of the daemon's clock. Otherwise the
+answer is HTTP 401.
+"""
 
 
 def proves(secret: str, headers: Mapping[str, str], body: bytes, moment: float) -> bool:

@@ -35,7 +35,9 @@ from runner.web.site import (
 from runner.web.timeline import timeline
 
 _FEED_ENTRIES = 20
+"""Limit: A schedule's Atom feed lists its newest {} briefs."""
 MOST_QUESTIONS = 50
+"""Limit: The overview page shows up to {} approvals that wait."""
 _BRIEFS_A_PAGE = 20
 _ACTIONS_SHOWN = 5
 # A drawing styles itself, and must do nothing else even when it is opened alone.

@@ -17,6 +17,9 @@ from runner.web.rendering import is_for_readers
 from runner.web.signing_in import address_of, form
 
 MOST_BYTES = 1_000_000
+"""Limit: The body of a request to the daemon may be up to {:size}, and must arrive within {_BODY_SECONDS:time}.
+Otherwise the answer is HTTP 413 or 408.
+"""
 _BODY_SECONDS = 30
 _OPEN_FILES = ("/static/style.css",)
 _FEED = re.compile(r"/schedules/([^/]+)/feed\.atom")

@@ -28,6 +28,7 @@ from runner.web.site import Backend
 
 # Runs share this process, so clients get only a few of its files, threads and database connections.
 MOST_CONNECTIONS = 200
+"""Limit: The daemon keeps {} connections open. It closes the oldest to make room for a new one."""
 _THREADS = 4
 _GRACE_SECONDS = 1
 

@@ -23,6 +23,7 @@ from runner.engine.context import Visit
 from runner.security.secrets import redact_error
 
 MAX_RESULT_BYTES = 10_000_000
+"""Limit: A Python function may return {:size}. A larger result is an error."""
 _LONGEST_MESSAGE = 1000
 _EXIT_SECONDS = 1
 _CHILD = Path(__file__).with_name("child.py")

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 _DEEPEST = 100
+"""Limit: What a Python function returns may nest {} levels deep. A deeper result is an error."""
 _CONTEXT = ("inputs", "nodes")
 _MODEL_BASES = ("langchain_core.language_models.chat_models", "langchain_core.language_models.llms")
 _HERE = Path(__file__).parent

@@ -10,6 +10,7 @@ from runner.lint.context import Context, Problems
 
 STAGE = "form"
 _MAX_EDGES = 20 * MAX_NODES
+"""Limit: A workflow may have {} edges."""
 
 
 def _count(nodes: object) -> int:

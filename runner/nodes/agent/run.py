@@ -13,6 +13,7 @@ from runner.nodes.agent.spec import Agent
 from runner.records.steps import Outcome, Remembrance
 
 _TURNS_KEPT = 20
+"""Limit: An agent with `history` sees its latest {} turns."""
 
 
 def run(node: Agent, visit: Visit) -> Outcome:

@@ -19,7 +19,9 @@ from runner.sources.calendar.spec import Calendar
 from runner.sources.page.spec import Link
 
 MAX_ARTICLES = 500
+"""Limit: `full_text` reads up to {} articles. The other items keep their own text, with a warning."""
 _DEFAULT_SECONDS = 120
+"""Limit: A `fetch` may take {:time}, unless it sets a `timeout`. Sources that are not done by then have failed."""
 
 
 def run(node: Fetch, visit: Visit) -> Outcome:

@@ -16,6 +16,9 @@ from runner.records.steps import Outcome
 from runner.security.secrets import redact, redact_error
 
 MAX_REPLY_BYTES = 5_000_000
+"""Limit: An `http` node reads a reply of up to {:size}. A larger one fails the node, unless the server had already
+accepted a write.
+"""
 _MOST_EXPLANATION = 300
 _DIFFERS = (
     "An earlier attempt's request was answered, so this one was not sent, although its URL or body differs. "

@@ -6,6 +6,7 @@ from runner.nodes.langgraph.spec import LangGraph
 from runner.records.steps import Outcome
 
 _SECONDS = 600
+"""Limit: A `langgraph` node is killed after {:time}, unless it sets a `timeout`."""
 
 
 def run(node: LangGraph, visit: Visit) -> Outcome:

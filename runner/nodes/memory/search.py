@@ -20,10 +20,14 @@ from runner.nodes.memory.index import Floats, Index
 from runner.records.facts import SPEAKER, name_key, name_words
 
 MOST_EMBEDDED = 2000
+"""Limit: One recall works out the meaning of up to {} entries that it has not met before. Older entries are compared by
+their words, with a warning.
+"""
 _MOST_HELD, _MOST_INDEXES = 200_000, 1000
 _PAGE = 200
 _ALWAYS_COUNTED, _COUNT_SECONDS = 5000, 60
 _NAME_WORDS, _QUESTION_WORDS, _MOST_ENTITIES = 4, 500, 20
+"""Limit: `recall: facts` follows up to {_MOST_ENTITIES} entities to their other facts."""
 _FIRST_PERSON = {"i", "i'm", "i’m", "i've", "i'd", "me", "my", "mine", "we", "us", "our"}
 
 

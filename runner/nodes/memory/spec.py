@@ -5,7 +5,10 @@ from runner.kinds.fields import TEXT, WORDS, choice, declare, integer
 from runner.kinds.node import ASKS, Faults, ModelNode
 
 READINGS = 3
-"""How often one run may have a turn read: its own, its own again after a race, or one that another run left."""
+"""Limit: One run reads a turn for facts at most {} times.
+
+How often one run may have a turn read: its own, its own again after a race, or one that another run left.
+"""
 
 
 class Memory(ModelNode):

@@ -6,6 +6,7 @@ from runner.nodes.python.spec import Python
 from runner.records.steps import Outcome
 
 _SECONDS = 600
+"""Limit: A `python` node is killed after {:time}, unless it sets a `timeout`."""
 
 
 def run(node: Python, visit: Visit) -> Outcome:

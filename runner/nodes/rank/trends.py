@@ -14,6 +14,9 @@ Trend = Literal["new", "rising", "steady", "fading"]
 
 # Vectors are not stored, so each run embeds earlier titles again. Those past these counts are compared by their words.
 _TOLD_BY_MEANING, _MET_BY_MEANING = 2000, 300
+"""Limit: `rank` compares by meaning with the latest {} titles that were delivered, and for `trend` with
+{_MET_BY_MEANING} titles of each earlier run. It compares with other titles by their words.
+"""
 
 
 def trends_of(

@@ -20,7 +20,10 @@ from runner.render.mermaid import as_mermaid, fits_github
 
 T = TypeVar("T")
 MAX_BYTES = 60_000
-"""A comment holds 65,536 characters. The rest is for whatever posts it."""
+"""Limit: The Markdown of a plan is cut to {:size}, so that it fits in a comment on a pull request.
+
+A comment holds 65,536 characters. The rest is for whatever posts it.
+"""
 _UNFOLDED_BYTES = 10_000
 _WIDTH = 100
 _ALL = 10**9

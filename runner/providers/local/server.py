@@ -15,6 +15,9 @@ from runner.core.errors import RunError
 from runner.inference.cores import usable_cores
 
 _MAX_CONTEXT_TOKENS = 8192
+"""Limit: The embedded model's context is {} tokens, or fewer if your own model was trained on fewer. The reply gets at
+most half, and the input is cut to fit.
+"""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,9 @@ from runner.security.secrets import redact_error
 
 T = TypeVar("T")
 LONGEST_SECONDS = 120
+"""Limit: Submitting a batch may take {:time}. After that, the daemon looks for the batch at the provider, and never
+sends it again.
+"""
 
 
 class ProviderTrouble(CronographError):

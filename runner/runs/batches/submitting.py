@@ -25,6 +25,7 @@ from runner.runs.lateness import has_deadline
 
 # Well within both providers' limits, and small enough to upload in the time that a request gets.
 MOST_CALLS, MOST_BYTES = 10_000, 50_000_000
+"""Limit: A batch holds up to {} calls and {MOST_BYTES:size}. More calls are split into several batches."""
 
 
 def batching_for(connection: sa.Connection, run: runs.RunRow) -> Batching | None:

@@ -21,6 +21,9 @@ _AT_ONCE = 16
 _SENT_WITHIN = timedelta(seconds=LONGEST_SECONDS + 60)
 _CLOCKS_DIFFER = timedelta(minutes=10)
 _GIVEN_UP_AFTER = timedelta(days=7)
+"""Limit: A batch that has not been seen to end after {:time} is given up. The budget that was reserved for it stays
+spent.
+"""
 
 
 def tend_due(state: State, *, every_one: bool = False) -> bool:

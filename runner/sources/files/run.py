@@ -17,6 +17,9 @@ from runner.sources.places import in_repo, is_private, locate
 from runner.sources.text import MAX_TITLE
 
 MAX_FILES = 1_000
+"""Limit: A `files` source reads up to {} files of {MAX_FILE_BYTES:size} each. It skips other files, and binary ones,
+with a warning.
+"""
 MAX_FILE_BYTES = 1_000_000
 
 _WILDCARD = re.compile(r"[*?\[]")

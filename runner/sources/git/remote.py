@@ -10,6 +10,7 @@ from runner.net.hosts import host_allowed
 from runner.sources.context import Context, Unreadable
 
 TIMEOUT_SECONDS = 120
+"""Limit: A `git` source fails if fetching its repository takes more than {:time}."""
 
 # Narrower than what git accepts, so that git cannot find another host in a URL than the policy saw.
 _HOST = r"(?P<host>[A-Za-z0-9][A-Za-z0-9.-]*)"

@@ -14,6 +14,7 @@ from runner.sources.places import in_repo, is_url, locate
 from runner.sources.text import MAX_TEXT, MAX_TITLE
 
 MAX_COMMITS = 1_000
+"""Limit: A `git` source reads the newest {} commits."""
 _FIELDS = ("%H", "%ct", "%aN", "%s", "%b")
 _YEAR_10000 = 253_402_300_800
 

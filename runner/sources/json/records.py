@@ -24,6 +24,7 @@ USUAL_FIELDS: Paths = {
 # Other nodes give these a meaning. `result`, for one, is shown as Markdown.
 _RESERVED = frozenset({"source", "sources", "trend", "result", UNREAD_DATE})
 _MAX_DEPTH = 20
+"""Limit: The fields of a `json` item may nest {} levels deep. Deeper values become null."""
 _MISSING = object()
 
 

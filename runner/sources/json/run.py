@@ -14,6 +14,9 @@ from runner.sources.places import Document, load, origin, public_only
 from runner.sources.reader import slightly_before
 
 MAX_PAGES = 20
+"""Limit: A `json` source reads up to {} pages, which together may be as large as one reply. It then stops, with a
+warning.
+"""
 _ACCEPT = {"accept": "application/json, */*;q=0.5"}
 _LINK = re.compile(r'<([^<>]*)>((?:[^<"]|"[^"]*")*)')
 _RELATION = re.compile(r';\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))', re.IGNORECASE)

@@ -16,6 +16,7 @@ from runner.sources.reader import read_together, slightly_before
 from runner.sources.text import from_unknown
 
 MAX_FEEDS = 1_000
+"""Limit: An `opml` source fails if its file lists more than {} feeds."""
 _INSTEAD = {"html": "it is a web page, not OPML", None: "it is not OPML"}
 
 

@@ -13,6 +13,7 @@ from runner.sources.page.spec import Link, Page
 from runner.sources.places import download, is_url, load, origin, public_only
 
 MAX_TEXT = 20_000
+"""Limit: The text of a `page` item, or of an article that `full_text` reads, is cut at {} characters."""
 _ACCEPT = {"accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"}
 # Extraction is all computing, so more at once would only use more memory and finish none by the deadline.
 _extracting = threading.Semaphore(2)

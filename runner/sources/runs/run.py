@@ -8,6 +8,7 @@ from runner.sources.runs.spec import Runs
 from runner.sources.text import MAX_TITLE
 
 MAX_RUNS = 1_000
+"""Limit: A `runs` source reads the newest {} runs."""
 
 
 def read(source: Runs, context: Context) -> Reading:

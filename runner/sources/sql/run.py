@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 # More than `limit`, since the fetch's filters come first.
 MAX_ROWS = 10_000
+"""Limit: A `sql` source reads the first {} rows, or `limit` rows if that is higher, and warns if there are more. Its
+query may take as long as the fetch. SQLite and PostgreSQL then stop the query, but another database may go on with it.
+"""
 
 
 def read(source: Sql, context: Context) -> Reading:

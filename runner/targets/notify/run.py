@@ -21,7 +21,9 @@ from runner.targets.notify.spec import Notify
 from runner.targets.notify.watch import Watch
 
 _LONGEST_TITLE = 200
+"""Limit: The title of a `notify` message is cut to one line of {} characters."""
 _LONGEST_TEXT = 500_000
+"""Limit: A `notify` message of more than {} characters is refused before any of it is sent."""
 _LEFT_OUT = re.compile(r"invalid|dropp", re.IGNORECASE)
 
 

@@ -26,10 +26,16 @@ Step = Callable[[], bool]
 """Sends one part to one recipient, and says whether it was taken."""
 
 _SLACK_SECTION = 3000
+"""Limit: A message to Slack is split into parts of {} characters."""
 _DISCORD_CONTENT = 2000
+"""Limit: A message to Discord is split into parts of {} characters."""
 _TELEGRAM_TEXT = 4096
+"""Limit: A message to Telegram is split into parts of {} characters, each with up to {_TELEGRAM_ENTITIES} links and
+styles.
+"""
 _TELEGRAM_ENTITIES = 100
 _NTFY_BYTES = 4095
+"""Limit: A message to ntfy is split into parts of {:size}."""
 _NTFY_JSON = 7700  # Apprise attaches a request of over 8,000 bytes as a file, and the topic and options need room
 _NUMBERING = len(" (100/100)")
 # These render their own markup whatever the URL says, and it is not what their plugins declare.

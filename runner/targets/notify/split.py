@@ -9,6 +9,7 @@ from runner.targets.notify.markup import Markup, write
 from runner.targets.notify.outline import Line, Piece, Seam, cut_up, in_words
 
 MAX_PARTS = 100
+"""Limit: A `notify` message that would be split into more than {} parts is refused before any of it is sent."""
 _LAST_RESORT = min(Seam) - 1
 
 

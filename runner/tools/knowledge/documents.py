@@ -15,7 +15,9 @@ from runner.core.files import is_inside, is_leftover, read_prose
 from runner.kinds.tool import ToolError
 
 MAX_FILES = 5000
+"""Limit: A `knowledge` folder may hold {} files and {MAX_CHARACTERS} characters of text. With more, the node fails."""
 MAX_FILE_BYTES = 5_000_000
+"""Limit: The index of a `knowledge` tool marks a file of more than {:size} as unreadable."""
 MAX_CHARACTERS = 20_000_000
 _NEVER = ("__pycache__", "node_modules")
 _STATED_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)

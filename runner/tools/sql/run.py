@@ -19,6 +19,7 @@ from runner.tools.operations import PAGE, parameters, starting, text_parameter
 from runner.tools.sql.spec import Sql
 
 _LONGEST_CELL = 2000
+"""Limit: The `sql` tool cuts the text of a cell at {} characters."""
 
 
 def fetch_rows(
