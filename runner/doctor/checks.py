@@ -24,6 +24,7 @@ from runner.ledger import deployment
 from runner.ledger.state import State
 from runner.lint.preflight import LintFailed, require_clean
 from runner.runs.admission import chosen_model
+from runner.runs.dependencies import install_hint, standings
 from runner.runs.pin import Pin
 from runner.security import secrets
 
@@ -35,6 +36,7 @@ def examine(state: State, repo: Repo, names: Sequence[str], *, really_send: bool
     yield from _ledger(state)
     yield _git(repo)
     yield from check_tracing()
+    yield from _dependencies(repo)  # before lint, which fails for want of a plugin
     try:
         require_clean(repo, schedules=names or repo.schedule_paths, workflows=() if names else repo.workflow_paths)
     except LintFailed as error:
@@ -82,6 +84,14 @@ def _ledger(state: State) -> Iterator[Result]:
         yield Result("warning", "database", "disk", f"Only {free / 1e6:,.0f} MB are free in {state.home}.")
     if known and known.rejection:
         yield Result("warning", "git", known.tried_commit, f"The daemon rejected it. {known.rejection.splitlines()[0]}")
+
+
+def _dependencies(repo: Repo) -> Iterator[Result]:
+    found = standings(repo)
+    last_unmet = next((one for one in reversed(found) if not one.met), None)
+    for one in found:
+        message = f"{one.message} {install_hint(found)}" if one is last_unmet else one.message
+        yield Result("ok" if one.met else "error", "package", one.requirement, message)
 
 
 def _local_model(model: HubModel) -> Result:

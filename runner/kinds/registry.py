@@ -14,6 +14,7 @@ Kinds = dict[str, Any]
 _lock = threading.RLock()
 _plugins: dict[str, dict[str, Kinds]] = {}
 """Each plugin that this process has loaded, with its kinds by group."""
+_versions: dict[str, str] = {}
 
 
 class Registry:
@@ -38,6 +39,12 @@ def loaded() -> Registry:
     registry = Registry()
     registry.plugins = tuple(_plugins)
     return registry
+
+
+def imported_versions() -> dict[str, str]:
+    """Of the plugins, as they were when this process loaded them."""
+    with _lock:
+        return {name: _versions[name] for name in _plugins}
 
 
 @functools.cache
@@ -67,6 +74,8 @@ def _load_plugin(name: str) -> str:
             if not any(points.values()):
                 hint = "A plugin has entry points in a group such as `cronograph.nodes`."
                 raise Refused(f"The package {name!r} is not a Cronograph plugin.", hint)
+            importlib.invalidate_caches()  # it may have been installed a moment ago
+            _versions[package.name] = package.version
             _plugins[package.name] = {
                 group: {point.name: _checked(name, group, point.name, point.value) for point in points[group]}
                 for group in BUILTIN

@@ -14,6 +14,10 @@ def requirement_problems(requirements: Iterable[str]) -> Iterator[Problem]:
             yield Problem(("dependencies", place), *fault)
 
 
+def is_requirement(text: str) -> bool:
+    return _fault(text) is None
+
+
 def _fault(text: str) -> tuple[str, str] | None:
     from packaging.requirements import InvalidRequirement, Requirement
 
@@ -26,8 +30,8 @@ def _fault(text: str) -> tuple[str, str] | None:
     try:
         if marker := Requirement(text).marker:
             marker.evaluate(context="requirement")
-    except InvalidRequirement as error:
-        return f"{text!r} is not a requirement. {str(error).splitlines()[0]}.", _EXAMPLE
+    except InvalidRequirement:
+        return f"{text!r} is not a requirement.", _EXAMPLE
     except (KeyError, ValueError, RecursionError):
         return f"The marker of {text!r} cannot be worked out.", "Write one such as `; python_version < '3.13'`."
     return None

@@ -18,6 +18,7 @@ from runner.replay.fetches import RecordedFetches
 from runner.replay.past import PastOfRun
 from runner.replay.requests import RecordedRequests
 from runner.runs.admission import chosen_model
+from runner.runs.dependencies import require_dependencies
 from runner.runs.execute import Options
 from runner.runs.pin import Pin
 from runner.runs.trial_run import run_trial
@@ -31,6 +32,7 @@ def replay(state: State, repo: Repo, run_id: str, options: Options) -> Compariso
     _require_replayable(repo, old)
     schedule = old.schedule if old.schedule in repo.schedule_paths else None
     require_clean(repo, workflows=[old.workflow], schedules=[schedule] if schedule else [])
+    require_dependencies(repo, old.workflow)
     _require_items(repo, old)
     zone = repo.schedule(schedule).zone(repo.settings) if schedule else repo.settings.zone
     slot, past = (old.due or old.started).astimezone(zone), PastOfRun(state.database, old)

@@ -27,6 +27,7 @@ from runner.outbox.sending import send_for
 from runner.records.run import RunRecord
 from runner.runs.admission import Live, chosen_model
 from runner.runs.approvals import give_answer
+from runner.runs.dependencies import require_dependencies
 from runner.runs.execute import Options, execute
 from runner.runs.following import written_to_follow
 from runner.runs.pin import Pin
@@ -47,6 +48,7 @@ def run_workflow(
     state: State, repo: Repo, name: str, given: Mapping[str, Value], options: Options, *, thread: str | None = None
 ) -> RunRecord:
     require_clean(repo, workflows=[name])
+    require_dependencies(repo, name)
     workflow = repo.workflow(name)
     inputs, model = complete_inputs(workflow, given), chosen_model(repo, options.model)
     pinned = _WorkingTree(repo, name, None, given)
@@ -82,6 +84,7 @@ def run_slots(
     """One run for each slot that never had one, in order. None stands for a run that belongs to no slot."""
     require_clean(repo, schedules=[name])
     schedule, model = repo.schedule(name), chosen_model(repo, options.model)
+    require_dependencies(repo, schedule.workflow)
     inputs = starting_inputs(schedule, repo.workflow(schedule.workflow), event, given)
     pinned = _WorkingTree(repo, schedule.workflow, name, inputs.complete)
     for slot in slots:
@@ -118,6 +121,8 @@ def answer_and_resume(state: State, run_id: str, options: Options, **answer: Any
         run = runs.get(connection, run_id)
     # Found first, so that no answer is recorded for a run that cannot go on.
     repo = Pin.of_run(run).files(state) if run.status == "waiting" else None
+    if repo:
+        require_dependencies(repo, run.workflow, any_version=True)
     with state.database.write() as connection:
         give_answer(connection, run.id, owner=this_process(), repo=repo, **answer)
     return carry_on(state, repo or Pin.of_run(run).files(state), run.id, options)
@@ -138,6 +143,7 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
             raise Refused(f"The schedule {run.schedule!r} now runs another workflow.", "Trigger it instead.")
         given = repo.schedule(run.schedule).fixed_inputs | (run.given_inputs or {}) if run.schedule else run.inputs
         pinned = _WorkingTree(repo, run.workflow, run.schedule, given)
+    require_dependencies(repo, run.workflow, any_version=not pinned)
     with state.database.write() as connection:
         current = pinned.keep(connection) if pinned else pin
         reopen(connection, run.id, files_changed=bool(pinned) and not current.has_the_files_of(pin))

@@ -8,6 +8,7 @@ from runner.kinds.fields import KeyPath
 from runner.language.repo import Repo
 from runner.language.tests import Tests
 from runner.lint.open_case_file import open_case_file
+from runner.runs.dependencies import require_dependencies
 from runner.security.secrets import redact
 from runner.testing.case_run import run_case
 from runner.testing.matching import Difference
@@ -23,6 +24,7 @@ def run_suite(repo: Repo, name: str) -> Suite:
     path = repo.relative(repo.case_files(name, "tests")[0])
     try:
         tests = open_case_file(repo, name, Tests)
+        require_dependencies(repo, name)
     except CronographError as error:
         return Suite(name, path, error=redact(str(error)))
     workflow = repo.workflow(name)

@@ -22,10 +22,12 @@ def command(name: str, model: str | None, script: Path | None, as_json: bool) ->
     """Run the data set of the workflow NAME on a real model, and grade the answers. The calls are paid for."""
     from runner.ledger.state import State
     from runner.runs.admission import chosen_model
+    from runner.runs.dependencies import require_dependencies
     from runner.runs.pin import Pin
 
     repo = open_repo()
     file, state = open_case_file(repo, name, Eval), State(repo.root)
+    require_dependencies(repo, name)
     model, replies = chosen_model(repo, model), read_script(script) if script else None
 
     from runner.engine.script import Script

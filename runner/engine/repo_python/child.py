@@ -155,6 +155,8 @@ def _blame(error: BaseException, root: Path, file: Path) -> str:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places.append((error.filename, error.lineno))
         message = error.msg
+    if isinstance(error, ModuleNotFoundError):
+        message += ". If a package has it, list that under `dependencies` in cronograph.yaml, and install it."
     own = [
         f"{os.path.relpath(path, root)}, line {line}"
         for path, line in places
