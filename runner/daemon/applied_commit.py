@@ -11,6 +11,7 @@ from runner.ledger.database import LedgerLost
 from runner.ledger.state import State
 from runner.outbox.alerts import Address, addresses_of
 from runner.runs.admission import Live, chosen_model
+from runner.runs.dependencies import names_plugins, require_dependencies
 from runner.runs.pin import Pin
 
 
@@ -42,9 +43,16 @@ class AppliedCommit:
                 return
             offered, self._offered = self._offered, None
             repo = offered[1] if offered and offered[0] == pin else pin.files(self._state)
+            if names_plugins(repo):  # its files cannot even be read without them
+                require_dependencies(repo, any_version=True)
             self.live = Live(repo, pin, chosen_model(repo, None))
             events.info("commit.applied", commit=pin.commit, schedules=len(repo.schedule_paths))
         self.changed()
+
+    def check_dependencies(self) -> None:
+        """Another daemon may have applied it, or this one before its environment lost a package."""
+        if live := self.live:
+            require_dependencies(live.repo)
 
     def files_of(self, pin: Pin) -> Repo:
         live = self.live

@@ -1,8 +1,9 @@
-"""What a commit must pass before it is applied: lint, and the workflows' offline tests."""
+"""What a commit must pass before it is applied: its dependencies, lint, and the workflows' offline tests."""
 
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from runner.inference.catalog import MODELS
 from runner.language.mounts import family
 from runner.language.repo import Repo
 from runner.lint.preflight import LintFailed, require_clean
+from runner.runs.dependencies import UnmetDependencies, require_dependencies
 
 TEST_SECONDS = 600
 """Limit: The daemon rejects a commit whose tests take more than {:time}."""
@@ -33,13 +35,31 @@ class Rejected(CronographError):
     """The commit is at fault, so trying it again would change nothing."""
 
 
+class LacksPackages(Rejected):
+    """This machine is at fault, so the commit is tried again when its packages change."""
+
+    def __init__(self, repo: Repo, unmet: UnmetDependencies) -> None:
+        super().__init__(f"The daemon on {socket.gethostname()} cannot run it yet. {unmet.message}", unmet.hint)
+        self._repo, self._unmet = repo, unmet
+
+    def still_holds(self) -> bool:
+        try:
+            require_dependencies(self._repo)
+        except UnmetDependencies as unmet:
+            return unmet.message == self._unmet.message
+        return False
+
+
 def check(repo: Repo, stop: threading.Event) -> None:
     if not repo.settings_paths and not repo.workflow_paths:
         # Applying it would stop every schedule, and it is far likelier to be the wrong branch or folder.
         raise Rejected("It has no cronograph.yaml and no workflows.", "If they are in a folder, name it with --path.")
     try:
+        require_dependencies(repo)  # before lint, which imports the plugins
         # In this process, as lint runs none of the commit's code and reads no secret
         require_clean(repo, workflows=repo.workflow_paths, schedules=repo.schedule_paths)
+    except UnmetDependencies as error:
+        raise LacksPackages(repo, error) from None
     except LintFailed as error:
         raise Rejected(error.message[:_LONGEST_REPORT]) from None
     except Refused as error:  # it does not declare the environment

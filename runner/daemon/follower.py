@@ -30,6 +30,7 @@ class Follower:
     def __init__(self, state: State, upstream: Upstream, current: AppliedCommit, stop: threading.Event) -> None:
         self._state, self._upstream, self._current, self._stop = state, upstream, current, stop
         self._judged: str | None = None
+        self._lacking: commit_checks.LacksPackages | None = None
         self._unreachable: datetime | None = None
         self.problem: CronographError | None = None
         """Why the ref's commit is not the one applied."""
@@ -48,8 +49,9 @@ class Follower:
         if self._unreachable:
             self._unreachable = None
             events.info("upstream.reached")
-        if head == self._judged:
+        if head == self._judged and not self._is_worth_another_try(head):
             return None
+        self._judged = self._lacking = None
         try:
             self._apply(head)
             self.problem = None
@@ -57,11 +59,19 @@ class Follower:
             if self._stop.is_set():  # a service manager signals the tests too
                 return None
             self._reject(head, rejection)
+            self._lacking = rejection if isinstance(rejection, commit_checks.LacksPackages) else None
         except CronographError:
             if self._stop.is_set():
                 return None
             raise
         self._judged = head
+
+    def _is_worth_another_try(self, commit: str) -> bool:
+        """A package has been installed, or a daemon that has them all has applied the commit."""
+        live = self._current.live
+        return self._lacking is not None and (
+            bool(live and live.pin.commit == commit) or not self._lacking.still_holds()
+        )
 
     def _apply(self, commit: str) -> None:
         """A crash before the transaction leaves the last good commit applied, and one after it the new one."""

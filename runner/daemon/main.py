@@ -4,6 +4,7 @@ import functools
 import gc
 import importlib
 import math
+import socket
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -233,7 +234,9 @@ class Daemon:
             Task("tidy up", 600, remove_old_data, self.reporter),
         ]
         if not self.config.once:
+            run_it_all = f"run the applied commit's Python on {socket.gethostname()}"
             tasks += [
+                Task(run_it_all, 10, self.current.check_dependencies, self.reporter),
                 Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
                 Task("sum the spend", 60, lambda: spend_totals.catch_up(self.state.database), self.reporter),
                 Task("send the heartbeat", 60, heartbeat, self.reporter),

@@ -4,6 +4,7 @@ import contextlib
 import sqlite3
 import threading
 import time
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
@@ -135,12 +136,14 @@ class _Once(Daemon):
         # Another daemon never runs out of work, so what comes later is left to it.
         until = self._admitted if self.state.shared and self.peers.others_alive() else None
         with self.state.database.read() as connection:
-            return read_backlog(connection, self._began, self._given_up, until)
+            backlog = read_backlog(connection, self._began, self._given_up, until)
+        return replace(backlog, active=[run for run in backlog.active if run.id not in self.worker.declined])
 
     def conclude(self) -> bool:
         backlog = self._backlog()
         failures = backlog.failures()
         failures += self._missed
+        failures += [f"The run {run} is left in the queue. {why}" for run, why in self.worker.declined.copy().items()]
         if problem := self.follower.problem:
             failures.append(f"The newest commit is not applied. {str(problem).splitlines()[0]}")
         if self.reporter.any_reported:
