@@ -43,7 +43,9 @@ def of_schedule(version: Version, name: str) -> set[Access]:
 
 
 def of_settings(version: Version) -> set[Access]:
-    return {*_of_file(version.settings), *_targets(version.settings)} if version.settings else set()
+    if not (settings := version.settings):
+        return set()
+    return {*_of_file(settings), *_targets(settings), *(Access("package", one) for one in settings.dependencies)}
 
 
 def _targets(file: File) -> Iterator[Access]:

@@ -10,7 +10,7 @@ from runner.render.diagram import Diagram
 Edit = Literal["added", "removed", "changed"]
 Status = Edit | Literal["affected", "unchanged"]
 Part = Literal["field", "node", "edge", "tool", "order", "skill", "knowledge", "code", "file"]
-AccessKind = Literal["host", "secret", "code", "tool", "target", "model", "write"]
+AccessKind = Literal["host", "secret", "code", "package", "tool", "target", "model", "write"]
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ _ACCESS = {
     "secret": "New secret",
     "target": "New delivery target",
     "code": "New Python code",
+    "package": "New Python package",
     "tool": "New tool",
     "model": "New model",
 }
