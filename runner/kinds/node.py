@@ -90,14 +90,18 @@ class Node(Tagged):
     asks_once: ClassVar[bool] = False
     """Whether it calls its model only on the first lap of a loop that returns to it."""
 
-    description: str = declare(TEXT, "What the node is for. It heads the node's section in a join.", default="")
+    description: str = declare(
+        TEXT, "What the node is for. A join uses it as a heading, and a supervisor chooses workers by it.", default=""
+    )
     timeout: int | None = declare(POSITIVE_DURATION, "The longest that one try may take.", default=None)
     retries: Retries = declare(
-        RETRIES, "Further tries after a time-out, a lost connection, 408, 429 or 5xx.", default=2
+        RETRIES,
+        "How many more tries follow a passing fault: a time-out, a lost connection, or HTTP 408, 429 or 5xx.",
+        default=2,
     )
     on_error: str = declare(
         choice("fail", "skip", "route"),
-        "`skip` ends the branch with a warning. `route` warns too, and sends the failure out by the port `error`.",
+        "What a failure does. `skip` ends only this branch. `route` sends the error out by the port `error`.",
         default="fail",
     )
 
@@ -235,15 +239,23 @@ class Node(Tagged):
 
 
 class ModelNode(Node):
-    model: str | None = declare(WORDS, "An alias, `provider:name` or `local`.", "model", default=None)
+    model: str | None = declare(
+        WORDS, "An alias, `provider:name` or `local`. By default it is the workflow's model.", "model", default=None
+    )
     temperature: float | None = declare(
-        Type({"type": "number", "minimum": 0, "maximum": 2}), "Default: the provider's, or 0 on `local`.", default=None
+        Type({"type": "number", "minimum": 0, "maximum": 2}),
+        "How much replies vary. By default it is the provider's own, or 0 on `local`.",
+        default=None,
     )
     reasoning: str | None = declare(
-        REASONING, "How much the model thinks, within `max_tokens`. Default: as its alias says.", default=None
+        REASONING,
+        "How much the model thinks. Thinking counts towards `max_tokens`. By default the alias decides.",
+        default=None,
     )
-    max_tokens: int = declare(integer(1), "The longest reply.", default=2000)
-    max_input_tokens: int = declare(integer(1), "Longer input is cut, with a warning.", default=16000)
+    max_tokens: int = declare(integer(1), "The most tokens in one reply.", default=2000)
+    max_input_tokens: int = declare(
+        integer(1), "The most tokens of input. Longer input is cut, with a warning.", default=16000
+    )
 
     def max_calls(self) -> int:
         """The most model calls that one visit makes, not counting retries."""

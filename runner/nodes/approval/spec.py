@@ -6,7 +6,17 @@ from runner.kinds.node import Node, Port
 
 
 class Approval(Node):
-    """Pauses, durably, for a person. The run resumes from its files as they were when it started."""
+    """Stops the run until a person approves or rejects the value.
+
+    Other branches go as far as they can, and then the run has the status `waiting`. It continues with the files that it
+    started with. If two people answer at once, the second is refused.
+
+    An approver may send an edited version. If the agent that wrote the draft has an `output_schema`, an edit that does
+    not fit it is refused and the run keeps waiting.
+
+    Wire `rejected` to a `feedback` port to get a new draft. Wired to an ordinary `in`, it carries the draft with the
+    person's note under it.
+    """
 
     type = "approval"
     outs = (Port("approved", "same"), Port("rejected", "feedback"))
@@ -14,9 +24,11 @@ class Approval(Node):
     waits_for_person = True
     example = "{type: approval, message: 'Send this reply?', expires: 2d}"
 
-    message: str = declare(TEXT, "The question to the approver.", "template", default="Approve this?")
-    max_rounds: int = declare(integer(1, 1000), "The rejection that fails the run instead of looping.", default=5)
-    expires: int = declare(POSITIVE_DURATION, "With no answer for this long, the run fails.", default="7d")
+    message: str = declare(TEXT, "The question that the person is asked.", "template", default="Approve this?")
+    max_rounds: int = declare(
+        integer(1, 1000), "The run fails when the value has been rejected this many times.", default=5
+    )
+    expires: int = declare(POSITIVE_DURATION, "The run fails if nobody answers within this time.", default="7d")
 
     def most_laps(self) -> tuple[int, str]:
         return self.max_rounds, "round"

@@ -7,10 +7,24 @@ from runner.kinds.node import Faults, Node, Port
 
 
 class Brief(Node):
-    """Lays out what its edges bring as Markdown, with no model. It waits for every edge that can still deliver.
+    """Lays out the values of several nodes as one Markdown message, with no model.
 
-    Items become a list, rows a table and events their times. An empty section is left out, and a source that failed
-    is named at the foot. With nothing to show it ends its branch.
+    It waits for every node that is wired into it, so it needs no `join`. Each kind of value has its own layout:
+
+    - Items become a list of linked titles, each with its source and the start of its text. A `summary`, or the `result`
+      of a map, takes the place of that text. A quoted summary is in quotation marks.
+    - A story from `rank` links to all of its sources, and says if it is `rising` or `fading`.
+    - SQL rows become a table for each query. Numbers are not rounded.
+    - Calendar events are listed by time, in the run's time zone.
+    - A list of mappings becomes a table. Mappings with a `title`, a `url` and at most `source`, `text` and `summary`
+      are shown as items.
+    - Any other list or mapping gets a line for each element.
+    - Text is kept as Markdown, with its headings moved below the section's.
+
+    Only text and a map's `result` are read as Markdown. Nothing in a title, a summary or a cell can become markup.
+
+    An empty section is left out. The foot names each source that failed and each node that was skipped after an error.
+    If there is nothing to show, the run is `empty`, or `failed` if something also went wrong.
     """
 
     type = "brief"
@@ -19,9 +33,15 @@ class Brief(Node):
     titles_message = True
     example = "{type: brief, title: Morning brief, sections: {today: Today, short: News}}"
 
-    title: str | None = declare(TEXT, "The heading, and the default title of a message.", "template", default=None)
+    title: str | None = declare(
+        TEXT,
+        "The heading. It is also the subject of a mail, unless the target has its own `title`.",
+        "template",
+        default=None,
+    )
     sections: dict[str, str] = declare(
-        mapping_of(WORDS, NAME, at_least=1, ordered=True), "Each node that is wired into it, to its heading, in order."
+        mapping_of(WORDS, NAME, at_least=1, ordered=True),
+        "The heading for each node that is wired into this one, in the order that they are shown.",
     )
 
     def follows_edge_order(self) -> bool:

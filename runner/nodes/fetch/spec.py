@@ -31,10 +31,43 @@ _KEYWORDS = or_template(Type({"if": {"const": []}, "else": one_or_more(WORDS).sc
 
 
 class Fetch(Node):
-    """Reads sources, with no model. With `in` unwired it starts with the run.
+    """Reads sources and gives one list of items, with no model.
 
-    With nothing new it ends its branch, or leaves by `empty` if that is wired. A failed source is a warning.
-    Its fields are templates over `inputs` and `run`.
+    It starts with the run, unless an edge leads into it. Its templates can use `inputs` and `run`.
+
+    Items come newest first, and those with no date come last. SQL rows keep the order of their query, and events are in
+    order of their start.
+
+    A source that fails is a warning, and the others are still used. A request is tried once more after a broken
+    connection or HTTP 408, 429 or 5xx. `HTTPS_PROXY`, `HTTP_PROXY`, `NO_PROXY` and `SSL_CERT_FILE` apply.
+
+    If there are no items, the value leaves by `empty` if that port is wired, and otherwise the branch ends. A run that
+    ends so is `empty`, or `failed` if a source could not be read.
+
+    **What `new_only` leaves out.** Each schedule remembers its own items, and a workflow's runs by hand share another
+    memory. An item counts as delivered once its run has answered and a delivery is sent or pending, or there is nowhere
+    to deliver to. An item that `rank` left out counts too.
+
+    An item comes again if its run fails or is cancelled, or if every delivery fails for good. It also comes again if
+    `limit` or `max_tasks` cut it, or a node skipped it after an error. While one run holds an item, an overlapping run
+    leaves it alone.
+
+    A story is recognised by its id, link, title and date together, so a corrected title or a changed id does not make
+    it new. Links are compared without their scheme, `www.`, fragment and tracking parameters. An article that one
+    source delivered is also left out when another source links to it.
+
+    **Where `since: last_run` starts.** Each source continues from the last run that read it and delivered, so a source
+    that was down catches up. An item that a feed lists up to seven days after its date still comes, once. An item with
+    no date is never too old, so only `new_only` stops it from repeating.
+
+    **What `full_text` reads.** It follows the links of the `feed`, `opml` and `json` items that are left after `limit`.
+    An item keeps its own text if that is longer, if the page cannot be read, or if other items link to the same page.
+    The link must lead to a public address or to the source's own server, and no `headers` are sent. Tests read no
+    articles.
+
+    **What is cached.** A reply with an `ETag` or `Last-Modified` is kept in `cache/http/` in the state folder, and is
+    used again when the server says that nothing has changed. It is never used in place of a server that is down. You
+    may delete that folder at any time.
     """
 
     type = "fetch"
@@ -46,25 +79,32 @@ class Fetch(Node):
     fixed_ports = ("empty",)
     example = "{type: fetch, since: 24h, sources: [{feed: 'https://lwn.net/headlines/rss'}]}"
 
-    sources: tuple[Source, ...] | str = declare(or_template(list_of(SOURCE, at_least=1)), "What to read.", "template")
+    sources: tuple[Source, ...] | str = declare(
+        or_template(list_of(SOURCE, at_least=1)), "The sources to read. They are read at the same time.", "template"
+    )
     new_only: bool | str = declare(
         or_template(FLAG), "Leave out items that an earlier run delivered.", "template", default=False
     )
     since: str | None = declare(
         or_template(_SINCE),
-        "Leave out older items: a duration back from the slot, or `last_run`.",
+        "Leave out older items. Give a duration, counted back from the time that the run is for, or `last_run`.",
         "template",
         default=None,
     )
     limit: int | str = declare(
-        or_template(integer(1, 100_000)), "The most items from each source. It applies last.", "template", default=20
+        or_template(integer(1, 100_000)),
+        "The most items from each source, counted after the other filters.",
+        "template",
+        default=20,
     )
     include: tuple[str, ...] | str = declare(
         _KEYWORDS, "Keep only items with one of these words in their title or text.", "template", default=[]
     )
-    exclude: tuple[str, ...] | str = declare(_KEYWORDS, "Drop items with one of these words.", "template", default=[])
+    exclude: tuple[str, ...] | str = declare(
+        _KEYWORDS, "Leave out items with one of these words in their title or text.", "template", default=[]
+    )
     full_text: bool | str = declare(
-        or_template(FLAG), "Give each item that is kept the text of the page it links to.", "template", default=False
+        or_template(FLAG), "Replace each item's text with the article that it links to.", "template", default=False
     )
 
     def most_items(self, port: str, given: Given) -> float:

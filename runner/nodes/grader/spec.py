@@ -7,48 +7,69 @@ from runner.kinds.node import ASKS, SKILLS, Faults, ModelCalls, ModelNode, Port
 
 
 class Checks(Declared):
-    max_words: int | None = declare(integer(1), "The most words.", default=None)
-    must_match: str | None = declare(TEXT, "A regular expression that must occur.", "pattern", default=None)
-    must_not_match: str | None = declare(TEXT, "One that must not.", "pattern", default=None)
-    grounded_links: bool = declare(FLAG, "Every URL must have come from a source or a tool.", default=False)
+    max_words: int | None = declare(integer(1), "The most words that the draft may have.", default=None)
+    must_match: str | None = declare(
+        TEXT, "A regular expression that must occur in the draft.", "pattern", default=None
+    )
+    must_not_match: str | None = declare(
+        TEXT, "A regular expression that must not occur in the draft.", "pattern", default=None
+    )
+    grounded_links: bool = declare(
+        FLAG, "Whether every URL in the draft must have come from a source or a tool.", default=False
+    )
     python: str | None = declare(
         FUNCTION,
-        "`file.py:function`, called as a `python` node's is. True or None passes. False fails, and so does a string, "
-        "which is the note.",
+        "Your own check, as `file.py:function`, called like a `python` node. It returns True or None to pass, and "
+        "False or a note for the writer to fail.",
         "function",
         default=None,
     )
     faithful: Check | None = declare(
         OPTIONAL_CHECK,
-        "`true`: every number, date, name and quotation must come from the writer's input, a source or a tool. "
-        "`entailment` and `{entailment: MODEL}` also judge each sentence.",
+        "With `true`, every number, date, name and quotation must come from the writer's input, a source or a tool. "
+        "`entailment` also has a small local model judge each sentence, and `{entailment: MODEL}` uses a model of "
+        "your choice.",
         default=None,
     )
 
 
 class Grader(ModelNode):
-    """Runs `checks`, then asks a model if it has `criteria` or `skills`.
+    """Judges a draft, and passes it or sends it back with a note.
 
-    When the last attempt fails, the decision is `exhausted`, and the value leaves by that port if it is wired.
-    With `revise` wired forward it is a plain branch, with no counter.
+    The `checks` run first, and one that fails sends the draft back with no model call. Then a model judges it, if there
+    are `criteria` or `skills`.
+
+    Wire `revise` to a `feedback` port to make a loop. If the last attempt fails too, the draft leaves by `exhausted` if
+    that port is wired, and otherwise `on_exhausted` decides. Wired to an ordinary `in`, `revise` is a plain branch that
+    carries the draft with the note under it.
+
+    `grounded_links` does not check that a page says what the draft claims. A URL that the model itself gave to a tool
+    counts only if the tool's result has the line `URL: ADDRESS`. The web tools write that line, and your own tools can
+    too.
+
+    `faithful` takes the writer's input as true, even if another model wrote it. An exception in a `python` check fails
+    the grader.
     """
 
     type = "grader"
     outs = (Port("pass", "same"), Port("revise", "feedback"), Port("exhausted", "same", optional=True))
     example = "{type: grader, criteria: Names the defect first., checks: {max_words: 200}}"
 
-    criteria: str = declare(TEXT, "What a good candidate is.", default="")
-    skills: tuple[str, ...] = declare(SKILLS, "Markdown files to judge by.", "file", "skill", default=[])
-    checks: Checks = declare(record(Checks), "Tests that come first. A failed one revises at once.", default={})
+    criteria: str = declare(TEXT, "What a good draft is like.", default="")
+    skills: tuple[str, ...] = declare(SKILLS, "Markdown files of rules to judge by.", "file", "skill", default=[])
+    checks: Checks = declare(record(Checks), "Tests that run before the model is asked.", default={})
     prompt: str | None = declare(
         TEXT,
-        "What the model is shown. Default: the candidate, and what its writer was asked.",
+        "What the model is shown. By default it is the draft and what its writer was asked.",
         "template",
         default=None,
     )
-    max_attempts: int = declare(integer(1, 1000), "How many candidates it judges before it stops the loop.", default=3)
+    max_attempts: int = declare(integer(1, 1000), "How many drafts it judges before it stops the loop.", default=3)
     on_exhausted: str = declare(
-        choice("ship", "fail"), "With `exhausted` unwired: leave by `pass` with a warning, or fail.", default="ship"
+        choice("ship", "fail"),
+        "What follows the last failed attempt if `exhausted` is not wired. `ship` passes the draft with a warning, "
+        "and `fail` fails the run.",
+        default="ship",
     )
 
     @property

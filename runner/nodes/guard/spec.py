@@ -12,9 +12,18 @@ _DEEPEST = 4
 
 
 class Guard(Node):
-    """Applies a policy to personal data, with no model. Text that it blocks is kept out of all stored state.
+    """Hides or blocks personal data in the value, with no model.
 
-    `blocked` carries `message`, and must be wired if a rule blocks.
+    It checks text, and the strings, keys and whole numbers in structured data. For `kim@example.com`:
+
+    - `pass` leaves it as it is.
+    - `redact` gives `[REDACTED_EMAIL]`.
+    - `mask` gives `***@*******.com`.
+    - `hash` gives `[EMAIL_`, twelve hex digits and `]`, the same for the same address.
+    - `block` stops the value, and `message` leaves by the port `blocked`, which must be wired.
+
+    Blocked text is stored nowhere. The run's inputs and earlier outputs show `[BLOCKED_EMAIL]` in its place. A run that
+    waits before it reaches the guard continues with that placeholder, so put a blocking guard before any approval.
     """
 
     type = "guard"
@@ -30,12 +39,15 @@ class Guard(Node):
     )
     patterns: dict[str, str] = declare(
         mapping_of(WORDS, NAME),
-        "Own entity to regular expression. One with no rule is redacted.",
+        "Your own kinds of data, each with a regular expression. A kind that has no rule is redacted.",
         "pattern",
         default={},
     )
     message: str = declare(
-        TEXT, "What leaves by `blocked`.", "template", default="This was blocked because it holds personal data."
+        TEXT,
+        "The value that leaves by `blocked`.",
+        "template",
+        default="This was blocked because it holds personal data.",
     )
 
     def blocked_entities(self) -> dict[str, str | None]:

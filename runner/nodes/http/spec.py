@@ -15,9 +15,25 @@ _SET_BY_THE_CLIENT = ("host", "content-length", "transfer-encoding")
 
 
 class Http(Node):
-    """Sends one HTTP request, and gives the reply: its data if it is JSON, else its text.
+    """Sends one HTTP request and gives the reply, as data if it is JSON and otherwise as text.
 
-    It carries an `Idempotency-Key`, and once it has an answer no retry of the run sends it again.
+    A status other than 2xx fails the node. A `GET` follows redirects, and sends its headers to no other host. Any other
+    method follows only a 307 or 308 to the same server. `policy.hosts` applies.
+
+    Values that templates put in the URL are percent-encoded for you, so do not add `urlencode`. The node fails if a
+    part of the path would be empty, `.` or `..`. `${NAME}` works in `url`, `headers` and `json`, and a secret that the
+    reply repeats is hidden.
+
+    Each request has an `Idempotency-Key` header, unless you set your own. The key differs for each run, loop round and
+    task, and stays the same through retries and crashes.
+
+    After a 2xx reply, the run never sends that request again, and a retry gets the stored reply. If the retry would
+    have written something different, such as a model's new draft, nothing is sent and the run has a warning. Start a
+    new run to send the new version. A node that you rename between attempts counts as a new node.
+
+    If a write gets a 2xx status but its reply is lost or too large, the value is empty, with a warning.
+
+    Tests, evals and replays send nothing. A replay gets the old run's reply, and an eval gets an empty value.
     """
 
     type = "http"
@@ -28,22 +44,27 @@ class Http(Node):
 
     url: str = declare(
         WORDS,
-        "The scheme and host are written out, or are a `${NAME}`. Each `{{ }}` after them is percent-encoded.",
+        "The address. Templates may be used in its path and query, but not in its scheme, host or port.",
         "template",
         "url",
     )
     method: str | None = declare(
-        choice("GET", "POST", "PUT", "PATCH", "DELETE"), "Default: `POST` with `json`, else `GET`.", default=None
+        choice("GET", "POST", "PUT", "PATCH", "DELETE"),
+        "By default it is `POST` if there is `json`, and otherwise `GET`.",
+        default=None,
     )
     headers: dict[str, str] = declare(
         mapping_of(TEXT, _HEADER),
-        "HTTP headers to send. Write a key as `${NAME}`.",
+        "HTTP headers to send. Write a secret as `${NAME}`.",
         "template",
         "credential",
         default={},
     )
     json: Any = declare(
-        ANY, "The body. Its strings are templates, and exactly one `{{ }}` keeps its type.", "template", default=None
+        ANY,
+        "The body. Its strings are templates, and one that is exactly one `{{ }}` keeps the type of its result.",
+        "template",
+        default=None,
     )
 
     @property

@@ -6,7 +6,10 @@ from runner.kinds.node import Node
 
 
 class Input(Node):
-    """Starts the run. A workflow has at most one."""
+    """Starts the run with the workflow's inputs.
+
+    A workflow has at most one. It needs none if it starts with a `fetch`.
+    """
 
     type = "input"
     ins = ()
@@ -15,7 +18,10 @@ class Input(Node):
     example = "{type: input, text: 'News about {{ inputs.topic }}'}"
 
     text: str | None = declare(
-        TEXT, "The first value. Default: the `text` input, else all inputs as an object.", "template", default=None
+        TEXT,
+        "The value to start with. By default it is the input called `text`, or else a mapping of all the inputs.",
+        "template",
+        default=None,
     )
 
     def inputs_read(self, declared: Mapping[str, Schema]) -> set[str]:

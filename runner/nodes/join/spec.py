@@ -4,10 +4,16 @@ from runner.kinds.node import Faults, Node, Port
 
 
 class Join(Node):
-    """Waits for every edge that can still deliver, then fires once.
+    """Waits for the branches that are wired into it, and combines their values.
 
-    With a `title` or several arrivals it writes Markdown, a section per arrival in edge order. With no title, one
-    arrival passes unchanged, and the join of only a map over items gives those items, each with its `result`.
+    It waits until no more values can reach it. If none arrived, its branch ends. Otherwise it gives:
+
+    - A list of the results, with `as: list`.
+    - The items, each with its `result`, if it has no `title` and collects only a map over items.
+    - The one value unchanged, if it has no `title` and only one arrived.
+    - Markdown in every other case, with a section for each value.
+
+    Results are in the order of the edges, and then of the tasks.
     """
 
     type = "join"
@@ -16,7 +22,9 @@ class Join(Node):
 
     title: str | None = declare(TEXT, "The heading of the result.", "template", default=None)
 
-    as_: str | None = declare(choice("list"), "`list` gives a list of what arrived, even of one.", default=None)
+    as_: str | None = declare(
+        choice("list"), "With `list`, the result is a list of what arrived, even if only one value did.", default=None
+    )
 
     def makes_list(self) -> bool:
         return self.as_ == "list"

@@ -6,9 +6,23 @@ from runner.kinds.node import ModelCalls, Node
 
 
 class LangGraph(Node):
-    """Runs a hand-written LangGraph, in a process of its own. It takes a mapping and gives its final state.
+    """Runs a LangGraph that you wrote by hand, and gives its final state.
 
-    Each model call that it makes through LangChain is recorded, priced and held to these limits.
+    The incoming value must be a mapping, and is the graph's first state. Each message in the final state becomes a
+    mapping with `role`, `type` and `content`. The graph runs in a process of its own, as a `python` node does. Its
+    `thread_id` is the run's `--thread`, and calling `interrupt` fails the node.
+
+    Each call to a LangChain chat model is checked, recorded and counted towards budgets. A call fails the node if it is
+    one too many, has too much input, is to a dearer model than `model`, or is to a text-completion model. The graph
+    cannot catch that failure. A call with an image or a file is sent with a warning, and can cost more than its share
+    of the ceiling.
+
+    The graph's own clients choose the model, the address and the key. So `--model`, fallbacks, batches and an alias's
+    `options` do not apply. Cronograph does not see embeddings, calls made without LangChain, or a client's own retries.
+    Create clients with `max_retries=0` to leave retries to the node.
+
+    After a retry or a crash, the graph starts again from its first state, so its tools run again. Model calls that
+    already have a reply are not paid for again, except in `cronograph runs retry`.
     """
 
     type = "langgraph"
@@ -16,11 +30,24 @@ class LangGraph(Node):
     gives_any_type = True
     example = "{type: langgraph, graph: 'research.py:graph', model: 'openai:gpt-4o-mini', max_calls: 6}"
 
-    graph: str = declare(FUNCTION, "`file.py:name` of a StateGraph, compiled or not.", "function")
-    model: str | None = declare(WORDS, "The dearest model that it may call.", "model", default=None)
+    graph: str = declare(
+        FUNCTION,
+        "The graph, as `file.py:name`. It is a `StateGraph`, compiled or not, or a function that returns one.",
+        "function",
+    )
+    model: str | None = declare(
+        WORDS,
+        "The dearest model that the graph may call. It sets the cost ceiling, and does not choose the model.",
+        "model",
+        default=None,
+    )
     max_calls: int = declare(integer(0, 10_000), "The most model calls that it may make. One more fails the node.")
-    max_tokens: int = declare(integer(1), "The longest reply. It is set on each call.", default=2000)
-    max_input_tokens: int = declare(integer(1), "A call with longer input fails the node.", default=16000)
+    max_tokens: int = declare(
+        integer(1), "The most tokens in one reply. This limit is set on each of the graph's calls.", default=2000
+    )
+    max_input_tokens: int = declare(
+        integer(1), "The most tokens of input. A call with more fails the node.", default=16000
+    )
 
     def model_calls(self) -> Iterator[ModelCalls]:
         if self.max_calls:

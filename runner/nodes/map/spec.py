@@ -15,8 +15,11 @@ _MOST_DRAWN = 12
 
 
 class Body(Declared):
-    nodes: dict[str, Node] = declare(_NODES, "Name to node. An `input` gives the task, and an `output` its result.")
-    edges: tuple[str, ...] = declare(list_of(TEXT), "As in a workflow. A branch's port may be left unwired.")
+    nodes: dict[str, Node] = declare(
+        _NODES,
+        "The nodes, by name. An `input` gives the task, and the first `output` that is reached gives its result.",
+    )
+    edges: tuple[str, ...] = declare(list_of(TEXT), "The edges, as in a workflow. A branch's port may be left unwired.")
 
     def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
         """Only those that mean the same anywhere in the file, such as paths and the names of models."""
@@ -26,9 +29,16 @@ class Body(Declared):
 
 
 class Map(Node):
-    """Makes one task per item, list element or line, with no model. One worker does them and feeds a join.
+    """Makes one task of each item, list element or line of the value, with no model.
 
-    With a `body` it does them itself, and gives what their join would. Its nodes appear in the record as `map/node`.
+    Wire it to one worker, such as an agent, and wire the worker to a `join` or a `brief`.
+
+    If a task needs several nodes, give the map a `body` in place of a worker. The map then gives the joined results
+    itself. A body can use the workflow's `inputs`, `model` and `tools`, and its nodes have names such as `each/judge`
+    in records and tests.
+
+    A task that reaches no output of the body is dropped, which lets a body filter items. A node in the body with
+    `on_error: skip` loses only its own task. The map's own `timeout` and `on_error` cover all of its tasks together.
     """
 
     type = "map"
@@ -36,10 +46,14 @@ class Map(Node):
     splits_value = True
     example = "{type: map, max_tasks: 10}"
 
-    max_tasks: int = declare(integer(1, 100_000), "Over this it keeps the first ones, with a warning.", default=50)
+    max_tasks: int = declare(
+        integer(1, 100_000), "The most tasks. Any further ones are left out, with a warning.", default=50
+    )
     concurrency: int = declare(integer(1, 256), "How many tasks run at once.", default=8)
 
-    body: Body | None = declare(record(Body), "A graph that does each task, in place of a worker.", default=None)
+    body: Body | None = declare(
+        record(Body), "A small workflow that is run for each task, in place of a worker.", default=None
+    )
 
     # As a mount, it names no other file and changes nothing in its graph.
     uses: ClassVar[str] = ""

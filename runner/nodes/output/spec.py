@@ -6,7 +6,10 @@ from runner.kinds.node import Node
 
 
 class Output(Node):
-    """Ends a path. The run's answer is the first declared output that was reached."""
+    """Ends a branch and gives a result of the run.
+
+    If a run reaches several outputs, its answer is the one that is written first in the file.
+    """
 
     type = "output"
     outs = ()
@@ -14,8 +17,8 @@ class Output(Node):
     is_output = True
     example = "{type: output, text: 'Good morning. {{ value }}'}"
 
-    text: str | None = declare(TEXT, "Default: the incoming value.", "template", default=None)
-    deliver: bool = declare(FLAG, "`false` records this output but never sends it.", default=True)
+    text: str | None = declare(TEXT, "The result. By default it is the incoming value.", "template", default=None)
+    deliver: bool = declare(FLAG, "With `false`, this output is recorded but never sent.", default=True)
 
     def delivers(self) -> bool:
         return self.deliver
