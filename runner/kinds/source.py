@@ -44,7 +44,7 @@ class Source(Keyed):
 
 class WebSource(Source):
     headers: dict[str, str] = declare(
-        mapping_of(TEXT), "HTTP headers to send. Write a key as `${NAME}`.", "template", "credential", default={}
+        mapping_of(TEXT), "HTTP headers to send. Write a secret as `${NAME}`.", "template", "credential", default={}
     )
 
     def effects(self) -> Effects:

@@ -40,24 +40,69 @@ def in_body(name: str, problem: Problem) -> Problem | None:
 
 
 class Workflow(File):
-    """A graph of nodes, wired port to port."""
+    """A workflow is a set of nodes and the edges between them.
+
+    It is in `workflows/NAME.yaml`, or in `workflows/NAME/workflow.yaml` if it has other files beside it. The file is
+    YAML 1.2, so `no` and `7:30` are text. Anchors work, and a top-level key that starts with `x-` is a place to keep
+    them. Paths are relative to the file and cannot leave the repo. Durations look like `90s`, `15m`, `6h` and `2d`.
+
+    **Edges.** `a.x -> b.y` wires the port `x` of `a` to the port `y` of `b`. If you name no ports, they are `out` and
+    `in`. A port that feeds several nodes starts them in parallel. An `in` takes one edge, so branches must meet at a
+    `join` or a `brief`, even if only one of them can run.
+
+    **Values.** A value is text, JSON data or a list of items. Where a node needs text, data is written as JSON and
+    items as a numbered list of links.
+
+    **Loops.** An edge into `feedback`, or into a planner's `next`, closes a loop. Only a grader's `revise`, an
+    approval's `rejected` and the ports of a switch with `max_attempts` can enter `feedback`. Each of those nodes counts
+    its own attempts, and starts counting again once a value has passed it.
+
+    **Parallel branches.** A node starts as soon as its own input is ready. The exception is a node that can see into a
+    branch beside it, such as a guard that blocks, a grader that checks against all sources, or a template that uses
+    `nodes` as a whole. Until that node has run, the branches advance together one node at a time, so that the result
+    does not depend on their speed.
+
+    **Errors.** A node does not retry after a refused key, a spent credit or a request that is too large. When a node
+    fails, calls that are under way finish, nothing new starts and the run fails.
+
+    With `on_error: route`, a mapping with `node`, `kind` and `message` leaves by the node's `error` port, which must be
+    wired. A worker's `error` goes to a join. A run that answers after an error is `degraded`, and the items that the
+    failed node was given come again in the next run.
+
+    A spent budget, a broken policy, a cancellation and the run's own time-out always fail the run, whatever `on_error`
+    says.
+    """
 
     is_body: bool = False
     """Whether it is written inside a map. It then has the name and the document of the workflow around it."""
 
     description: str = declare(TEXT, "What the workflow does.", default="")
-    model: str | None = declare(WORDS, "The model of nodes that name none.", "model", default=None)
-    budget: Budget = declare(BUDGET, "The most it may spend. A number is short for `{run: N}`.", default={})
+    model: str | None = declare(
+        WORDS,
+        "The model for nodes that name none. By default it is the alias `default`, or else `local`.",
+        "model",
+        default=None,
+    )
+    budget: Budget = declare(
+        BUDGET, "The most that it may spend, in US dollars. A single number is the limit for one run.", default={}
+    )
     timeout: int | None = declare(
-        POSITIVE_DURATION, "The longest a run may work. Waiting does not count.", default=None
+        POSITIVE_DURATION,
+        "The longest that a run may work. Time spent waiting for a person or a batch does not count.",
+        default=None,
     )
     inputs: dict[str, Schema] = declare(
         mapping_of(JSON_SCHEMA, NAME),
-        "Name to JSON Schema. An input is required unless it has a `default`.",
+        "Each input's name, with its JSON Schema. An input is required unless it has a `default`.",
         default={"text": {"type": "string", "default": ""}},
     )
-    tools: dict[str, Tool] = declare(mapping_of(one_of("tools"), NAME), "Name to tool, for agents to list.", default={})
-    nodes: dict[str, Node] = declare(mapping_of(one_of("nodes"), NAME), "Name to node.")
+    tools: dict[str, Tool] = declare(
+        mapping_of(one_of("tools"), NAME), "The tools that its agents may list, by name.", default={}
+    )
+    nodes: dict[str, Node] = declare(
+        mapping_of(one_of("nodes"), NAME),
+        "The nodes, by name. A name is a letter followed by letters, digits, `_` or `-`.",
+    )
     edges: tuple[Edge, ...] = declare(_EDGES, "Each is `node[.port] -> node[.port]`, or a chain `a -> b -> c`.")
 
     @functools.cached_property

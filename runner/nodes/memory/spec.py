@@ -12,28 +12,49 @@ How often one run may have a turn read: its own, its own again after a race, or 
 
 
 class Memory(ModelNode):
-    """Adds what a segment holds to the value, then records. Only `record: facts` calls a model.
+    """Puts what earlier runs stored above the value, and then stores the value.
 
-    Memory belongs to the workflow, segment and scope, not to a thread.
+    Entries belong to one workflow, `segment` and `scope`, and all threads share them. A write that fails is a warning.
+    A guard changes only what comes after it, so put one that redacts before this node.
+
+    `recall: similar` and `recall: facts` use a small free model that knows English and is downloaded on first use. If
+    it cannot be downloaded, the run searches by words alone, with a warning. You can switch an existing memory to
+    `similar`.
+
+    With `record: facts`, a model reads the message and the answer, lists their facts, and says which known facts they
+    contradict. A contradicted fact is no longer recalled. `retention` never drops an entry that states a current fact.
+
+    That model call is made after the run has answered, so it cannot delay a delivery. It counts towards the run's
+    budgets, and the cost ceiling allows for six such calls. If the call fails, the run is `degraded` and a later run
+    tries that entry once more.
+
+    In a test, script the reply under this node's name, as the example workflow `remembers-what-changed` does. Evals
+    start with an empty memory, and neither evals nor replays store anything.
     """
 
     type = "memory"
     example = "{type: memory, segment: facts, recall: relevant, limit: 5}"
 
-    segment: str = declare(WORDS, "Which of the workflow's memories.", default="default")
-    scope: str = declare(TEXT, "Keeps entries apart within it, such as by customer.", "template", default="")
-    retention: int = declare(integer(1, 100_000), "How many entries are kept.", default=20)
+    segment: str = declare(WORDS, "A name for this memory, if the workflow has several.", default="default")
+    scope: str = declare(
+        TEXT, "Keeps entries apart within the memory, such as one set for each customer.", "template", default=""
+    )
+    retention: int = declare(integer(1, 100_000), "How many of the newest entries are kept.", default=20)
     recall: str = declare(
         choice("recent", "relevant", "similar", "facts"),
-        "The newest entries, those nearest to the value by words or also by meaning, or current facts.",
+        "`recent` recalls the newest entries. `relevant` recalls those that share words with the value, and "
+        "`similar` those that are close in meaning. `facts` recalls related facts that are still true.",
         default="recent",
     )
     limit: int | None = declare(
-        integer(1, 100_000), "The most recalled. Default: all, or 10 for `similar` and 20 for `facts`.", default=None
+        integer(1, 100_000),
+        "The most entries or facts to recall. By default it is 10 for `similar`, 20 for `facts`, and otherwise all.",
+        default=None,
     )
     record: str = declare(
         choice("input", "turn", "facts"),
-        "Store the value as it arrived, with the run's final answer, or that and the facts that a model finds in it.",
+        "`input` stores the value. `turn` stores the value and the run's answer. `facts` stores both, and the facts "
+        "that a model finds in them.",
         default="input",
     )
 

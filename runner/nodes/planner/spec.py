@@ -7,7 +7,9 @@ from runner.kinds.node import ASKS, IN, Faults, ModelCalls, ModelNode, Port
 
 class Compress(Declared):
     max_chars: int | None = declare(integer(1), "Cut the earlier results to this many characters.", default=None)
-    model: str | None = declare(WORDS, "Have this model summarise them after each step.", "model", default=None)
+    model: str | None = declare(
+        WORDS, "A model that summarises the earlier results after each step.", "model", default=None
+    )
 
 
 _COMPRESS = Type(
@@ -17,9 +19,14 @@ _COMPRESS = Type(
 
 
 class Planner(ModelNode):
-    """A model plans steps. Each leaves by `step`, with the earlier results, and its own returns by `next`.
+    """Has a model plan steps, and sends them out one at a time.
 
-    `done` carries every step with its result, in order.
+    Each step leaves by `step`, with the goal and the results so far. Wire the node that does the step back to `next`.
+    After the last step, `done` carries every step with its full result.
+
+    A step has failed if its grader or switch ran out of attempts, or if it comes back from an `error` port. With
+    `max_replans`, the model then plans the remaining steps again, and the failed step does not count towards
+    `max_steps`. Otherwise the planner goes on to the next step.
     """
 
     type = "planner"
@@ -30,11 +37,19 @@ class Planner(ModelNode):
     example = "{type: planner, max_steps: 5, compress: {max_chars: 2000}}"
 
     instructions: str = declare(TEXT, "How to plan.", "template", default="")
-    max_steps: int = declare(integer(1, 1000), "A longer plan is invalid.", default=8)
+    max_steps: int = declare(
+        integer(1, 1000),
+        "The most steps in a plan. A longer plan is asked for once more, and then the node fails.",
+        default=8,
+    )
     max_replans: int = declare(
         integer(0, 100), "How often it may plan the remaining steps again, after one has failed.", default=0
     )
-    compress: Compress = declare(_COMPRESS, "`off`, `{max_chars: N}` or `{model: M}`.", default="off")
+    compress: Compress = declare(
+        _COMPRESS,
+        "How to shorten the earlier results that a step is shown: `off`, `{max_chars: N}` or `{model: MODEL}`.",
+        default="off",
+    )
 
     @property
     def most_steps(self) -> int:

@@ -5,9 +5,19 @@ from runner.kinds.node import Node
 
 
 class Python(Node):
-    """Calls a function in the repo with the value, in a process of its own.
+    """Calls a function in your repo with the value, and gives what it returns.
 
-    It is also given `inputs` or `nodes` if it has parameters of those names, and returns anything JSON can hold.
+    A parameter called `inputs` gets the workflow's inputs. One called `nodes` gets each earlier node's output, or an
+    empty string for a node that did not run. The function may be `async`, and must return something that JSON can hold.
+    An exception fails the node.
+
+    Each call has a new process, which runs on Cronograph's own Python with no sandbox. It starts in the folder of its
+    file, and can import from that folder and from the repo's root. What it prints is discarded. The process and its
+    children are ended when the call returns, times out or is cancelled.
+
+    Calls that the function makes to a LangChain chat model are recorded, and count towards budgets once they are made.
+    They are never refused and are not in the cost ceiling, so use a `langgraph` node if they must be limited. They are
+    real in tests too, unless the test has replies for this node.
     """
 
     type = "python"
@@ -15,7 +25,7 @@ class Python(Node):
     gives_any_type = True
     example = "{type: python, call: 'tidy.py:tidy'}"
 
-    call: str = declare(FUNCTION, "`file.py:function`.", "function")
+    call: str = declare(FUNCTION, "The function, as `file.py:function`.", "function")
 
     def inputs_read(self, declared: Mapping[str, Schema]) -> set[str]:
         return set(declared)

@@ -6,11 +6,31 @@ from runner.kinds.node import Given, Node, Port, highest
 
 
 class Rank(Node):
-    """Merges one story from many sources and orders the stories, with no paid call.
+    """Merges items that tell the same story, orders the stories and keeps the best, with no paid call.
 
-    Each gains `sources`, `links` and `trend`. It leaves out a story that a `new_only` fetch delivered lately from
-    another source. With nothing left it ends its branch. Its expressions may use `item`, `inputs`, `nodes` and
-    `run`.
+    Each story goes on as one of its items, with three more fields:
+
+    - `sources` lists the names of the sources that carry it.
+    - `links` has a `source`, `title` and `url` for each of them.
+    - `trend` is `new` if none of the last three good runs met the story. Otherwise it is `rising`, `steady` or
+      `fading`, as the story has more, as many or fewer sources than before.
+
+    **Merging.** Items are one story if they have the same link or similar titles. Titles stay apart if they give
+    different numbers, dates, countries or names, if they say the opposite, or if only one is a question. Merging cannot
+    recognise a translation, or tell "A sues B" from "B sues A".
+
+    After a fetch with `new_only`, a story that was delivered in the last seven days or the last three good runs is left
+    out when it comes under another link.
+
+    **Order.** Stories that several sources carry come first, and then the sources take turns. Within those groups, more
+    sources, a later date and a rising trend count in a story's favour. `about` overrides this order, and `by` overrides
+    both.
+
+    `by` and `where` can use `item`, `inputs`, `nodes` and `run`. If no story is left, the branch ends. A `python` node
+    can feed a `rank` with mappings that each have a `title` or a `url`.
+
+    `about` and `merge: meaning` use a small English model, `all-MiniLM-L6-v2`, which is downloaded on first use. If it
+    cannot be downloaded, a run compares words instead and has a warning, and a test fails.
     """
 
     type = "rank"
@@ -21,17 +41,28 @@ class Rank(Node):
     example = "{type: rank, by: item.result.score, where: item.result.score >= 5, top: 5}"
 
     top: int | str | None = declare(
-        or_template(integer(1, 100_000)), "The most stories to keep. Default: all.", "template", default=None
+        or_template(integer(1, 100_000)), "The most stories to keep. By default all are kept.", "template", default=None
     )
     by: str | None = declare(
-        WORDS, "What to order by, highest first. Default: breadth, recency and growth.", "expression", default=None
+        WORDS,
+        "An expression to order by, highest first. It gives a number for every item, or text for every item. Null "
+        "goes last.",
+        "expression",
+        default=None,
     )
-    where: str | None = declare(WORDS, "Keep only the stories for which this is true.", "expression", default=None)
+    where: str | None = declare(
+        WORDS, "An expression that must be true for a story to be kept.", "expression", default=None
+    )
     merge: str = declare(
-        choice("words", "meaning"), "`meaning` also merges reworded titles, with a small local model.", default="words"
+        choice("words", "meaning"),
+        "`words` merges titles that share most of their words. `meaning` also merges reworded English titles.",
+        default="words",
     )
     about: str | None = declare(
-        TEXT, "The reader's interests. A small local model puts the closest stories first.", "template", default=None
+        TEXT,
+        "The reader's interests, separated by commas. The closest stories come first, and none is dropped.",
+        "template",
+        default=None,
     )
 
     def local_models(self) -> tuple[str, ...]:

@@ -4,9 +4,12 @@ from runner.kinds.node import FEEDBACK, IN, SKILLS, ModelNode, Port
 
 
 class Router(ModelNode):
-    """A model picks one branch, and the value leaves by the port of that name.
+    """Has a model choose a branch, and sends the value out by the port of that name.
 
-    On feedback it repeats its last choice with no model call, and the note reaches the first agent on that branch.
+    If the model names no branch, it is asked once more. Then the router takes its `fallback`, or fails if it has none.
+
+    When a draft comes back by `feedback`, the router takes the same branch again with no model call. The first agent on
+    that branch gets the note.
     """
 
     type = "router"
@@ -16,11 +19,13 @@ class Router(ModelNode):
     asks_once = True
     example = "{type: router, branches: {billing: Invoices and refunds., other: All else.}, fallback: other}"
 
-    branches: dict[str, str] = declare(mapping_of(TEXT, NAME, at_least=1), "Name to description.")
-    fallback: str | None = declare(
-        NAME, "Taken, with a warning, if the model twice names no branch.", "port", default=None
+    branches: dict[str, str] = declare(
+        mapping_of(TEXT, NAME, at_least=1), "Each branch's name, with a description of what belongs there."
     )
-    instructions: str = declare(TEXT, "More to go by.", "template", default="")
+    fallback: str | None = declare(
+        NAME, "The branch to take, with a warning, if the model cannot choose one.", "port", default=None
+    )
+    instructions: str = declare(TEXT, "Further guidance for the choice.", "template", default="")
     skills: tuple[str, ...] = declare(SKILLS, "Markdown files of rules to follow.", "file", "skill", default=[])
 
     def out_ports(self) -> tuple[Port, ...]:

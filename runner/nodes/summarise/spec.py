@@ -10,10 +10,19 @@ DRAFTS = 2
 
 
 class Summarise(ModelNode):
-    """Gives each item a `summary` that was checked against its text, or else the text's own opening.
+    """Gives each item a `summary` that has been checked against the item's title and text.
 
-    The item's `checked` is `passed` or `quoted`, and `quoted_because` says why. `timeout` and `retries` are for each
-    item. If the model is down, every item is quoted, with a warning.
+    A summary that fails the check is revised once. If it fails again, the opening of the text is quoted in its place. A
+    text of under 25 words is quoted without asking the model. Each item's `checked` is `passed` or `quoted`, and
+    `quoted_because` gives the reason.
+
+    If the model is down or refuses, the item is quoted and the run is `degraded`. After five such items in a row, the
+    model is not asked about the rest. A spent budget fails the run.
+
+    `timeout` and `retries` apply to each item. The cost ceiling counts two calls for each item that can arrive, so a
+    `rank` with `top` before this node keeps the ceiling low.
+
+    A summary in another language than its text often fails the check, because names and dates are spelled differently.
     """
 
     type = "summarise"
@@ -23,12 +32,21 @@ class Summarise(ModelNode):
     variables = ("inputs", "nodes", "run")
     example = "{type: summarise, words: 40}"
 
-    words: int = declare(integer(5, 2000), "The longest summary or quotation.", default=50)
-    instructions: str = declare(TEXT, "More to go by, such as what the reader cares for.", "template", default="")
-    check: Check = declare(CHECK, "`facts`, `entailment` or `{entailment: MODEL}`.", default="facts")
-    max_items: int = declare(integer(1, 100_000), "Items after this many are quoted, with a warning.", default=50)
-    max_tokens: int = declare(integer(1), "The longest reply. A reasoning model thinks within it.", default=1000)
-    max_input_tokens: int = declare(integer(1), "The model is shown only this much of a long text.", default=3000)
+    words: int = declare(integer(5, 2000), "The most words in a summary or a quotation.", default=50)
+    instructions: str = declare(TEXT, "Further guidance, such as what the reader cares about.", "template", default="")
+    check: Check = declare(
+        CHECK,
+        "`facts` looks for each number, date, name and quotation in the text. `entailment` also has a small local "
+        "model judge each sentence, and `{entailment: MODEL}` uses a model of your choice.",
+        default="facts",
+    )
+    max_items: int = declare(
+        integer(1, 100_000), "The most items to summarise. Any further ones are quoted, with a warning.", default=50
+    )
+    max_tokens: int = declare(integer(1), "The most tokens in one reply, including any thinking.", default=1000)
+    max_input_tokens: int = declare(
+        integer(1), "The model is shown only this many tokens of a long text.", default=3000
+    )
 
     def max_calls(self) -> int:
         return DRAFTS

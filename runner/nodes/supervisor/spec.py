@@ -4,9 +4,12 @@ from runner.kinds.node import FEEDBACK, IN, ModelNode, Port
 
 
 class Supervisor(ModelNode):
-    """A model splits the work, and assigns each task to a wired worker by its `description`.
+    """Has a model split the work into tasks and give each task to a worker.
 
-    The workers feed one join. On feedback it plans again, and the join holds the new lap only.
+    The workers are the nodes that its `out` is wired to, and the model chooses among them by their `description`. Wire
+    them all to one `join`. Each worker does eight tasks at a time.
+
+    When a draft comes back by `feedback`, the supervisor plans again, and the join collects only the new tasks.
     """
 
     type = "supervisor"
@@ -16,8 +19,14 @@ class Supervisor(ModelNode):
     example = "{type: supervisor, instructions: Plan a short report., max_tasks: 4}"
 
     instructions: str = declare(TEXT, "How to split the work.", "template", default="")
-    max_tasks: int = declare(integer(1, 1000), "A longer plan is invalid.", default=8)
-    fallback: str | None = declare(NAME, "The worker of unassigned tasks. Default: the first.", "worker", default=None)
+    max_tasks: int = declare(
+        integer(1, 1000),
+        "The most tasks in a plan. A longer plan is asked for once more, and then the node fails.",
+        default=8,
+    )
+    fallback: str | None = declare(
+        NAME, "The worker for tasks that name no known worker. By default it is the first.", "worker", default=None
+    )
 
     def most_tasks(self) -> int:
         return self.max_tasks

@@ -6,10 +6,11 @@ _EXPRESSION = Type({"type": ["string", "boolean"]}, str)
 
 
 class Switch(Node):
-    """The first true expression picks the port of its name, with no model. If none is true, `else` is taken.
+    """Sends the value out by the first case that is true, or by `else`, with no model.
 
-    With `max_attempts`, a case or `else` may be wired to `feedback`. When the last attempt would go back too, the
-    value leaves by `exhausted`.
+    With `max_attempts`, a switch can close a loop: wire a case or `else` to an agent's `feedback`. The agent is told
+    which case sent its draft back. If the last attempt would go back too, the value leaves by `exhausted`, which must
+    be wired.
     """
 
     type = "switch"
@@ -18,11 +19,15 @@ class Switch(Node):
     example = "{type: switch, cases: {high: value.score >= 7}}"
 
     cases: dict[str, str] = declare(
-        mapping_of(_EXPRESSION, NAME, at_least=1, ordered=True), "Name to expression.", "expression"
+        mapping_of(_EXPRESSION, NAME, at_least=1, ordered=True),
+        "Each case's name, with its expression. They are tried in order.",
+        "expression",
     )
 
     max_attempts: int | None = declare(
-        integer(1, 1000), "How many values it tests before it stops a loop. Cases then see `attempt`.", default=None
+        integer(1, 1000),
+        "How many values it tests before it stops a loop. Cases can then use `attempt`, which counts from 1.",
+        default=None,
     )
 
     @property

@@ -9,7 +9,14 @@ _ANY_FIELD = Type({}, ordered=True)  # it may be a switch's cases or a brief's s
 
 
 class Mount(Node):
-    """Runs another workflow as one step. Its nodes appear in the record as `mount/node`."""
+    """Runs another workflow as one step, and gives that workflow's answer.
+
+    The answer may come from an output with `deliver: false`. The inner workflow's budget and time-out apply as well as
+    the outer one's. Its nodes have names such as `mount/node` in records and tests.
+
+    To pass items in, declare the inner workflow's input as `{type: array}`. To get items back, end it with an output
+    that has no `text`.
+    """
 
     type = "workflow"
     can_work = True
@@ -17,12 +24,18 @@ class Mount(Node):
     is_mount = True
     example = "{type: workflow, uses: chained-summarizer, overrides: {summarise: {max_tokens: 200}}}"
 
-    uses: str = declare(WORDS, "The workflow's name.", "workflow")
+    uses: str = declare(WORDS, "The name of the workflow to run.", "workflow")
     with_: dict[str, Any] | None = declare(
-        mapping_of(ANY), "Its inputs. Default: the value as `text`.", "template", default=None
+        mapping_of(ANY),
+        "The inner workflow's inputs. By default the incoming value becomes its input `text`.",
+        "template",
+        default=None,
     )
     overrides: dict[str, dict[str, Any]] = declare(
-        mapping_of(mapping_of(_ANY_FIELD)), "Node to fields. Each replaces a whole field in a copy.", default={}
+        mapping_of(mapping_of(_ANY_FIELD)),
+        "Fields to replace in the inner workflow's nodes, for this use only. Each replaces a whole field, and a "
+        "path is relative to the file that it is written in.",
+        default={},
     )
 
     def shape(self) -> Shape:

@@ -5,7 +5,18 @@ from runner.kinds.source import WebSource
 
 
 class Calendar(WebSource):
-    """Today's events in the run's zone. Items also have `start`, `end`, `all_day` and `location`."""
+    """Reads today's events from an iCalendar file.
+
+    Today is the day that the run is for, in the schedule's time zone or else that of the settings. An event counts if
+    it takes up any part of that day. Recurring events are followed, and cancelled ones are left out. `webcal://`
+    addresses work.
+
+    Items also have `location`, `all_day`, `start` and `end`. Times are in the run's zone. For an all-day event they are
+    dates, and `end` is the day after its last.
+
+    A time with no zone is in the calendar's `X-WR-TIMEZONE`, or else in the run's zone. An event whose dates cannot be
+    read is skipped, with a warning. `new_only` gives each occurrence once, and again if it is moved or renamed.
+    """
 
     key = "calendar"
     is_repeatable = True

@@ -4,14 +4,22 @@ from runner.kinds.source import WebSource
 
 
 class Feed(WebSource):
-    """RSS, Atom or JSON Feed."""
+    """Reads an RSS, Atom or JSON feed.
+
+    Common faults, such as a bare `&` or HTML in a title, are repaired, and a broken item does not spoil the others.
+    Relative links are made absolute. An item with no title takes the start of its text, and one with no id takes its
+    link.
+
+    A time with no zone is taken as UTC. A date that could mean two days, such as `01/02/2027`, counts as no date. If
+    `since` keeps an item because its date cannot be read, the run has a warning.
+    """
 
     key = "feed"
     lists_stories = True
     is_repeatable = True
     example = "{name: LWN, feed: https://lwn.net/headlines/rss}"
 
-    feed: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+    feed: str = declare(WORDS, "The feed's URL, or its path in the repo.", "template", "url", "file")
 
     def item_type(self) -> DataType:
         return ITEM

@@ -5,13 +5,20 @@ from runner.kinds.source import Source
 
 
 class Files(Source):
-    """Text files, one item each."""
+    """Reads the text files that match a pattern, and makes an item of each.
+
+    An item's `title` is the file's first heading, or else its name. Its `text` leaves out front matter, and its `path`
+    is relative to the repo's root. It has no date. `new_only` gives a file again when it is edited.
+
+    Hidden files and editors' backups are left out unless the pattern asks for them. A pattern that matches nothing is
+    an error.
+    """
 
     key = "files"
     is_repeatable = True
     example = "{files: handbook/*.md}"
 
-    files: str = declare(WORDS, "A glob. `**` crosses folders.", "template", "glob")
+    files: str = declare(WORDS, "A glob pattern, in which `**` crosses folders.", "template", "glob")
 
     def item_type(self) -> DataType:
         return ITEM.with_fields(path=UNKNOWN)

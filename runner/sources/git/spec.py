@@ -5,12 +5,19 @@ from runner.kinds.source import Source
 
 
 class Git(Source):
-    """The commits of a repository."""
+    """Reads the commits of a git repository.
+
+    An item's `title` is the commit's subject and its `text` is the body. It also has `author` and `short_sha`. Its
+    `url` is the commit's page if the remote is on GitHub, GitLab, Codeberg or Bitbucket.
+
+    A folder in the repo gives the commits that changed that folder. A URL is fetched without the contents of its files,
+    which needs git 2.31 or later.
+    """
 
     key = "git"
     example = "{git: .., ref: main}"
 
-    git: str = declare(WORDS, "A URL, or a folder in the repo, whose commits are read.", "template", "url", "folder")
+    git: str = declare(WORDS, "A repository's URL, or a folder in the repo.", "template", "url", "folder")
     ref: str = declare(WORDS, "A branch, tag or commit. `HEAD` is the run's own commit.", "template", default="HEAD")
 
     def item_type(self) -> DataType:

@@ -6,13 +6,19 @@ from runner.kinds.source import Source, WebSource
 
 
 class Page(WebSource):
-    """A web page's main text, as one item. It is new again when that text changes."""
+    """Reads a web page's main text as one item, without its menus, comments and footers.
+
+    Scripts are not run. A login page, a challenge page, a PDF and a page with no text are errors.
+
+    `new_only` gives the page whenever it has a text that was not delivered before. The item has no date, so `since`
+    never drops it. It has no `url` if the address holds a secret.
+    """
 
     key = "page"
     is_repeatable = True
     example = "{name: Status, page: https://status.example.com/}"
 
-    page: str = declare(WORDS, "A URL, or a path in the repo.", "template", "url", "file")
+    page: str = declare(WORDS, "The page's URL, or its path in the repo.", "template", "url", "file")
 
     def item_type(self) -> DataType:
         return ITEM

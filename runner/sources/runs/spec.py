@@ -8,14 +8,23 @@ _FINISHED = choice("succeeded", "degraded", "empty", "failed", "cancelled", "ski
 
 class RunFilter(Declared):
     schedule: str | None = declare(WORDS, "Only this schedule's runs.", "template", default=None)
-    workflow: str | None = declare(WORDS, "Only this workflow's runs, by hand too.", "template", default=None)
+    workflow: str | None = declare(
+        WORDS, "Only this workflow's runs, including those started by hand.", "template", default=None
+    )
     status: tuple[str, ...] | None = declare(
-        or_template(one_or_more(_FINISHED)), "Only runs that ended so.", "template", default=None
+        or_template(one_or_more(_FINISHED)),
+        "Only runs that ended with one of these statuses.",
+        "template",
+        default=None,
     )
 
 
 class Runs(Source):
-    """Past runs from this ledger, by default the finished scheduled ones. `text` is the answer."""
+    """Reads Cronograph's own past runs, by default the scheduled ones that have finished.
+
+    An item's `title` gives the run's name, status and cost, and its `text` is the run's answer. It also has `status`,
+    `schedule`, `workflow`, `cost_usd` and `tokens`.
+    """
 
     key = "runs"
     is_repeatable = True
@@ -23,7 +32,7 @@ class Runs(Source):
 
     runs: RunFilter = declare(
         Type({**record(RunFilter).schema, "type": ["object", "null"]}, lambda data: RunFilter.build(data or {})),
-        "Any of `schedule`, `workflow` and `status`.",
+        "Which runs to read, by any of `schedule`, `workflow` and `status`.",
     )
 
     def item_type(self) -> DataType:

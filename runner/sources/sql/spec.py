@@ -21,7 +21,25 @@ _SCALARS = ["string", "number", "boolean", "null"]
 
 
 class Sql(Source):
-    """The rows of one read-only query, in its order. Each item's `row` maps the columns to their values."""
+    """Runs one read-only query, and makes an item of each row.
+
+    An item's `row` maps the columns to their values, as in `item.row.errors`. Dates and times become text, and a
+    decimal becomes a whole number or a float.
+
+    The database can be:
+
+    - A SQLite file in the repo, or a `.sql` script there, which is loaded into memory.
+    - A SQLite file anywhere, as in `sqlite:////var/data/metrics.db`.
+    - PostgreSQL, as in `postgresql://user:${PASSWORD}@host/name`. This needs the `postgres` extra.
+    - Any other SQLAlchemy URL, if you install its driver.
+
+    A list under `params` is one value. Write `= any(:names)` on PostgreSQL, and
+    `in (select value from json_each(:names))` on SQLite.
+
+    The fetch's `limit` keeps the first 20 rows by default, and warns if there are more. `since` drops no rows, so put
+    that condition in the query. `new_only` gives the rows whose values were not delivered before, so select a date or
+    an id if equal values should count again.
+    """
 
     key = "sql"
     is_repeatable = True
@@ -37,7 +55,7 @@ class Sql(Source):
     query: str = declare(_QUERY, "One SELECT, in which `:name` stands for a parameter. It is never a template.")
     params: dict[str, object] = declare(
         mapping_of(Type({"type": [*_SCALARS, "array"], "items": {"type": _SCALARS}})),
-        "The value of each `:name`. One that is exactly one `{{ }}` keeps its type.",
+        "The value of each `:name`. A template that is exactly one `{{ }}` keeps the type of its result.",
         "template",
         default={},
     )
