@@ -36,12 +36,19 @@ class Misuse(ToolError):
 class Tool(Tagged):
     description: str = declare(TEXT, "Tells the model what the tool is for.", default="")
     timeout: int = declare(
-        POSITIVE_DURATION, "A call that takes longer is an error that the model sees.", default="30s"
+        POSITIVE_DURATION,
+        "The longest that one call may take. The model is told of a call that takes longer.",
+        default="30s",
     )
 
-    approval: bool = declare(FLAG, "Wait for a person before each call, showing its arguments.", default=False)
+    approval: bool = declare(
+        FLAG,
+        "Whether a person must approve each call. They may edit its arguments. An approved call is never made "
+        "twice, even after a crash.",
+        default=False,
+    )
     expires: int = declare(
-        POSITIVE_DURATION, "With `approval` and no answer for this long, the run fails.", default="7d"
+        POSITIVE_DURATION, "With `approval`, the run fails if nobody answers within this time.", default="7d"
     )
 
     reads_every_workflow: ClassVar[bool] = False

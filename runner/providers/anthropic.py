@@ -7,6 +7,17 @@ from runner.providers.others import ByName
 
 
 class Anthropic(ByName):
+    """Calls Claude through Anthropic's API, as in `anthropic:claude-haiku-4-5`.
+
+    Up to Claude 4.5, `reasoning` sets a thinking budget: 1,024 tokens for `low`, plus 30% of the rest of `max_tokens`
+    for `medium` or 60% for `high`. Thinking stays off if `max_tokens` is 1,024 or less. From Claude 4.6, the level is
+    sent as the effort.
+
+    When several tasks or summaries share long instructions, Cronograph uses Claude's prompt cache if that is cheaper.
+    Instructions that use `value` differ for each task and cannot be cached, so put `value` in the `prompt`. The same
+    holds for Claude on Bedrock and OpenRouter.
+    """
+
     name = price_id = "anthropic"
     has_batches = True
     default_url = "https://api.anthropic.com"

@@ -4,7 +4,11 @@ from runner.providers.chat_completions import NEW_NAME, ChatCompletions, with_cl
 
 
 class AzureOpenAI(ChatCompletions):
-    """A model's name is that of its deployment."""
+    """Calls a deployment on Azure OpenAI, as in `azure_openai:my-deployment`.
+
+    Give the resource's address in `AZURE_OPENAI_ENDPOINT` or in the alias's `base_url`. If the deployment is not named
+    after its model, give its alias a `price`. The v1 API is used unless `OPENAI_API_VERSION` is set.
+    """
 
     name = "azure_openai"
     price_id = extra = "azure"

@@ -12,6 +12,13 @@ _KEYS = ("aws_access_key_id", "aws_secret_access_key", "aws_session_token")
 
 
 class Bedrock(Provider):
+    """Calls a model on Amazon Bedrock through its Converse API, as in `bedrock:MODEL_ID`.
+
+    Set `AWS_REGION`. With no key or profile, AWS's library looks for the machine's role. An alias's `options` are sent
+    as the model's additional request fields, apart from `guardrailConfig`. `reasoning` works for Claude, GPT and Nova
+    2.
+    """
+
     name = extra = "bedrock"
     price_id = "aws"
     variables: ClassVar = {
@@ -62,6 +69,8 @@ class Bedrock(Provider):
 
 
 class BedrockConverse(Bedrock):
+    """Is the same as `bedrock`, under the name that LangChain uses."""
+
     name = "bedrock_converse"
 
 

@@ -9,6 +9,12 @@ _LEAST_BUDGET, _MOST_BUDGET = 512, 24_576
 
 
 class Gemini(Provider):
+    """Calls a model through Google's Gemini API, as in `google_genai:gemini-3-flash-preview`.
+
+    `reasoning` sets a thinking budget on Gemini 2.5, and the thinking level from Gemini 3. The Pro models cannot turn
+    thinking off, so `off` gives them the lowest level, with a warning.
+    """
+
     name = "google_genai"
     price_id = "google"
     extra = "gemini"

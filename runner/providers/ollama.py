@@ -4,6 +4,11 @@ from runner.providers.chat_completions import ChatCompletions
 
 
 class Ollama(ChatCompletions):
+    """Calls a model on your own Ollama server, as in `ollama:llama3.2`, at no cost.
+
+    The server is at `127.0.0.1:11434` unless you set `OLLAMA_HOST` or the alias's `base_url`.
+    """
+
     name = "ollama"
     free = True
     default_url = "127.0.0.1"

@@ -6,6 +6,15 @@ from runner.providers.chat_completions import ChatCompletions
 
 
 class OpenAI(ChatCompletions):
+    """Calls OpenAI, or any server that speaks its Chat Completions API, as in `openai:gpt-4o-mini`.
+
+    A server at an address of your own needs no key unless it asks for one. It is sent both `max_tokens` and
+    `max_completion_tokens`, and only one of them if it refuses the other.
+
+    Models that need the Responses API, such as the `-pro` and `-codex` ones, are called through it without any setting.
+    `reasoning` is sent as the reasoning effort.
+    """
+
     name = price_id = "openai"
     has_batches = has_responses = True
     default_url = "https://api.openai.com/v1"

@@ -8,6 +8,12 @@ from runner.providers.chat_completions import with_client
 
 
 class OpenRouter(Provider):
+    """Calls a model through OpenRouter, as in `openrouter:anthropic/claude-haiku-4.5`.
+
+    Costs are recorded at the listed price, although the host that OpenRouter picks may charge another. With
+    `reasoning`, only hosts that support it are used.
+    """
+
     name = price_id = extra = "openrouter"
     default_url = "https://openrouter.ai/api/v1"
     variables: ClassVar = {"api_key": ("OPENROUTER_API_KEY",), "base_url": ("OPENROUTER_API_BASE",)}

@@ -8,6 +8,20 @@ from runner.providers.chat_completions import ChatCompletions
 
 
 class Local(ChatCompletions):
+    """Runs a small model on this machine's CPU, with no key and at no cost.
+
+    It needs the `local` extra. `local` is SmolLM2-1.7B-Instruct and `local:tiny` is SmolLM2-135M-Instruct, both under
+    the Apache 2.0 licence. `local:FILE.gguf` is your own chat model, and its path may be absolute, start with `~`, or
+    be relative to the repo's root.
+
+    On first use, a pinned revision is downloaded from Hugging Face, verified and converted. `local` then takes 1.8 GB
+    of disk. An interrupted download continues where it stopped. `HF_ENDPOINT` names a mirror, and `XDG_CACHE_HOME`
+    moves the folder of models. You may delete that folder while Cronograph is not running.
+
+    Calls are answered one at a time, so parallel nodes wait for each other. A reply always has the shape of its
+    `output_schema`. Tools work best if the agent has only one.
+    """
+
     name = "local"
     free = True
     call_seconds = 1800

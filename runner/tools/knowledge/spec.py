@@ -4,7 +4,17 @@ from runner.kinds.tool import Tool
 
 
 class Knowledge(Tool):
-    """A folder of text files. The model calls `NAME_index`, `NAME_search` and `NAME_read`."""
+    """Lets the model search and read a folder of text files.
+
+    For a tool called `NAME`, the model can call:
+
+    - `NAME_index`, with an optional `page`, to list each file's path and title.
+    - `NAME_search`, with a `query`, for the five documents that best match its words.
+    - `NAME_read`, with a `path` and an optional `page`, to read a document.
+
+    Subfolders are included. Hidden files and editors' backups are left out, and PDFs and other binary files cannot be
+    read.
+    """
 
     type = "knowledge"
     example = "{type: knowledge, path: handbook}"

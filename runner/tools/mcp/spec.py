@@ -8,7 +8,14 @@ def _rules_out(key: str, *others: str) -> Schema:
 
 
 class Mcp(Tool):
-    """The tools of an MCP server, at a `url` or started by a `command`. The model calls each as `NAME_tool`."""
+    """Lets the model call the tools of an MCP server.
+
+    It needs the `mcp` extra. For a tool called `NAME`, the model calls the server's `search` as `NAME_search`. A
+    character that providers refuse in a name, such as a dot, becomes `_`. Only the text of a result reaches the model.
+
+    Give either a `url`, to which `policy.hosts` applies, or a `command`. A command is started each time the agent runs,
+    and is ended with it. It inherits only a few environment variables, so pass what it needs in `env`.
+    """
 
     type = "mcp"
     outside = True
@@ -22,14 +29,19 @@ class Mcp(Tool):
         list_of(TEXT, at_least=1), "A program and its arguments, started in the workflow's folder.", default=None
     )
     env: dict[str, str] = declare(
-        mapping_of(TEXT), "With `command`: its variables. Write a key as `${NAME}`.", "credential", default={}
+        mapping_of(TEXT),
+        "Environment variables for the `command`. Write a secret as `${NAME}`.",
+        "credential",
+        default={},
     )
     url: str | None = declare(WORDS, "The address of a Streamable HTTP server.", "url", default=None)
     headers: dict[str, str] = declare(
-        mapping_of(TEXT), "With `url`: HTTP headers to send. Write a key as `${NAME}`.", "credential", default={}
+        mapping_of(TEXT), "HTTP headers to send to the `url`. Write a secret as `${NAME}`.", "credential", default={}
     )
     only: tuple[str, ...] | None = declare(
-        list_of(WORDS, at_least=1), "The server's tools that the model may call. Default: all.", default=None
+        list_of(WORDS, at_least=1),
+        "The server's tools that the model may call. By default it may call all of them.",
+        default=None,
     )
 
     def effects(self) -> Effects:

@@ -8,7 +8,14 @@ _URL_OR_REFERENCE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|.*\$\{")
 
 
 class Sql(Tool):
-    """SQLite or PostgreSQL, read-only. The model calls `NAME_list_tables`, `NAME_schema` and `NAME_query`."""
+    """Lets the model run read-only queries on SQLite or PostgreSQL.
+
+    For a tool called `NAME`, the model can call `NAME_list_tables`, `NAME_schema` with an optional `table`, and
+    `NAME_query` with `sql`.
+
+    A URL looks like `postgresql://reader@db.example.com/shop` or `sqlite:////var/lib/shop.db`. PostgreSQL needs the
+    `postgres` extra, and `policy.hosts` applies to it. Connect as a role that has only `SELECT`.
+    """
 
     type = "sql"
     example = "{type: sql, database: shop.sql}"
@@ -20,7 +27,9 @@ class Sql(Tool):
         "url",
         "file",
     )
-    max_rows: int = declare(integer(1, 100_000), "The most rows that one query gives.", default=100)
+    max_rows: int = declare(
+        integer(1, 100_000), "The most rows that one query gives. The model is told if there are more.", default=100
+    )
 
     @property
     def outside(self) -> bool:

@@ -10,7 +10,16 @@ _HOSTS = Type(
 
 
 class WebFetch(Tool):
-    """Reads a web page's main text. The model calls `NAME` with a `url`."""
+    """Lets the model read a web page's title, date and main text.
+
+    The model calls the tool by its name, with a `url`. Plain text and JSON are passed on as they are. Scripts are not
+    run. A PDF, a feed, a login page and a challenge page are errors.
+
+    The URL must lead to a public address, unless `allow_private` lists its host. `policy.hosts` applies either way.
+
+    A proxy is given the address that was checked, and not the host's name. So this machine must be able to resolve
+    public names, and the proxy must accept addresses.
+    """
 
     type = "web_fetch"
     outside = True
@@ -19,7 +28,9 @@ class WebFetch(Tool):
     allow_private: tuple[str, ...] = declare(
         _HOSTS, "Globs of the hosts that may have a private or loopback address, or `true` for any.", "url", default=[]
     )
-    max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=10_000)
+    max_chars: int = declare(
+        integer(100, 19_000), "The most characters of text. Longer text is cut, and the model is told.", default=10_000
+    )
 
     def effects(self) -> Effects:
         return Effects(outside_text=True, private_data=bool(self.allow_private), sends=True, held_by_hosts=True)

@@ -20,8 +20,18 @@ class Backend(Declared):
     }
 
     type: str = declare(choice(*_DEFAULTS), "The search service.")
-    base_url: str = declare(WORDS, "Default: the service's own address, or `${SEARXNG_URL}`.", "url", default="")
-    api_key: str = declare(WORDS, "Default: `${BRAVE_API_KEY}` or `${TAVILY_API_KEY}`.", "credential", default="")
+    base_url: str = declare(
+        WORDS,
+        "The service's address. By default it is the service's own, or `${SEARXNG_URL}` for SearXNG.",
+        "url",
+        default="",
+    )
+    api_key: str = declare(
+        WORDS,
+        "The key, as `${NAME}`. By default it is `${BRAVE_API_KEY}` or `${TAVILY_API_KEY}`.",
+        "credential",
+        default="",
+    )
 
     @classmethod
     def build(cls, data: Mapping[str, Any], **undeclared: Any) -> Self:
@@ -30,7 +40,17 @@ class Backend(Declared):
 
 
 class WebSearch(Tool):
-    """Searches the web. The model calls `NAME` with a `query`, and gets titles, URLs and excerpts."""
+    """Lets the model search the web, and gives it titles, URLs and excerpts.
+
+    The model calls the tool by its name, with a `query`. If one service is down or refuses, the next is tried. They
+    share the `timeout`.
+
+    With no `backends`, it uses SearXNG if `SEARXNG_URL` is set, Brave if `BRAVE_API_KEY` or `BRAVE_SEARCH_API_KEY` is,
+    Tavily if `TAVILY_API_KEY` is, and then DuckDuckGo. List them yourself to have `plan` show their hosts and keys.
+
+    A SearXNG server must list `json` in its `search.formats`. DuckDuckGo needs no key but often blocks programs, so do
+    not rely on it alone for a schedule.
+    """
 
     type = "web_search"
     outside = True
@@ -38,7 +58,7 @@ class WebSearch(Tool):
 
     backends: tuple[Backend, ...] | None = declare(
         list_of(record(Backend, short_for="type"), at_least=1),
-        "Tried in order until one answers. Default: those whose variables are set, then `duckduckgo`.",
+        "The search services, in the order that they are tried.",
         default=None,
     )
     max_results: int = declare(integer(1, 20), "The most results of one search.", default=8)

@@ -2,7 +2,10 @@ from runner.kinds.tool import Tool
 
 
 class Workflows(Tool):
-    """Lists the repo's workflows with their descriptions and inputs. It is called by its name under `tools`."""
+    """Lets the model list the repo's workflows, with their descriptions and inputs.
+
+    The model calls the tool by its name, with no arguments. It cannot run a workflow.
+    """
 
     type = "workflows"
     example = "{type: workflows}"

@@ -6,7 +6,14 @@ YOUTUBE = "https://www.youtube.com"
 
 
 class YoutubeTranscript(Tool):
-    """Reads a YouTube video's captions. The model calls `NAME` with a `video`: its URL or its id."""
+    """Lets the model read a YouTube video's title, channel and captions.
+
+    The model calls the tool by its name, with a `video`, which is a URL or an id. Written captions are preferred to
+    automatic ones.
+
+    It relies on an interface that YouTube does not document. YouTube refuses most cloud addresses, so you may need
+    `HTTPS_PROXY` or a relay in `base_url`. `policy.hosts` must allow `www.youtube.com`, or the relay.
+    """
 
     type = "youtube_transcript"
     outside = True
@@ -15,8 +22,10 @@ class YoutubeTranscript(Tool):
     languages: tuple[str, ...] = declare(
         one_or_more(WORDS), "Language codes, best first. A video with none of them gives what it has.", default=["en"]
     )
-    max_chars: int = declare(integer(100, 19_000), "Longer text is cut, and the model is told.", default=19_000)
-    base_url: str = declare(WORDS, "Where YouTube, or a relay to it, is.", "url", default=YOUTUBE)
+    max_chars: int = declare(
+        integer(100, 19_000), "The most characters of text. Longer text is cut, and the model is told.", default=19_000
+    )
+    base_url: str = declare(WORDS, "The address of YouTube, or of a relay to it.", "url", default=YOUTUBE)
 
     def effects(self) -> Effects:
         return Effects(outside_text=True)
