@@ -1,4 +1,4 @@
-# docs/deployment.md says how to run this.
+# docs/guides/daemon.md says how to run this.
 FROM python:3.13-slim-bookworm
 
 # tini reaps what git and the repo's Python leave behind.

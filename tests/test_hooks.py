@@ -75,7 +75,7 @@ def test_a_plugin_is_added_to_the_hook_as_the_docs_say(project, tmp_path):
     project.git("init", "-q")
     project.cli("init --source", str(source := publish_checkout(tmp_path / "cronograph")))
     project.write("cronograph.yaml", (project.root / "cronograph.yaml").read_text() + "plugins: [cronograph-example]\n")
-    (line,) = (line for line in (CHECKOUT / "docs/hooks.md").read_text().splitlines() if "my-plugin==1.0" in line)
+    (line,) = (line for line in (CHECKOUT / "docs/guides/ci.md").read_text().splitlines() if "my-plugin==1.0" in line)
     added = line.strip().replace("my-plugin==1.0", str(source / "examples" / "plugin"))
     project.edit(".pre-commit-config.yaml", "- id: cronograph-lint", f"- id: cronograph-lint\n        {added}")
     subprocess.run([BIN / "pre-commit", "install"], cwd=project.root, check=True, capture_output=True)
