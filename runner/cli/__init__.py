@@ -80,11 +80,16 @@ class Commands(click.Group):
 
 def _report(error: Exception) -> int:
     from runner.content.text import printable
+    from runner.core.disk import no_room_hint
     from runner.core.errors import CronographError
     from runner.security.secrets import redact, redact_error
 
     if not isinstance(error, CronographError):
-        hint = "" if isinstance(error, OSError) else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."
+        hint = (
+            no_room_hint(error)
+            if isinstance(error, OSError)
+            else "This is a bug. CRONOGRAPH_DEBUG=1 shows where it happened."
+        )
         error = CronographError(f"{type(error).__name__}: {redact_error(str(error))}", hint)
     click.echo(printable(redact(f"Error: {error.message}\n{error.hint}".rstrip())), err=True)
     return error.exit_code

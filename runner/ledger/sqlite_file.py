@@ -7,6 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from runner.content.values import plural
+from runner.core.disk import full_disk_hint
 from runner.ledger.database import Database, LedgerError, LedgerLost
 from runner.ledger.migrate import VERSION_TABLE
 
@@ -17,7 +18,7 @@ def open_file(path: Path) -> Database:
             _create(path.resolve())
         fault = _what_is_gone(path)
     except OSError as error:
-        hint = "Set CRONOGRAPH_HOME to a folder that you can write to."
+        hint = full_disk_hint(path, error) or "Set CRONOGRAPH_HOME to a folder that you can write to."
         raise LedgerError(f"The ledger at {path} cannot be used: {error.strerror}.", hint) from error
     if fault:
         raise LedgerLost(
@@ -47,6 +48,13 @@ def _create(path: Path) -> None:
         draft = Path(f"{path}.new")
         draft.touch(0o600)
         _open(draft).close()
+        with contextlib.closing(sqlite3.connect(draft)) as ledger:
+            try:  # closing moves the tables from the journal to the file too, but does not say if it could not
+                ledger.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            except sqlite3.Error as error:
+                raise LedgerError(
+                    f"The ledger at {path} cannot be made: {error}.", full_disk_hint(path, error)
+                ) from error
         for ending in ("-wal", "-shm"):  # an earlier ledger's journal would be played into this one
             Path(f"{path}{ending}").unlink(missing_ok=True)
         draft.replace(path)

@@ -5,8 +5,10 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from runner.core.disk import full_disk_hint
 from runner.core.environment import chosen_environment, environment
 from runner.core.errors import CronographError, Refused
+from runner.core.files import write_atomically
 from runner.ledger import ownership, postgres, sqlite_file
 from runner.ledger.database import Database
 from runner.ledger.home import find_home
@@ -86,7 +88,7 @@ class State:
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self.ledger_file.exists() and not (self.home / ".gitignore").exists():
-                (self.home / ".gitignore").write_text("*\n")
+                write_atomically(self.home / ".gitignore", b"*\n")
         except OSError as error:
-            hint = "Set CRONOGRAPH_HOME to a folder that you can write to."
+            hint = full_disk_hint(self.home, error) or "Set CRONOGRAPH_HOME to a folder that you can write to."
             raise CronographError(f"The state folder {self.home} cannot be used: {error.strerror}.", hint) from error

@@ -78,6 +78,7 @@ def command(**flags: Any) -> None:
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     from runner.cli.options import root
     from runner.core import events
+    from runner.core.disk import no_room_hint
     from runner.core.errors import CronographError
     from runner.daemon.logs import log_as_json
     from runner.tracing.collector import flush_traces
@@ -99,7 +100,9 @@ def command(**flags: Any) -> None:
         events.error("daemon.refused", error=str(error))
         code = error.exit_code
     except Exception as error:  # noqa: BLE001 - the usual boundary would not write JSON
-        events.error("daemon.crashed", error=str(error), traceback=not isinstance(error, OSError))
+        events.error(
+            "daemon.crashed", error=f"{error} {no_room_hint(error)}".rstrip(), traceback=not isinstance(error, OSError)
+        )
         code = 1
     flush_traces()
     logging.shutdown()

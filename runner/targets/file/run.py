@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from runner.core.disk import full_disk_hint
 from runner.core.errors import CronographError
 from runner.core.files import is_inside, write_atomically
 from runner.kinds.target import Message, Undelivered
@@ -34,5 +35,7 @@ def send(target: File, message: Message) -> str:
     try:
         write_atomically(path, f"{message.text.rstrip()}\n".encode())
     except OSError as error:
-        raise Undelivered(f"Cannot write {path}: {error.strerror}.") from error
+        raise Undelivered(
+            f"Cannot write {path}: {error.strerror}. {full_disk_hint(path.parent, error)}".rstrip()
+        ) from error
     return str(path)
