@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from runner.core.deadline import Deadline
+from runner.core.disk import writing_in
 from runner.core.errors import CronographError, Refused
 from runner.core.processes import end_process
 from runner.inference import encoder
@@ -67,7 +68,10 @@ def check(repo: Repo, stop: threading.Event) -> None:
     if tested := [name for name in repo.workflow_paths if repo.case_files(name, "tests")]:
         _fetch_models(repo, tested, stop)
         # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
-        with tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder:
+        with (
+            tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder,
+            writing_in(Path(folder).parent),
+        ):
             _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), repo.environment, stop)
 
 

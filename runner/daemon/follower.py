@@ -1,13 +1,16 @@
 """Follows a ref: checks each new commit out beside the live one, tests it, and makes it the one that is applied."""
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from runner.core import events
+from runner.core.disk import DiskFull, writing_in
 from runner.core.errors import CronographError, Refused
 from runner.core.times import iso, now
 from runner.daemon import commit_checks
@@ -44,6 +47,8 @@ class Follower:
     def poll(self, timeout: float = 120) -> None:
         try:
             head = self._upstream.head(timeout)
+        except DiskFull:
+            raise
         except CronographError as error:
             return self._cannot_reach(error)
         if self._unreachable:
@@ -77,7 +82,8 @@ class Follower:
         """A crash before the transaction leaves the last good commit applied, and one after it the new one."""
         upstream = self._upstream
         if fault := upstream.signature_fault(commit):
-            raise commit_checks.Rejected(fault)
+            with writing_in(Path(os.environ.get("TMPDIR", "/tmp"))):  # where git puts the signature to verify it
+                raise commit_checks.Rejected(fault)
         with self._state.database.read() as connection:
             known = deployment.get(connection)
         wanted = (commit, upstream.prefix, self._state.environment)

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from runner.core.disk import writing_in
 from runner.git.program import git
 
 
@@ -14,7 +15,7 @@ from runner.git.program import git
 def building(destination: Path) -> Iterator[Path]:
     """A folder beside `destination` that is renamed to it at the end, so a crash leaves none that looks whole."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".") as scratch:
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".") as scratch, writing_in(destination.parent):
         draft = Path(scratch) / "files"
         draft.mkdir()
         yield draft

@@ -8,6 +8,7 @@ from pathlib import Path
 import filelock
 
 from runner.core import events
+from runner.core.disk import writing_in
 from runner.git.checkout import building, discard
 from runner.git.program import GitError, git
 from runner.git.worktree import resolve
@@ -73,7 +74,8 @@ class Upstream:
             options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--end-of-options")
             # Without --git-dir, a damaged mirror would pass for the repository above.
             own = ("--git-dir=.", "-c", "gc.autoDetach=false")
-            git(self.repository, *own, "fetch", *options, url, *refspecs, timeout=timeout)
+            with writing_in(self.repository):
+                git(self.repository, *own, "fetch", *options, url, *refspecs, timeout=timeout)
 
         try:
             fetch(f"+{self.ref}:{_TIP}")
