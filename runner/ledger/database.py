@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
+from runner.core.deadline import Stopwatch
+from runner.core.disk import full_disk_hint
 from runner.core.errors import CronographError
 from runner.ledger import postgres
 from runner.ledger.migrate import migrate
@@ -43,6 +45,8 @@ class Database:
         self._writer: sa.Connection | None = None
         self.check: Callable[[], None] = lambda: None
         """Called before each transaction, which it may refuse by raising."""
+        self.on_wait: Callable[[LedgerError], None] = lambda _: None
+        """Called each time that `insist` has failed and will try again."""
         # As on SQLite, a read of several tables sees them all at one moment.
         self._reader = (
             self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="REPEATABLE READ")
@@ -80,17 +84,22 @@ class Database:
                 raise
             self._writer = connection
 
-    def insist(self, work: Callable[[sa.Connection], T], *, sync: bool = True) -> T:
+    def insist(self, work: Callable[[sa.Connection], T], *, sync: bool = True, pausing: Stopwatch | None = None) -> T:
         """For what records something that cannot be undone, such as a paid call. `work` must be safe to repeat."""
         give_up = time.monotonic() + self.patience
-        while True:
-            try:
-                with self.write(sync=sync) as connection:
-                    return work(connection)
-            except LedgerError:
-                if time.monotonic() > give_up:
-                    raise
-                time.sleep(0.5)
+        with contextlib.ExitStack() as waiting:
+            while True:
+                try:
+                    with self.write(sync=sync) as connection:
+                        return work(connection)
+                except LedgerError as error:
+                    if time.monotonic() > give_up:
+                        raise
+                    if pausing:
+                        waiting.enter_context(pausing.paused())
+                        pausing = None
+                    self.on_wait(error)
+                    time.sleep(0.5)
 
     def close(self) -> None:
         if writer := self._writer:
@@ -111,6 +120,8 @@ class Database:
                 raise  # our mistake, not the database's trouble
             if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                 hint = "Restore it from a backup, or move it away to start an empty one."
+            elif self.is_sqlite:
+                hint = full_disk_hint(str(self.place), reason)
             raise LedgerError(f"The ledger at {self.place} cannot be used: {reason}.", hint) from error
 
 

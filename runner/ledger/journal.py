@@ -1,12 +1,13 @@
 """What a run in progress writes down, so that it can be resumed by anyone at any point."""
 
 import contextlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from runner.content.values import Value
+from runner.core.deadline import Stopwatch
 from runner.ledger import runs, tables
 from runner.ledger.codec import STEP, TOOL_CALL
 from runner.ledger.columns import restored
@@ -15,6 +16,7 @@ from runner.ledger.tables import steps, tool_calls
 from runner.records.run import ToolCall
 from runner.records.steps import Step
 
+T = TypeVar("T")
 _BLANK = STEP.encode(Step(key="", node="", scope="", position=[]))
 _REQUIRED = {"key", "node", "scope", "position"}
 # As text, since both databases spell it alike, and SQLAlchemy has a construct for each.
@@ -27,8 +29,12 @@ _PUT_STEP = sa.text(
 class Claimed:
     """Base of what writes on behalf of one claim on a run."""
 
-    def __init__(self, database: Database, run: runs.RunRow) -> None:
-        self.database, self.run = database, run
+    def __init__(self, database: Database, run: runs.RunRow, stopwatch: Stopwatch | None = None) -> None:
+        self.database, self.run, self._stopwatch = database, run, stopwatch
+
+    def insist(self, work: Callable[[sa.Connection], T], *, sync: bool = True) -> T:
+        """Not fenced. The run's time limits stand still while it waits, or they would throw away what it stores."""
+        return self.database.insist(work, sync=sync, pausing=self._stopwatch)
 
     @contextlib.contextmanager
     def write(self) -> Iterator[sa.Connection]:

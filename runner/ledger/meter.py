@@ -1,17 +1,19 @@
 """Model calls: the budget is reserved before each, and its real cost replaces the reservation after."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from runner.content.values import Value
+from runner.core.deadline import Stopwatch
 from runner.core.times import now
 from runner.language.prices import Model
 from runner.ledger import messages
 from runner.ledger.columns import restored
-from runner.ledger.database import Database, lock
+from runner.ledger.database import Database, LedgerError, lock
 from runner.ledger.journal import Claimed
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import calls, runs
@@ -46,8 +48,8 @@ def _is_paid(model: str) -> bool:
 
 
 class CallMeter(Claimed):
-    def __init__(self, database: Database, run: RunRow) -> None:
-        super().__init__(database, run)
+    def __init__(self, database: Database, run: RunRow, stopwatch: Stopwatch | None = None) -> None:
+        super().__init__(database, run, stopwatch)
         # Only this claim can add to these, so a key that is not among them has no reply to look for.
         with database.read() as connection:
             self._tried = set(connection.scalars(sa.select(calls.c.key).where(calls.c.run_id == run.id)))
@@ -79,7 +81,7 @@ class CallMeter(Claimed):
         """
         moment, sent = now(), None if prompt is None else messages.Prompt(prompt)
         self._tried.add(key)
-        with self.write() as connection:
+        with self._taken_back_on_failure(key, moment), self.write() as connection:
             if limits and usd:
                 lock(connection, "budget")
                 room = [self._has_room(connection, limit, usd, moment) for limit in limits]
@@ -108,6 +110,22 @@ class CallMeter(Claimed):
                 sent.store(connection, self.run.id, self._stored_messages)
         self._stored_messages.update(sent.digests if sent else ())
         return ticket
+
+    @contextlib.contextmanager
+    def _taken_back_on_failure(self, key: str, moment: datetime) -> Iterator[None]:
+        """A server may store a reservation and go away before it says so. Its call is never made, so it is free."""
+        try:
+            yield
+        except LedgerError as error:
+            if not self.database.is_sqlite:
+                this = sa.select(calls.c.id).where(
+                    calls.c.run_id == self.run.id, calls.c.key == key, calls.c.at == moment
+                )
+                if ticket := self.insist(lambda connection: connection.scalar(this), sync=False):
+                    self.release(
+                        ticket, maybe_billed=False, error=CallError(kind="internal", message=f"Not sent. {error}")
+                    )
+            raise
 
     def rewrite_prompt(self, key: str, old: Sequence[Message], new: Sequence[Message]) -> None:
         with self.write() as connection:
@@ -151,11 +169,11 @@ class CallMeter(Claimed):
                 if said:
                     messages.answer(connection, self.run.id, ticket, said, stop)
 
-        self.database.insist(record, sync=False)
+        self.insist(record, sync=False)
 
     def give_up(self, ticket: int, error: CallError) -> None:
         """Nobody waits for the call any more, though its reply may still come and be settled."""
-        self.database.insist(lambda connection: messages.fail(connection, self.run.id, ticket, error), sync=False)
+        self.insist(lambda connection: messages.fail(connection, self.run.id, ticket, error), sync=False)
 
     def release(self, ticket: int, *, maybe_billed: bool, error: CallError | None = None) -> None:
         """The call gave no reply."""
@@ -171,7 +189,7 @@ class CallMeter(Claimed):
             if model and _is_paid(model):
                 connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": -1})
 
-        self.database.insist(record, sync=False)
+        self.insist(record, sync=False)
 
 
 def _covered(limit: Limit, moment: datetime, run_id: str) -> list[sa.ColumnElement[Any]]:

@@ -52,7 +52,7 @@ class RequestStore(Claimed):
     def save_reply(self, entry: Entry, digest: str, reply: list[Value]) -> None:
         """Even if the run was cancelled or taken over meanwhile, since the request cannot be undone."""
         this = requests.update().where(requests.c.run_id == self.run.id, requests.c.place == entry.place)
-        self.database.insist(lambda connection: connection.execute(this.values(answered=digest, reply=reply)))
+        self.insist(lambda connection: connection.execute(this.values(answered=digest, reply=reply)))
 
 
 def entries(connection: sa.Connection, run_id: str, *conditions: sa.ColumnElement[bool]) -> dict[str, Entry]:

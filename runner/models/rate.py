@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.5
 
 def within(visit: Visit, rates: Sequence[RateLimit], tokens: int, send: Callable[[], AIMessage]) -> AIMessage:
     """`tokens` is what the call counts as until its reply says what it used."""
-    database, call = visit.run.services.meter.database, uuid.uuid4().hex
+    meter, call = visit.run.services.meter, uuid.uuid4().hex
     used: int | None = None
     try:
         _wait(visit, call, rates, tokens)
@@ -34,12 +34,12 @@ def within(visit: Visit, rates: Sequence[RateLimit], tokens: int, send: Callable
             used = 0
         raise
     finally:
-        database.insist(lambda connection: ledger.finish(connection, call, rates, used), sync=False)
+        meter.insist(lambda connection: ledger.finish(connection, call, rates, used), sync=False)
 
 
 def _wait(visit: Visit, call: str, rates: Sequence[RateLimit], tokens: int) -> None:
     meter, logged = visit.run.services.meter, False
-    while full := meter.database.insist(lambda connection: ledger.take(connection, call, rates, tokens), sync=False):
+    while full := meter.insist(lambda connection: ledger.take(connection, call, rates, tokens), sync=False):
         if not logged:
             events.info("model.rate_wait", id=meter.run.id, node=visit.path, alias=full.alias)
             logged = True

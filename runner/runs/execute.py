@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from runner.content.values import Value
 from runner.core.deadline import Deadline
+from runner.core.disk import no_room_hint
 from runner.core.errors import RunError
 from runner.engine.withholding import Withholder, blocking_guards
 from runner.language.inputs import complete_inputs
@@ -53,7 +54,7 @@ class Options:
 
 
 def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
-    """Does nothing if the run has ended. Raises LedgerError, after which it can be called again."""
+    """Does nothing if the run has ended. Raises LedgerError or, on a full disk, OSError, after which it can be called again."""
     from runner.engine import execution
     from runner.engine.context import Run
     from runner.engine.script import Script
@@ -76,9 +77,10 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
     stored, given = StepJournal(state.database, run).inputs()
     given = {name: stored.get(name, value) for name, value in given.items()}  # less may be withheld by now
     inputs = options.inputs or (complete_inputs(workflow, schedule.fixed_inputs | given) if schedule else stored)
+    deadline = Deadline(cancelled=options.cancelled)
     engine_run = Run(
         repo=repo,
-        services=services_for(state, repo, run, options.progress),
+        services=services_for(state, repo, run, options.progress, deadline.stopwatch),
         facts=facts,
         slot=slot,
         thread=run.thread,
@@ -92,7 +94,7 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
         engine_run = options.stand_in(engine_run)
     answered = ended_well = False
     with contextlib.suppress(runs.Fenced), watching(state.database, run, options.cancelled):
-        limits, deadline = limits_of(repo, workflow, schedule), Deadline(cancelled=options.cancelled)
+        limits = limits_of(repo, workflow, schedule)
         deadline = deadline.within(schedule.timeout if schedule else None, "The run")
         try:
             ending = execution.execute(engine_run, workflow, inputs, limits, deadline)
@@ -105,7 +107,9 @@ def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
                 return
         except (runs.Fenced, LedgerError):
             raise
-        except Exception as error:  # noqa: BLE001 - a fault of ours must still end the run, on the record
+        except Exception as error:
+            if no_room_hint(error):
+                raise
             message = f"Cronograph failed unexpectedly: {type(error).__name__}: {redact_error(str(error))}"
             ending = execution.Ending({}, RunError("internal", message, "Please report this."))
         conclude(state, repo, run, ending, facts)

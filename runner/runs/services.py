@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from runner.core.deadline import Stopwatch
 from runner.engine.services import Services
 from runner.kinds.source import Source
 from runner.language.repo import Repo
@@ -27,7 +28,7 @@ from runner.sources.context import Surroundings
 from runner.sources.runs.spec import RunFilter
 
 
-def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> Services:
+def services_for(state: State, repo: Repo, run: RunRow, progress: Progress, stopwatch: Stopwatch) -> Services:
     database = state.database
 
     def past_runs(wanted: RunFilter, since: datetime | None, limit: int) -> list[RunRecord]:
@@ -54,13 +55,13 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress) -> S
 
     return Services(
         journal=StepJournal(database, run),
-        meter=CallMeter(database, run),
+        meter=CallMeter(database, run, stopwatch),
         seen=SeenSet(database, run),
         windows=WindowStore(database, run),
         stories=StoryStore(database, run),
         approvals=ApprovalStore(database, run),
         memory=MemoryStore(database, run),
-        requests=RequestStore(database, run),
+        requests=RequestStore(database, run, stopwatch),
         sources=sources,
         progress=progress,
         replies=ReplyStore(database, run) if run.schedule and repo.settings.keep_messages else None,
