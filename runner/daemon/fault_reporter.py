@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from runner.core import events
+from runner.core.disk import DiskFull, no_room_hint
 from runner.core.errors import CronographError
 from runner.core.times import iso, now
 from runner.kinds.target import TARGET, Message
@@ -25,11 +26,14 @@ class FaultReporter:
         self._state, self._addresses = state, addresses
         self._last: dict[str, float] = {}
         self._calm_at = 0.0
+        self._latest: dict[bool, tuple[float, str]] = {}
+        """By whether it was the ledger's: until when a fault counts as recent, and what it was."""
         self._lock = threading.Lock()
 
-    @property
-    def recent(self) -> bool:
-        return time.monotonic() < self._calm_at
+    def recent(self, *, of_ledger: bool) -> list[str]:
+        """The latest fault of that kind, if it has just happened."""
+        until, fault = self._latest.get(of_ledger, (0.0, ""))
+        return [fault] if time.monotonic() < until else []
 
     @property
     def any_reported(self) -> bool:
@@ -44,15 +48,18 @@ class FaultReporter:
 
     def report(self, doing: str, error: Exception) -> None:
         foreseen = isinstance(error, CronographError | OSError)
-        reason = str(error) if foreseen else f"{type(error).__name__}: {error}"
+        reason = f"{error} {no_room_hint(error)}".rstrip() if foreseen else f"{type(error).__name__}: {error}"
         self._calm_at = time.monotonic() + _CALM_AFTER_SECONDS
+        self._latest[isinstance(error, LedgerError)] = self._calm_at, redact(f"The daemon cannot {doing}. {reason}")
         if self._is_due(f"log {doing}", _LOG_EVERY_SECONDS):
             events.error("daemon.trouble", doing=doing, error=reason, traceback=not foreseen)
         title, outlook = f"The daemon cannot {doing}", "It keeps trying, and finished work is not lost."
         if lost := isinstance(error, LedgerLost):
             title, outlook = "The daemon has lost its ledger", ""
-        # A lesser fault earlier in the hour must not hold that one back.
-        if self._addresses() and self._is_due("alert of loss" if lost else "alert", _ALERT_EVERY_SECONDS):
+        # A lesser fault earlier in the hour must not hold these back.
+        full = isinstance(error, DiskFull) or no_room_hint(error)
+        gravity = "loss" if lost else "storage" if full or isinstance(error, LedgerError) else "trouble"
+        if self._addresses() and self._is_due(f"alert of {gravity}", _ALERT_EVERY_SECONDS):
             alert = Alert(kind="daemon", about=f"{iso(now())} {title}", title=title, lines=(reason, outlook))
             threading.Thread(target=self._send, args=[alert], daemon=True).start()
 

@@ -111,9 +111,12 @@ class Daemon:
         checks = {
             "The scheduler is not running.": not (self._dispatcher and self._dispatcher.running),
             "No commit is applied.": not self.current.live,
-            "One of the daemon's tasks has just failed.": self.reporter.recent,
         }
-        return [fault for fault, holds in checks.items() if holds]
+        troubles = [*self.reporter.recent(of_ledger=False), *self._ledger_faults()]
+        return [fault for fault, holds in checks.items() if holds] + troubles
+
+    def _ledger_faults(self) -> list[str]:
+        return self.reporter.recent(of_ledger=True)
 
     def wake(self) -> None:
         """There may be a run to start, or a message to send."""
@@ -168,7 +171,8 @@ class Daemon:
         from runner.web.server import serving
         from runner.web.site import Backend
 
-        return serving(Backend(self.state, lambda: self.current.live, self.faults, self.wake), *self.config.listen)
+        backend = Backend(self.state, lambda: self.current.live, self.faults, self.wake, self._ledger_faults)
+        return serving(backend, *self.config.listen)
 
     def _most_runs(self) -> int | None:
         return self.current.live.repo.settings.concurrency if self.current.live else None
@@ -176,6 +180,7 @@ class Daemon:
     def _first_commit(self) -> None:
         """The ref is judged before the clock starts, so that no slot is caught up with files that are out of date."""
         self.state.database.patience = math.inf  # a paid reply is held until the ledger takes it
+        self.state.database.on_wait = functools.partial(self.reporter.report, "record a call or a delivery")
         with self.reporter.reported("check its checkouts"):
             housekeeping.repair_checkouts(self.state, self._upstream, _FIRST_FETCH_SECONDS)
         with self.reporter.reported("load the last good commit"):

@@ -16,7 +16,7 @@ _AT_ONCE_TO_A_TARGET = 4
 class OutboxWorker:
     def __init__(self, state: State, reporter: FaultReporter) -> None:
         self._state, self._reporter = state, reporter
-        self._senders: dict[outbox.Entry, threading.Thread] = {}
+        self._senders: dict[int, tuple[outbox.Entry, threading.Thread]] = {}
         self._started = False
         self._lock = threading.Lock()
 
@@ -26,16 +26,19 @@ class OutboxWorker:
                 with self._state.database.write() as connection:
                     outbox.make_all_due(connection)
                 self._started = True
-            self._senders = {entry: sender for entry, sender in self._senders.items() if sender.is_alive()}
+            self._senders = {key: sending for key, sending in self._senders.items() if sending[1].is_alive()}
             with self._state.database.read() as connection:
-                due = [entry for entry in outbox.due(connection) if entry not in self._senders]
-            busy = Counter((entry.schedule, entry.target) for entry in self._senders)
+                due = [entry for entry in outbox.due(connection) if entry.id not in self._senders]
+            # A lease may have run out only because its sender could not reach the ledger to say that it is done.
+            if self._reporter.recent(of_ledger=True):
+                due = [entry for entry in due if not entry.leased_until]
+            busy = Counter((entry.schedule, entry.target) for entry, _ in self._senders.values())
             for entry in due:
                 if len(self._senders) < _AT_ONCE and busy[entry.schedule, entry.target] < _AT_ONCE_TO_A_TARGET:
                     busy[entry.schedule, entry.target] += 1
                     sender = threading.Thread(target=self._send, args=[entry.id], daemon=True)
                     sender.start()
-                    self._senders[entry] = sender
+                    self._senders[entry.id] = entry, sender
 
     def _send(self, entry: int) -> None:
         with self._reporter.reported("send from the outbox"):
@@ -46,5 +49,5 @@ class OutboxWorker:
         give_up = time.monotonic() + seconds
         with self._reporter.reported("send from the outbox"):
             self.round()
-        for sender in list(self._senders.values()):
+        for _, sender in list(self._senders.values()):
             sender.join(max(0, give_up - time.monotonic()))

@@ -50,7 +50,7 @@ class Peers:
                 return
             dead = busy - {worker.name for worker in workers.alive(connection)} - {self._name}
             if workers.remove_dead(connection):
-                outbox.make_all_due(connection)  # frees the messages that one on this machine was sending
+                outbox.make_all_due(connection, starting=False)  # frees what one on this machine was sending
         for name in sorted(dead):
             events.warning("worker.dead", worker=name, runs=queue.recover(name))
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from runner.core import events
+from runner.core.disk import DiskFull
 from runner.core.errors import CronographError, RunError
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.fault_reporter import FaultReporter
@@ -43,7 +44,7 @@ class Worker:
             try:
                 self._carry_on(run_id, job, resuming=resuming)
                 return None if run_id in self.declined else self.finished()  # or it would be back at once
-            except (LedgerError, OSError) as error:
+            except (LedgerError, DiskFull, OSError) as error:
                 self._reporter.report("carry a run on", error)
             resuming = True
             if self._stop.wait(_RETRY_SECONDS):
@@ -63,7 +64,7 @@ class Worker:
             events.info(event, id=run.id, schedule=run.schedule, commit=run.commit, attempt=run.attempt)
             options = Options(progress=_LoggedDownloads(), worker=self._name, job=job, answered=self.finished)
             execute(self._state, repo, run_id, options)
-        except (LedgerError, OSError):
+        except (LedgerError, DiskFull, OSError):
             raise
         except UnmetDependencies as error:
             self._decline(run, job, error)

@@ -17,7 +17,11 @@ _READY = sa.and_(
     outbox.c.next_attempt <= _NOW,
     sa.or_(outbox.c.leased_until.is_(None), outbox.c.leased_until < _NOW),
 )
-_DUE = sa.select(outbox.c.id, outbox.c.schedule, outbox.c.target).where(_READY).order_by(outbox.c.id)
+_DUE = (
+    sa.select(outbox.c.id, outbox.c.schedule, outbox.c.target, outbox.c.leased_until)
+    .where(_READY)
+    .order_by(outbox.c.id)
+)
 
 
 def has(connection: sa.Connection, key: str) -> bool:
@@ -39,7 +43,7 @@ def alerts_since(connection: sa.Connection, kind: str, schedule: str | None, sin
 
 
 def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[Entry]:
-    """The id, schedule and target of all that are ready, or only of a run's, with its schedule's alerts."""
+    """The id, schedule, target and lapsed lease of all that are ready, or only of a run's, with its schedule's alerts."""
     query = _DUE
     if run_id:
         alerts = sa.and_(outbox.c.alert.is_not(None), outbox.c.schedule == (schedule or ""))
@@ -76,12 +80,13 @@ def update(connection: sa.Connection, entry: Entry, **columns: Any) -> bool:
     return bool(connection.execute(outbox.update().where(*ours).values(**columns)).rowcount)
 
 
-def make_all_due(connection: sa.Connection) -> None:
-    """For a daemon that starts. A wait that the target asked for stands, and so does a live sender's lease."""
+def make_all_due(connection: sa.Connection, *, starting: bool = True) -> None:
+    """For a daemon that starts, or finds another dead. A wait that the target asked for stands, and so does a live sender's lease."""
     pending = outbox.c.status == "pending"
     connection.execute(outbox.update().where(pending, ~outbox.c.told_to_wait).values(next_attempt=now()))
     for sender in set(connection.scalars(sa.select(outbox.c.leased_by).where(pending, outbox.c.leased_until > now()))):
-        if sender == this_process() or has_ended(sender):  # in a container, each start may get the same process id
+        # In a container, each start may get the same process id.
+        if (starting and sender == this_process()) or has_ended(sender):
             connection.execute(outbox.update().where(pending, outbox.c.leased_by == sender).values(leased_until=None))
 
 

@@ -25,14 +25,14 @@ router = APIRouter(generate_unique_id_function=lambda route: route.name)
 @router.head("/healthz", include_in_schema=False)
 def get_health(site: Site, request: Request) -> Response:
     """Needs no token. With one, it also says why it fails."""
-    faults = {"scheduler": site.faults(), "database": []}
+    faults = {"scheduler": site.faults(), "database": site.backend.ledger_faults()}
     try:
         with site.database.read() as connection:
             deployment.get(connection)
     except LedgerError as error:
         faults["database"] = [str(error)]
     body: dict[str, object] = {part: "failing" if found else "ok" for part, found in faults.items()}
-    every = [fault for found in faults.values() for fault in found]
+    every = list(dict.fromkeys(fault for found in faults.values() for fault in found))
     if every and request.state.trusted:
         body["faults"] = every
     return JSONResponse(body, 503 if every else 200)

@@ -35,6 +35,8 @@ class Backend:
     """Why the scheduler is unhealthy."""
     wake: Callable[[], None]
     """Called after each action, so that a queued run starts at once."""
+    ledger_faults: Callable[[], list[str]] = list
+    """Those of `faults` that are the ledger's. One on a full disk can still be read."""
 
 
 @dataclass(frozen=True)
