@@ -21,6 +21,7 @@ from runner.language.mounts import family
 from runner.language.references import hide_secrets_of
 from runner.language.repo import Repo
 from runner.ledger import actions, deployment, records, runs, schedules, snapshots, spend_totals
+from runner.ledger.database import LedgerError
 from runner.ledger.state import State
 from runner.lint.preflight import require_clean
 from runner.outbox.sending import send_for
@@ -155,6 +156,16 @@ def retry_run(state: State, run_id: str, options: Options) -> RunRecord:
 
 
 def carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
+    try:
+        return _carry_on(state, repo, run_id, options)
+    except LedgerError as error:
+        show, retry = (f"`cronograph runs {verb} {run_id}`" for verb in ("show", "retry"))
+        error.hint += f" Once the ledger works, {show} tells how far the run got. If it failed, {retry} carries it on."
+        error.hint = error.hint.lstrip()
+        raise
+
+
+def _carry_on(state: State, repo: Repo, run_id: str, options: Options) -> RunRecord:
     fail_overdue(state.database)
 
     @functools.cache
