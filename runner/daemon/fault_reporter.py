@@ -30,7 +30,11 @@ class FaultReporter:
         """By whether it was the ledger's: until when a fault counts as recent, and what it was."""
         self._lock = threading.Lock()
 
-    def recent(self, *, of_ledger: bool) -> list[str]:
+    @property
+    def recent(self) -> bool:
+        return time.monotonic() < self._calm_at
+
+    def recent_faults(self, *, of_ledger: bool) -> list[str]:
         """The latest fault of that kind, if it has just happened."""
         until, fault = self._latest.get(of_ledger, (0.0, ""))
         return [fault] if time.monotonic() < until else []

@@ -112,11 +112,11 @@ class Daemon:
             "The scheduler is not running.": not (self._dispatcher and self._dispatcher.running),
             "No commit is applied.": not self.current.live,
         }
-        troubles = [*self.reporter.recent(of_ledger=False), *self._ledger_faults()]
+        troubles = [*self.reporter.recent_faults(of_ledger=False), *self._ledger_faults()]
         return [fault for fault, holds in checks.items() if holds] + troubles
 
     def _ledger_faults(self) -> list[str]:
-        return self.reporter.recent(of_ledger=True)
+        return self.reporter.recent_faults(of_ledger=True)
 
     def wake(self) -> None:
         """There may be a run to start, or a message to send."""

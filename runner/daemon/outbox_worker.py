@@ -30,7 +30,7 @@ class OutboxWorker:
             with self._state.database.read() as connection:
                 due = [entry for entry in outbox.due(connection) if entry.id not in self._senders]
             # A lease may have run out only because its sender could not reach the ledger to say that it is done.
-            if self._reporter.recent(of_ledger=True):
+            if self._reporter.recent_faults(of_ledger=True):
                 due = [entry for entry in due if not entry.leased_until]
             busy = Counter((entry.schedule, entry.target) for entry, _ in self._senders.values())
             for entry in due:

@@ -43,7 +43,7 @@ def alerts_since(connection: sa.Connection, kind: str, schedule: str | None, sin
 
 
 def due(connection: sa.Connection, *, run_id: str | None = None, schedule: str | None = None) -> list[Entry]:
-    """The id, schedule, target and lapsed lease of all that are ready, or only of a run's, with its schedule's alerts."""
+    """All that are ready, without their messages, or only of a run's, with its schedule's alerts."""
     query = _DUE
     if run_id:
         alerts = sa.and_(outbox.c.alert.is_not(None), outbox.c.schedule == (schedule or ""))
@@ -81,7 +81,7 @@ def update(connection: sa.Connection, entry: Entry, **columns: Any) -> bool:
 
 
 def make_all_due(connection: sa.Connection, *, starting: bool = True) -> None:
-    """For a daemon that starts, or finds another dead. A wait that the target asked for stands, and so does a live sender's lease."""
+    """For a daemon that starts, or finds another dead. A target's own wait stands, as does a live sender's lease."""
     pending = outbox.c.status == "pending"
     connection.execute(outbox.update().where(pending, ~outbox.c.told_to_wait).values(next_attempt=now()))
     for sender in set(connection.scalars(sa.select(outbox.c.leased_by).where(pending, outbox.c.leased_until > now()))):

@@ -54,7 +54,7 @@ class Options:
 
 
 def execute(state: State, repo: Repo, run_id: str, options: Options) -> None:
-    """Does nothing if the run has ended. Raises LedgerError or, on a full disk, OSError, after which it can be called again."""
+    """Does nothing if the run has ended. After a LedgerError or a full disk, it can be called again."""
     from runner.engine import execution
     from runner.engine.context import Run
     from runner.engine.script import Script
