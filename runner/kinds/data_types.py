@@ -10,9 +10,9 @@ from runner.kinds.fields import Schema
 _PYTHON = {"string": str, "number": int | float, "array": list, "object": dict, "null": type(None)}
 _ALL = frozenset({*_PYTHON, "boolean"})
 _DEEPEST = 6
-_DEEPEST_SCHEMA = 2 * _DEEPEST
+_MOST_LEVELS = 2 * _DEEPEST
 _MOST_PARTS = 2000
-"""Limit: The rule `type` reads {} parts of a JSON Schema, to a depth of {_DEEPEST_SCHEMA} levels. It does not check the
+"""Limit: The rule `type` reads {} parts of a JSON Schema, to a depth of {_MOST_LEVELS} levels. It does not check the
 rest.
 """
 
@@ -177,12 +177,7 @@ def from_schema(schema: Schema) -> DataType:
 
 
 def _from_schema(schema: Any, root: Schema, depth: int, parts: Iterator[int]) -> DataType:
-    if (
-        not isinstance(schema, dict)
-        or depth > _DEEPEST_SCHEMA
-        or next(parts) > _MOST_PARTS
-        or (depth and "$id" in schema)
-    ):
+    if not isinstance(schema, dict) or depth > _MOST_LEVELS or next(parts) > _MOST_PARTS or (depth and "$id" in schema):
         return UNKNOWN
 
     def inner(part: Any) -> DataType:

@@ -144,6 +144,11 @@ def _strings(value: Any, roles: tuple[Role, ...], at: KeyPath) -> Iterator[tuple
             yield from _strings(inner, roles, (*at, key))
 
 
+def summary_of(described: Any) -> str:
+    """The first paragraph of a docstring, on one line. The rest is for the reference."""
+    return " ".join((described.__doc__ or "").partition("\n\n")[0].split())
+
+
 NAME_PATTERN = "^[A-Za-z][A-Za-z0-9_-]*$"
 # `title` names the form in the message for a value that does not match.
 NAME = Type({"type": "string", "pattern": NAME_PATTERN, "title": "a name: a letter, then letters, digits, _ or -"})

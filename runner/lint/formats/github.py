@@ -1,4 +1,4 @@
-"""GitHub Actions annotations, which show on the pull request's own lines."""
+"""Annotations for GitHub Actions, which show on the pull request's lines. Paths start at `GITHUB_WORKSPACE`."""
 
 import os
 from pathlib import Path

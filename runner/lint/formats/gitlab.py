@@ -1,4 +1,4 @@
-"""GitLab's Code Quality report, which shows on a merge request."""
+"""A Code Quality report, which GitLab shows on a merge request. Paths start at the top of the git repository."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""A list of findings, for programs."""
+"""A list of findings for programs. Paths start at the repo's root, and lines and columns count from 1."""
 
 import json
 

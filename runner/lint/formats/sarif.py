@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, for code scanning."""
+"""SARIF 2.1.0, for code scanning. Paths start at `GITHUB_WORKSPACE`."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+from runner.kinds.fields import summary_of
 from runner.language.repo import Repo
 from runner.lint.findings import Finding
 from runner.lint.formats.github import workspace_path
@@ -13,7 +14,7 @@ from runner.lint.formats.github import workspace_path
 
 def render(findings: list[Finding], repo: Repo) -> str:
     known = repo.registry.kinds("rules")
-    rules = [{"id": name, "shortDescription": {"text": rule.__doc__ or name}} for name, rule in known.items()]
+    rules = [{"id": name, "shortDescription": {"text": summary_of(rule) or name}} for name, rule in known.items()]
     run = {
         "tool": {"driver": {"name": "cronograph", "version": version("cronograph"), "rules": rules}},
         "columnKind": "unicodeCodePoints",

@@ -1,4 +1,4 @@
-"""`path:line:column: message [rule]`, over the source line."""
+"""The default. Each finding is `path:line:column: message [rule]`, above the source line and a hint."""
 
 from runner.content.text import printable
 from runner.language.repo import Repo

@@ -1,4 +1,7 @@
-"""An alias has `batch: true`, and none of its calls can ever be in a batch."""
+"""An alias has `batch: true`, but none of its calls can ever be in a batch.
+
+Either its provider has no batches, or no schedule with `deliver_by` calls it at a place where the run can wait.
+"""
 
 import contextlib
 from collections.abc import Iterator

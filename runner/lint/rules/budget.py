@@ -1,4 +1,9 @@
-"""A budget covers a model with no price, or the repo's `policy` is broken."""
+"""A budget covers a model that has no price, or something breaks the repo's `policy`.
+
+The policy is broken by a model or a host that it does not allow, and by a budget that is higher than its own. It is
+also broken by a workflow that could cost more than its `run`, and by schedules that together could cost more than its
+`day` or `month`.
+"""
 
 import contextlib
 from collections.abc import Iterator

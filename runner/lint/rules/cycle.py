@@ -1,4 +1,8 @@
-"""A cycle does not close on a loop port."""
+"""The edges form a cycle that nothing would stop.
+
+A loop must close on a `feedback` port or on a planner's `next`. The finding points at the cycle's last edge in the
+file.
+"""
 
 import contextlib
 import itertools

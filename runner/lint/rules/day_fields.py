@@ -1,4 +1,4 @@
-"""A cron expression restricts both day fields, which means either and not both."""
+"""A cron expression sets both the day of the month and the weekday, so it fires when either one matches."""
 
 import contextlib
 

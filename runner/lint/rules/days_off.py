@@ -1,4 +1,4 @@
-"""An `except` names a date that does not exist, an unknown country, or a calendar that cannot be read."""
+"""An `except` names an impossible date, an unknown country or region, or a calendar that cannot be read."""
 
 import functools
 import importlib.util

@@ -1,4 +1,4 @@
-"""A port that must be wired is not."""
+"""A port that needs an edge has none."""
 
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_node

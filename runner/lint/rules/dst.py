@@ -1,4 +1,7 @@
-"""A schedule fires at a fixed time that a clock change skips or repeats."""
+"""A schedule fires at a time of day that a clock change skips or repeats.
+
+The message gives the date of the next such change.
+"""
 
 import contextlib
 import functools

@@ -1,4 +1,4 @@
-"""An edge is written twice."""
+"""The same edge is written twice."""
 
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge

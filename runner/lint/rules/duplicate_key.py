@@ -1,4 +1,7 @@
-"""A mapping repeats a key, or two files have one name."""
+"""A mapping repeats a key, or two files give the same name.
+
+For example, `note.yaml` and `note/workflow.yaml` both give the name `note`.
+"""
 
 from runner.language.document import Document
 from runner.language.file import File

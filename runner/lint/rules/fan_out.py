@@ -1,4 +1,7 @@
-"""A worker feeds anything but the one join of its fan-out, or takes feedback; or a map has several workers."""
+"""The workers of a `map` or a `supervisor` are wired wrongly.
+
+All the workers must feed one `join` and nothing else. A worker may not take feedback. A `map` may have only one worker.
+"""
 
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_node

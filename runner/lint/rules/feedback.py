@@ -1,4 +1,4 @@
-"""A schedule asks for feedback, and no story could carry the links."""
+"""A schedule asks for feedback, but it delivers nothing or its workflow has no items."""
 
 from runner.kinds.node import Node
 from runner.language.schedule import Schedule

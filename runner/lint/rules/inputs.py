@@ -1,4 +1,7 @@
-"""A schedule or a mount gives an unknown or ill-typed input, or omits a required one."""
+"""A schedule, a mount or a test gives a workflow the wrong inputs.
+
+An input may be unknown, may have the wrong type, or may be required and missing.
+"""
 
 import json
 from collections.abc import Sequence

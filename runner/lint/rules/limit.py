@@ -1,4 +1,4 @@
-"""A file is over 1 MB, 1,000 nodes, 5,000 entries, 50 levels, or 100,000 values with its aliases expanded."""
+"""A file is too large, is nested too deeply, or has too many nodes, edges or entries."""
 
 from runner.language.document import Document
 from runner.language.file import File

@@ -1,4 +1,14 @@
-"""A loop's shape is not sound, so a lap could leak, run twice at once, or never end."""
+"""A loop has a shape in which a lap could leave it early, run twice at once, or never end.
+
+Each edge into `feedback` or `next` makes a loop. The node that the edge enters is the loop's head. The loop holds the
+head, and every node that can reach the edge without passing the head. Lint accepts the loop if all of these are true:
+
+1. Every path from the start of the run to the returning edge passes the head.
+2. No port feeds both a node inside the loop and a node outside it.
+3. Parallel branches inside the loop meet at one join before any of them leaves the loop or returns to the head.
+4. No path leads from a planner's `done` back to its `next`.
+5. No feedback from inside a planner's loop returns to a node before the planner.
+"""
 
 import functools
 from collections.abc import Iterator

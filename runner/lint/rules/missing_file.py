@@ -1,4 +1,8 @@
-"""A path, or the function in it, is absent."""
+"""A file names a path, or a Python function, that does not exist.
+
+The rule is also broken if a `file` target names a folder. A path that comes from a template or from `${NAME}` is
+checked when the workflow runs.
+"""
 
 import ast
 import functools

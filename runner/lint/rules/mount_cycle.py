@@ -1,4 +1,4 @@
-"""Workflows mount each other."""
+"""A workflow mounts itself, directly or through other workflows."""
 
 from runner.language.mounts import mounts_of
 from runner.language.validation import Problem

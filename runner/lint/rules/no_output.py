@@ -1,4 +1,4 @@
-"""There is no output."""
+"""The workflow has no `output` node."""
 
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow

@@ -1,4 +1,7 @@
-"""There is no input, and no fetch with `in` unwired."""
+"""No node starts the run.
+
+A run starts at an `input` node, and at each `fetch` that has no edge into it.
+"""
 
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow

@@ -1,4 +1,8 @@
-"""A path leaves the repo, directly or by a link."""
+"""A path is absolute, or leads out of the repo.
+
+A path that leaves through a symbolic link counts too. So does the relative path of a `file` target that leads out of
+the folder `out/`.
+"""
 
 import os
 from pathlib import PurePosixPath

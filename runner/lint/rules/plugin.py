@@ -1,4 +1,7 @@
-"""A plugin is not installed, or cannot be loaded."""
+"""A package under `plugins` is not installed, or cannot be loaded.
+
+Lint checks nothing else until this is mended, because each use of the plugin's kinds would be reported too.
+"""
 
 from runner.language.settings import Settings
 from runner.language.validation import Problem

@@ -1,4 +1,8 @@
-"""A second edge enters a port that takes one, even from an exclusive branch."""
+"""A second edge enters a port that takes only one.
+
+This holds even if the two edges come from branches that are never both taken. Only a `join`, a `brief` and the ports
+`feedback` and `next` take several edges.
+"""
 
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_edge

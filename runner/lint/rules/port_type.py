@@ -1,4 +1,9 @@
-"""An edge carries something that its port cannot take."""
+"""An edge carries something that the port at its end cannot take.
+
+A `feedback` port takes only feedback. The tasks of a `map` or a `supervisor` may go only to an `agent`, a `workflow` or
+a `python` node. A `rank` and a `summarise` take only items. The rule `type` checks items that come out of a mounted
+workflow.
+"""
 
 import functools
 

@@ -1,4 +1,4 @@
-"""A model cannot reason as its node or its alias asks."""
+"""A model, or one of its fallbacks, cannot reason at the level that its node or its alias asks for."""
 
 from runner.core.errors import Refused
 from runner.kinds.node import ModelNode

@@ -1,4 +1,7 @@
-"""A key is unknown, missing or has a wrong value."""
+"""A key is unknown or missing, or its value is not allowed.
+
+`cronograph schema` prints the schema of each kind of file.
+"""
 
 from runner.language.document import Document
 from runner.language.file import File

@@ -1,4 +1,7 @@
-"""A credential is written out instead of `${NAME}`."""
+"""A key, a password or a token is written in a file, in place of `${NAME}`.
+
+Lint does not print the line. In the findings of other rules, it replaces whatever looks like a credential with stars.
+"""
 
 import functools
 import re

@@ -1,4 +1,10 @@
-"""Another environment keeps a schedule's own targets, and so sends to production's."""
+"""A schedule would send to production's targets from another environment.
+
+The other environment keeps the schedule's `deliver`, or it says nothing about the schedule and so keeps its `alert`. A
+`file` target with a relative path does not count, because it lands in that environment's own state folder. If the
+target is right, as when `${SLACK_URL}` differs between the environments, repeat it for that environment or silence the
+warning.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""The file is not YAML, or an edge is not an edge."""
+"""The file is not valid YAML, is empty or holds several documents, or an edge is written wrongly.
+
+A file may be UTF-8, or UTF-16 with a byte order mark. It may have any line ends.
+"""
 
 from runner.content.values import as_text, shorten
 from runner.language.document import Document

@@ -1,4 +1,7 @@
-"""A template does not parse, or names an unknown input or a node that is not upstream."""
+"""A template does not parse, or uses a name that has no value there.
+
+The name may be an unknown variable, an unknown input, or a node that does not come before this one.
+"""
 
 import functools
 from collections.abc import Callable, Collection, Iterator

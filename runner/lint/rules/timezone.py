@@ -1,4 +1,4 @@
-"""A time zone is unknown, or `cron` has none."""
+"""A time zone is unknown, or a `cron` has no time zone in either its schedule or the settings."""
 
 import functools
 import zoneinfo

@@ -1,4 +1,8 @@
-"""`on.after` names an unknown schedule or leads round in a circle, or a webhook has no `max_runs`."""
+"""A schedule's `on` or `max_runs` cannot work as it is written.
+
+`on.after` must name schedules that exist, and must not lead round in a circle. A webhook needs `max_runs`, and its
+secret must be one `${NAME}`. `max_runs` may stand only beside `on`.
+"""
 
 from runner.core.errors import suggest
 from runner.language.schedule import Schedule

@@ -1,4 +1,31 @@
-"""Outside text can steer an agent into a leak, a route goes round a guard, or a side effect is early or repeated."""
+"""Outside text could steer an agent into a leak, a path avoids a guard, or a side effect is not safe.
+
+With `policy: {trust: error}`, this is an error, which cannot be silenced and stops a run. The message shows the path
+through the workflow. The rule finds three risks:
+
+- Outside text reaches an agent that can both read private data and send data out, with no approval in between.
+- One path to a delivered output passes a guard, and another goes round it. Reading `nodes.NAME` in a template counts as
+  a path.
+- An `http` request other than a `GET` comes before an approval, or is repeated on each lap of a loop that has no
+  approval.
+
+Outside text is what the sources `feed`, `opml`, `page`, `json`, `calendar` and a remote `git` give, and what any source
+that a template names gives. It is also the inputs that a webhook fills, an `http` reply, what the tools `web_fetch`,
+`web_search` and `youtube_transcript` read, and whatever a node makes of any of these.
+
+An agent can read private data if it has a `sql`, `knowledge` or `mcp` tool, or `web_fetch` with `allow_private`. It
+also can if its input comes from the sources `sql`, `files`, `calendar` or `runs`, or from another agent with one of
+those tools other than `mcp`.
+
+An agent can send data out if it has an `mcp` tool, or a `web_fetch` that `policy.hosts` does not limit. It also can if
+its reply reaches an `http` node with no approval in between.
+
+Paths are followed into mounted workflows. A risk that arises only from a mount's overrides or inputs is reported at the
+mount.
+
+A clean result is not a proof. Lint cannot tell what Python code, an MCP server or a plugin does. It does not count a
+search query or a schedule's delivery as a way out, and it does not follow text from one run to another.
+"""
 
 import functools
 from collections.abc import Callable, Iterator

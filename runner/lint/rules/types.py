@@ -1,4 +1,34 @@
-"""A field, a value or a shape that the schemas rule out. What is only likely to be a mistake is a warning."""
+"""A template, an expression or an edge does not fit the type of its value. A likely mistake is only a warning.
+
+Lint learns types from an `output_schema`, from an input's schema and from the fields of a source's items. It follows
+them along edges, through joins and out of mounted workflows. It does not check what a `python` node, an `http` node or
+a plugin gives, or the templates in a schedule.
+
+These are errors:
+
+- A template reads a field that the value cannot have. The value is text, a list, an item from any source but `json`, or
+  has a schema with `additionalProperties: false`.
+- An expression compares a field with a value that the field's `enum` does not list.
+- A `map` is given a number, a boolean or null.
+- A mounted workflow is given a value that can never fit its input's schema.
+- A mounted workflow gives a `rank` or a `summarise` something that cannot be a list of items.
+
+These are warnings:
+
+- A template reads a field that an open schema does not list, and the name is very close to one that it does list.
+- A comparison is never true, but it stands beside an `or`, is in a list with valid values, or tests a constant that a
+  template wrote.
+- A `map` is given a mapping, which makes only one task.
+- Only an empty list could fit the input of a mounted workflow.
+- A case of a `switch` is never true, or an earlier case is always taken first.
+- The function of a `python` node needs a parameter besides the value, `inputs` and `nodes`. Lint reads the file without
+  importing it, so it does not check a decorated function.
+
+An error becomes a warning if a run may never meet it. That is so inside an `if`, after a case that is never taken, in a
+node with `on_error: skip`, where an approver's edit may change the type, and where a mount's `overrides` mend it. A
+missing field is not reported if the template, or a `switch` before it, asks for the field with `default`, `is defined`,
+`in` or `.get`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

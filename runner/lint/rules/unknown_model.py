@@ -1,4 +1,4 @@
-"""A model's alias or provider is not defined, or its fallbacks lead in a circle."""
+"""A model's alias or provider is not defined, or an alias's fallbacks lead in a circle."""
 
 from runner.core.errors import Refused
 from runner.language.file import File

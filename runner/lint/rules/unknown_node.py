@@ -1,4 +1,8 @@
-"""An edge, `fallback`, section, override or target names a node that is not there, or a brief lacks a section."""
+"""A file names a node that the workflow does not have.
+
+The name may be in an edge, a supervisor's `fallback`, an override, a target's `output` or a test. The rule is also
+broken if a `brief` has a section for a node that is not wired into it, or has no section for a node that is.
+"""
 
 from runner.core.errors import suggest
 from runner.language.file import File

@@ -1,4 +1,4 @@
-"""An edge or a `fallback` names a port that its node does not have."""
+"""An edge or a router's `fallback` names a port that its node does not have."""
 
 from runner.core.errors import suggest
 from runner.kinds.node import ERROR

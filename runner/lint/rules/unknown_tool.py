@@ -1,4 +1,4 @@
-"""An agent lists a tool that is not defined."""
+"""An agent, a test or an eval names a tool that the workflow does not define."""
 
 from runner.core.errors import suggest
 from runner.language.validation import Problem

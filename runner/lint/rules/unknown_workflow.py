@@ -1,4 +1,4 @@
-"""`uses` or a schedule names a workflow that is not there."""
+"""A schedule, or a node's `uses`, names a workflow that does not exist."""
 
 from runner.core.errors import suggest
 from runner.language.file import File

@@ -1,4 +1,7 @@
-"""No start leads to a node."""
+"""No path leads to a node from the start of the run.
+
+If several nodes in a row are cut off, only the first is reported.
+"""
 
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, at_node

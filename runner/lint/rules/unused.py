@@ -1,4 +1,7 @@
-"""A tool or an input is never used, or a file is where it is never read."""
+"""A tool or an input is never used, or a file is never read.
+
+A file is never read if it is in the wrong folder or has the wrong ending, such as `.yaml.txt`.
+"""
 
 from runner.language.template_names import templates_of
 from runner.language.validation import Problem
