@@ -100,7 +100,11 @@ def _report(error: Exception) -> int:
 @env_option
 @click.version_option(package_name="cronograph", prog_name="cronograph")
 def cronograph(folder: str | None) -> None:
-    """LLM workflows as YAML in git: linted, priced in the pull request, and run on cron."""
+    """LLM workflows as YAML in git: linted, priced in the pull request, and run on cron.
+
+    A command works on the nearest folder, going up, that holds `cronograph.yaml` or `workflows/`. Results go to
+    standard output. Progress, warnings and logs go to standard error.
+    """
 
 
 def main() -> None:

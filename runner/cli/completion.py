@@ -1,4 +1,14 @@
-"""The names that a shell offers at Tab. A fault offers nothing."""
+"""The names that a shell offers at Tab. A fault offers nothing.
+
+Tab completes commands, options, and the names of workflows, schedules and examples. Add the line for your shell to its
+start-up file.
+
+```sh
+eval "$(_CRONOGRAPH_COMPLETE=bash_source cronograph)"   # bash
+eval "$(_CRONOGRAPH_COMPLETE=zsh_source cronograph)"    # zsh, after compinit
+_CRONOGRAPH_COMPLETE=fish_source cronograph | source    # fish
+```
+"""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,8 @@
-"""An item is one thing that a source gave: an article, a commit, a file, a run."""
+"""An item is one thing that a source gave: an article, a commit, a file, a run.
+
+An item is one thing that a source gave, such as an article, a commit or a row. Every item has these fields. Some kinds
+of source add more, and so do `rank` and `summarise`.
+"""
 
 import hashlib
 import re
@@ -11,6 +15,15 @@ from runner.core.times import iso, now
 
 # A plain mapping, since templates, Python nodes and the ledger all take it as JSON, and sources add fields.
 Item = dict[str, Any]
+"""The fields of every item.
+
+- `id`: What identifies the item in its source. It is the same in every run.
+- `title`: The title, as plain text.
+- `url`: An absolute `http` or `https` address, or null.
+- `source`: The source's `name`. If it has none, this is the feed's title, the host or the folder.
+- `published`: A time in UTC such as `2027-01-04T06:00:00Z`, or null.
+- `text`: The body, as plain text.
+"""
 UNREAD_DATE = "unread_date"
 """Where a source leaves a date that it could not read, for the fetch to take."""
 _KEYS = frozenset({"id", "title", "url", "source", "published", "text"})
@@ -33,6 +46,7 @@ _NEAR_FUTURE = timedelta(days=1)
 def make_item(
     *, id: str, title: str, source: str, url: str | None = None, published: datetime | None = None, text: str = ""
 ) -> Item:
+    """Builds an item for a source's `Reading`. `published` is a datetime with a time zone."""
     return {
         "id": id,
         "title": " ".join(title.split()),

@@ -22,10 +22,30 @@ ErrorKind = Literal[
     "timeout",
     "tool",
 ]
+"""Why a node or a run failed.
+
+- `budget`: A budget does not cover the next call.
+- `cancelled`: The run was cancelled.
+- `exhausted`: A loop used up its attempts or rounds.
+- `expired`: No one answered an approval in time.
+- `http`: The request of an `http` node failed.
+- `input`: A node or a mounted workflow was given a value that it cannot take.
+- `internal`: Cronograph itself, or a plugin, failed.
+- `memory`: A memory could not be read or written.
+- `model`: A model could not be reached, refused the call, or gave a reply that cannot be used.
+- `policy`: The repo's `policy` does not allow a model or a host.
+- `python`: The repo's Python code failed.
+- `script`: The scripted replies of a test, or of `--script`, did not fit the run.
+- `secret`: A `${NAME}` is not set.
+- `source`: A `fetch` could not read its sources.
+- `template`: A template or an expression failed.
+- `timeout`: A node or the run took too long.
+- `tool`: A tool could not be set up or used.
+"""
 
 
 class CronographError(Exception):
-    """Says what went wrong, and in `hint` how to mend it."""
+    """An error for a person to read. `message` says what went wrong, and `hint` how to mend it."""
 
     exit_code = 1
 
@@ -45,7 +65,10 @@ class Refused(CronographError):
 
 
 class RunError(CronographError):
-    """Fails a node, and the run with it unless the node retries or skips."""
+    """Raise this to fail a node. `kind` is one of the run record's kinds of error.
+
+    With `transient=True` the node is tried again, as its `retries` allow.
+    """
 
     def __init__(
         self, kind: ErrorKind, message: str, hint: str = "", *, transient: bool = False, retry_after: float = 0

@@ -1,4 +1,14 @@
-"""Which names a template uses. It is parsed and never compiled, since compiling evaluates constants."""
+"""Which names a template uses. It is parsed and never compiled, since compiling evaluates constants.
+
+- `value`: What came into the node. In a delivery target, it is the answer.
+- `inputs`: The workflow's inputs, as in `inputs.topic`.
+- `nodes`: The latest output of each earlier node, as in `nodes.draft` or `nodes['my-node']`. It is empty for a node
+  that did not run.
+- `item`: In the expressions of a `rank`, the story that is being judged.
+- `attempt`: In the cases of a `switch` with `max_attempts`, the number of this attempt, from 1.
+- `event`: In a schedule's `inputs`, what started the run. It is the only variable there.
+- `run`: Facts about the run, which are listed below. It is the only variable in an alert's target.
+"""
 
 import functools
 from collections.abc import Iterator
@@ -13,6 +23,14 @@ if TYPE_CHECKING:
     from jinja2.nodes import Template
 
 RUN_FIELDS = ("id", "date", "time", "schedule", "commit")
+"""The fields of `run`.
+
+- `id`: The run's id.
+- `date`: The date of the run's slot in the schedule's time zone, such as `2027-01-04`.
+- `time`: The time of the run's slot in the schedule's time zone, such as `07:00`.
+- `schedule`: The name of the run's schedule.
+- `commit`: The commit that the run's files are from.
+"""
 _BUILT_IN = {"loop", "caller", "varargs", "kwargs"}
 
 

@@ -1,4 +1,15 @@
-"""Sandboxed Jinja. Only text from a repo's files is ever a template; a run's data is only ever a variable."""
+"""Sandboxed Jinja. Only text from a repo's files is ever a template; a run's data is only ever a variable.
+
+Prompts, messages, titles and conditions are [Jinja](https://jinja.palletsprojects.com/en/stable/templates/) templates,
+which run in a sandbox. Only text in the repo's files is ever a template. Text from a feed or a model is never treated
+as one.
+
+- A name that is not defined is an error.
+- A field that is exactly one `{{ }}` keeps the type of its result, such as a number or a list.
+- A key wins over a method, so `value.items` means the key `items`.
+- An expression, such as a case of a `switch`, needs no braces.
+- A template cannot include or import another. Put shared text in a skill file.
+"""
 
 import functools
 import re
@@ -67,13 +78,19 @@ def _print(context: Context, value: Any) -> str:
 
 
 def _escaped(value: Any) -> str:
-    """One line of Markdown that shows exactly this text."""
+    """`text | plain` gives one line of Markdown that shows exactly this text.
+
+    Use it on a model's words, so that the model cannot add a heading or hide a link.
+    """
     data = _plain(value)
     return "" if data is None else markdown.escape(as_text(data))
 
 
 def _link(value: Any, *url: Any) -> str:
-    """`item | link`, or `title | link(url)`."""
+    """`item | link` gives the item's title as a link, and `title | link(url)` does the same for any text.
+
+    The title is escaped. It is only linked if the URL starts with `http` or `https`.
+    """
     data = _plain(value)
     if not url and isinstance(data, dict) and "title" in data:
         data, url = data["title"], (data.get("url"),)
@@ -84,6 +101,7 @@ def _link(value: Any, *url: Any) -> str:
 
 
 def _dollars(value: Any) -> str:
+    """`amount | dollars` writes a number as `$0.0035` or `$12.50`, and null as `unknown`."""
     amount = _plain(value)
     if amount is not None and (isinstance(amount, bool) or not isinstance(amount, int | float)):
         raise TemplateError(f"`dollars` needs a number or null, and got {shorten(repr(amount), 40)}")

@@ -33,6 +33,27 @@ Kind = Literal[
     "commit",
     "daemon",
 ]
+"""What an alert is about.
+
+- `failure`: A run failed its last attempt, or its approval expired. If runs still fail, it is sent again after six
+  hours.
+- `recovery`: A run ended well after a `failure` alert.
+- `missed`: Slots were missed and not caught up. It is sent once for each outage.
+- `blocked`: A slot was skipped or queued, or cancelled a run, because an earlier run had not ended. It is sent again
+  after six hours, unless that run waits for an approval.
+- `stalled`: A run has not ended an hour after it should have started, and it waits for no person or batch. A run that
+  is running gets its `timeout` on top. It is sent again after six hours, and never within six hours of `blocked`.
+- `late`: A run has missed its `deliver_by`, or is sure to. It is sent once for the run.
+- `approval`: A run waits for a person. It is sent for each question.
+- `budget`: A budget is spent, or `max_runs` is reached. It takes the place of `failure`. It is sent again in the
+  budget's next period, or on the next day for the budget of one run.
+- `delivery`: A delivery has been put off to more than 15 minutes after its run, lacks a secret, or has failed for good.
+- `quiet`: Runs have been `empty` for as long as `alert_after_empty`. It is sent again only after something new has
+  come.
+- `spend`: A run cost more than twice the usual. It is sent again only after a run has cost the usual.
+- `commit`: The daemon rejected a commit, or has not reached the git remote for 15 minutes.
+- `daemon`: The daemon cannot do its work, as on a full disk. It is sent again after an hour.
+"""
 Address = dict[str, Any]
 """A target as its file spells it, with no secret filled in."""
 
@@ -75,6 +96,11 @@ class Alert:
             return {"file": f"alerts/{self.key(address)}.md"}
 
     def message(self) -> dict[str, Any]:
+        """What the outbox stores.
+
+        A `webhook` target is sent an alert in this shape. `schedule` and `run` are null where they do not apply. `url`
+        is the run's page if a daemon serves the dashboard, and null otherwise.
+        """
         lines = [line for line in self.lines if line]
         payload = {"version": 1, "alert": self.kind, "schedule": self.schedule, "run": self.run, "time": iso(now())}
         blocks = [escape(line) for line in (f"{self.title}.", *lines)]

@@ -21,7 +21,11 @@ from runner.outbox.alerts import Alert, raise_alert
 from runner.outbox.feedback_links import FeedbackLinks
 from runner.records.run import RunRecord
 
-_NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
+NOT_FOR_WEBHOOKS = ("inputs", "outputs", "tool_calls")
+"""If the target names an `output`, then `answer` and `output` are that node's. If the schedule has `feedback`, the
+answer holds the feedback links, and `stories` lists each story's `id`, `title`, `url` and `source`, with its links
+`useful` and `wrong`.
+"""
 _Stage = Literal["secret", "put off", "dead"]
 
 
@@ -107,7 +111,7 @@ def _with_warnings(answer: str, record: RunRecord) -> str:
 def _payload(record: RunRecord, target: Target, answer: str) -> dict[str, Any]:
     if not target.takes_record:
         return {}
-    payload = {key: value for key, value in record.as_json().items() if key not in _NOT_FOR_WEBHOOKS}
+    payload = {key: value for key, value in record.as_json().items() if key not in NOT_FOR_WEBHOOKS}
     if target.output and record.answer is not None:
         payload |= {"answer": answer, "output": target.output}
     return payload

@@ -12,6 +12,13 @@ from runner.records.run import RunRecord
 from runner.runs.execute import Options
 
 Event = dict[str, Any]
+"""What a run tells as it goes.
+
+- `node_started`: The node named in `node` has started. This comes for each task and for each lap of a loop.
+- `token`: The model of `node` wrote `text`. The number `call` tells apart parallel replies, and the tries of one call.
+- `node_finished`: The node named in `node` has ended, whether it succeeded or failed.
+- `run_finished`: The run is over, and `record` is its run record. This is the last event.
+"""
 
 
 class Events(Progress):

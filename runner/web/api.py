@@ -1,4 +1,12 @@
-"""The HTTP API. It gives what the commands print with `--json`."""
+"""The HTTP API. It gives what the commands print with `--json`.
+
+`cronograph daemon --listen PORT` serves these routes. Send a token as `Authorization: Bearer TOKEN`. The role `read`
+may look at everything, `approve` may also answer approvals, and `operate` may do everything. The shared token may do
+everything too.
+
+An action returns before the daemon has carried the run on, so poll the run's record for the result.
+`GET /api/openapi.json` describes the API in OpenAPI, and needs the role `read`.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -39,19 +47,25 @@ class Trigger(Empty):
 
 
 class Decision(Empty):
-    note: str | None = Field(None, max_length=actions.LONGEST_NOTE, description="A rejection sends it to the redraft.")
+    note: str | None = Field(
+        None, max_length=actions.LONGEST_NOTE, description="What to change, for the node that redrafts."
+    )
     edit: str | None = Field(None, description="Replaces the candidate. For structured data, it is JSON text.")
     node: str | None = Field(None, max_length=1000, description="The approval to answer. Default: the first.")
-    by: str | None = Field(None, max_length=LONGEST_NAME, description="Who decided. Default: `api`.")
+    by: str | None = Field(
+        None,
+        max_length=LONGEST_NAME,
+        description="Who decided. A named token gives its own name instead. Default: `api`.",
+    )
 
 
 class CostFilter(Empty):
-    by: str = Field("schedule", description=f"One of {', '.join(costs.GROUPINGS)}, or `label:NAME`.")
+    by: str = Field("schedule", description=f"What to group by: {', '.join(costs.GROUPINGS)}, or `label:NAME`.")
     days: int | None = Field(
-        None, ge=1, le=cost_report.MOST_DAYS, description="Today and the days before it, in UTC. Default: 30."
+        None, ge=1, le=cost_report.MOST_DAYS, description="How many days to cover, ending today in UTC. Default: 30."
     )
     month: str | None = Field(None, description="In place of `days`: a month such as 2027-01, in UTC.")
-    format: Literal["json", "csv"] = "json"
+    format: Literal["json", "csv"] = Field("json", description="The format of the answer.")
 
 
 def _record(site: Site, run_id: str, status: int = 200) -> Response:
@@ -61,7 +75,7 @@ def _record(site: Site, run_id: str, status: int = 200) -> Response:
 
 @router.get("/runs", response_model=list[RunRecord])
 def list_runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
-    """Newest first. If there are more, the `Link` header has the next page."""
+    """Lists run records, newest first. If there are more, the `Link` header has the address of the next page."""
     with site.database.read() as connection:
         if wanted.q:
             found, hits = search_runs(site, connection, wanted)
@@ -75,26 +89,26 @@ def list_runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()
 
 @router.get("/runs/{run_id}", response_model=RunRecord)
 def get_run(site: Site, run_id: str) -> Response:
-    """The start of its id is enough."""
+    """Gives one run's record. The start of its id is enough."""
     return _record(site, run_id)
 
 
 @router.get("/runs/{run_id}/messages", response_model=Transcript)
 def get_messages(site: Site, run_id: str) -> Response:
-    """Each model call's prompt, reply and tool calls, and the stories that they wrote."""
+    """Gives each model call's prompt, reply and tool calls, and the stories that they wrote."""
     with site.database.read() as connection:
         return JSONResponse(read_transcript(connection, find_run(connection, run_id).id).as_json())
 
 
 @router.post("/runs/{run_id}/approve", response_model=RunRecord)
 def approve(site: Site, run_id: str, decision: Decision | None = None) -> Response:
-    """409 if the run is not waiting."""
+    """Approves what the run waits with, and gives its record. The answer is 409 if the run is not waiting."""
     return _record(site, actions.answer(site, run_id, approved=True, **_given(decision)))
 
 
 @router.post("/runs/{run_id}/reject", response_model=RunRecord)
 def reject(site: Site, run_id: str, decision: Decision | None = None) -> Response:
-    """409 if the run is not waiting."""
+    """Rejects what the run waits with, and gives its record. The answer is 409 if the run is not waiting."""
     return _record(site, actions.answer(site, run_id, approved=False, **_given(decision)))
 
 
@@ -104,25 +118,29 @@ def _given(decision: Decision | None) -> dict[str, Any]:
 
 @router.post("/runs/{run_id}/cancel", response_model=RunRecord)
 def cancel(site: Site, run_id: str) -> Response:
-    """409 if the run has ended."""
+    """Cancels the run, and gives its record. The answer is 409 if the run has ended."""
     return _record(site, actions.cancel(site, run_id))
 
 
 @router.post("/runs/{run_id}/retry", response_model=RunRecord)
 def retry(site: Site, run_id: str, body: Empty | None = None) -> Response:
-    """Queues another attempt, with the run's own files. 409 unless it failed or was cancelled."""
+    """Queues another attempt with the run's own files. The answer is 409 unless the run failed or was cancelled."""
     return _record(site, actions.retry(site, run_id))
 
 
 @router.get("/schedules")
 def list_schedules(site: Site) -> list[dict[str, Any]]:
-    """Those of the applied commit, as `cronograph schedules list --json` prints them."""
+    """Lists the schedules of the commit that the daemon runs, as `cronograph schedules list --json` does."""
     return [standing.as_json() for standing in overview(site.backend.state, site.live.repo)] if site.live else []
 
 
 @router.get("/schedules/{name}/recordings")
-def list_recordings(site: Site, name: str, limit: Annotated[int, Query(ge=1, le=MOST_REPLAYED)] = 1) -> list[Any]:
-    """What the schedule's last runs were given, for `cronograph plan --replay`. Their shape may change."""
+def list_recordings(
+    site: Site,
+    name: str,
+    limit: Annotated[int, Query(ge=1, le=MOST_REPLAYED, description="How many runs to give.")] = 1,
+) -> list[Any]:
+    """Gives what the schedule's last runs were given, for `cronograph plan --replay`. The shape may change."""
     with site.database.read() as connection:
         known = listing.has_run(connection, "schedule", name)
         return [one.model_dump(mode="json") for one in last_recordings(connection, name, limit)] if known else []
@@ -130,25 +148,27 @@ def list_recordings(site: Site, name: str, limit: Annotated[int, Query(ge=1, le=
 
 @router.post("/schedules/{name}/trigger", response_model=RunRecord, status_code=202)
 def trigger(site: Site, name: str, body: Trigger | None = None) -> Response:
-    """Queues a run of the applied commit, with the schedule's budget and deliveries."""
+    """Queues a run now, with the schedule's budget and deliveries, and gives its record with 202. The inputs are
+    checked against the workflow's. An input is refused if a guard of the workflow would block its text.
+    """
     return _record(site, actions.trigger(site, name, body.inputs if body else None), 202)
 
 
 @router.post("/schedules/{name}/pause", status_code=204)
 def pause(site: Site, name: str) -> None:
-    """A run under way goes on."""
+    """Stops the schedule from firing, and answers 204. A run that is under way goes on."""
     actions.set_paused(site, name, paused=True)
 
 
 @router.post("/schedules/{name}/resume", status_code=204)
 def resume(site: Site, name: str) -> None:
-    """It fires again from its next slot."""
+    """Lets the schedule fire again from its next slot, and answers 204."""
     actions.set_paused(site, name, paused=False)
 
 
 @router.get("/cost", response_model=list[dict[str, Any]], responses={200: {"content": {"text/csv": {}}}})
 def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> Response:
-    """As `cronograph cost` prints it with `--json` or `--format csv`."""
+    """Gives what was spent, as `cronograph cost` does with `--json` or `--format csv`."""
     start, end = cost_report.period(wanted.days, wanted.month)
     with spending.reading(site.database) as connection:
         rows = spending.spend(connection, wanted.by, start, end)
@@ -161,7 +181,7 @@ def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> Response:
 
 @router.get("/status")
 def get_status(site: Site) -> dict[str, Any]:
-    """The applied commit, the last one if it was rejected, the live workers, and what is wrong with the scheduler."""
+    """Gives the commit that the daemon runs, the latest commit if that was rejected, the live daemons and any faults."""
     with site.database.read() as connection:
         known, alive = deployment.get(connection), workers.alive(connection)
     rejected = None

@@ -28,13 +28,13 @@ api_router = APIRouter(
 
 
 class MarkFilter(api.Empty):
-    schedule: _Name = ""
-    workflow: _Name = ""
-    source: _Name = ""
-    commit: _Name = Field("", description="Its start is enough.")
-    mark: Opinion | Literal[""] = ""
+    schedule: _Name = Field("", description="Only the marks on stories of this schedule.")
+    workflow: _Name = Field("", description="Only the marks on stories of this workflow.")
+    source: _Name = Field("", description="Only the marks on stories of this source.")
+    commit: _Name = Field("", description="Only the marks on stories of this commit. Its start is enough.")
+    mark: Opinion | Literal[""] = Field("", description="Only marks of this kind.")
     days: int | None = Field(None, ge=1, le=10_000, description="Only the marks of this many days back from now.")
-    limit: int = Field(50, ge=1, le=1000)
+    limit: int = Field(50, ge=1, le=1000, description="The most marks to list.")
 
     def conditions(self) -> feedback.Conditions:
         named = self.model_dump(include={"schedule", "workflow", "source", "commit", "mark"})
@@ -47,7 +47,7 @@ class MarkQuery(MarkFilter):
 
 @api_router.get("/feedback")
 def list_feedback(site: Site, wanted: Annotated[MarkQuery, Query()]) -> list[dict[str, Any]]:
-    """As `cronograph feedback --json` prints it."""
+    """Lists what readers marked, as `cronograph feedback --json` does."""
     with site.database.read() as connection:
         if wanted.by:
             return feedback.totals(connection, wanted.by, wanted.conditions(), wanted.limit)
@@ -56,6 +56,7 @@ def list_feedback(site: Site, wanted: Annotated[MarkQuery, Query()]) -> list[dic
 
 @router.get("/feedback")
 def show_feedback(site: Site, request: Request, wanted: Annotated[MarkFilter, Query()]) -> Response:
+    """Shows what readers marked, by schedule, source and commit."""
     conditions, chosen = wanted.conditions(), wanted.model_dump(exclude_defaults=True, exclude={"limit"})
     with site.database.read() as connection:
         marks = feedback.find(connection, conditions, wanted.limit + 1)

@@ -20,7 +20,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route(PATH, methods=["GET", "HEAD"])
 def show(site: Site, request: Request, story_id: str, opinion: str, signature: str) -> Response:
-    """Mail scanners open links, so this changes nothing."""
+    """Asks a reader to confirm a mark. It changes nothing, because mail scanners open links."""
     if not (signed := _signed(site, story_id, opinion, signature)):
         return _altered(request)
     with site.database.read() as connection:
@@ -32,6 +32,7 @@ def show(site: Site, request: Request, story_id: str, opinion: str, signature: s
 def mark(
     site: Site, request: Request, story_id: str, opinion: str, signature: str, note: Annotated[str, Form()] = ""
 ) -> Response:
+    """Stores a reader's mark and note. The signature in the link stands in for a token."""
     if not (signed := _signed(site, story_id, opinion, signature)):
         return _altered(request)
     note = " ".join(without_controls(note).split())

@@ -33,6 +33,7 @@ def answer(
     edit: Field = "",
     unedited: Field = "",
 ) -> Response:
+    """Approves, edits or rejects the draft that the form showed. It is refused if someone else answered first."""
     # A browser also sends a box that is closed. Only the button inside the box shows that it was on the screen.
     changed = decision == "edit" and actions.text_mark(edit) != unedited
     edited = actions.with_plain_line_ends(edit) if changed else None
@@ -47,11 +48,13 @@ def answer(
 
 @router.post("/runs/{run_id}/cancel")
 def cancel(site: Site, run_id: str) -> Response:
+    """Cancels the run."""
     return _to_run(actions.cancel(site, run_id))
 
 
 @router.post("/runs/{run_id}/retry")
 def retry(site: Site, run_id: str) -> Response:
+    """Queues another attempt at the run, with its own files."""
     return _to_run(actions.retry(site, run_id))
 
 
@@ -67,6 +70,7 @@ async def _written_inputs(request: Request) -> dict[str, str]:
 
 @router.post("/schedules/{name}/trigger")
 def trigger(site: Site, name: str, written: Annotated[dict[str, str], Depends(_written_inputs)]) -> Response:
+    """Queues a run now, even if the schedule is paused or another of its runs is active."""
     require_schedule(site, None, name)
     assert site.live
     schemas = site.live.repo.workflow(site.live.repo.schedule(name).workflow).inputs
@@ -77,11 +81,13 @@ def trigger(site: Site, name: str, written: Annotated[dict[str, str], Depends(_w
 
 @router.post("/schedules/{name}/pause")
 def pause(site: Site, name: str) -> Response:
+    """Stops the schedule from firing."""
     actions.set_paused(site, name, paused=True)
     return RedirectResponse(f"/schedules/{quote(name)}", 303)
 
 
 @router.post("/schedules/{name}/resume")
 def resume(site: Site, name: str) -> Response:
+    """Lets the schedule fire again."""
     actions.set_paused(site, name, paused=False)
     return RedirectResponse(f"/schedules/{quote(name)}", 303)

@@ -35,6 +35,10 @@ async def _body(request: Request) -> bytes:
 
 @router.post("/hooks/{name:path}")
 def receive(site: Site, request: Request, name: str, body: Annotated[bytes, Depends(_body)]) -> Response:
+    """Starts a run of a schedule that has `on.webhook`, and answers 202 with the run's `id`. The request must prove the
+    schedule's secret, as a bearer token or by a GitHub or Standard Webhooks signature. A request that repeats a
+    `webhook-id`, `X-GitHub-Delivery` or `Idempotency-Key` gets the id of the first one's run.
+    """
     if not (live := site.live):
         raise CronographError("No commit is applied yet.", "Send it again later.")
     secrets.load_environment(site.backend.state.root)

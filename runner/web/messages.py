@@ -33,6 +33,7 @@ def by_step(transcript: Transcript) -> dict[str, list[tuple[Exchange, bool]]]:
 
 @router.get("/runs/{run_id}/calls/{number}")
 def call(site: Site, request: Request, run_id: str, number: int) -> Response:
+    """Shows the whole prompt and reply of one model call."""
     row, transcript = _read(site, run_id)
     found = _numbered(transcript.messages, number, "call", row, transcript)
     stories = [(place, one) for place, one in enumerate(transcript.stories, 1) if number in one.calls]
@@ -41,6 +42,7 @@ def call(site: Site, request: Request, run_id: str, number: int) -> Response:
 
 @router.get("/runs/{run_id}/stories/{number}")
 def story(site: Site, request: Request, run_id: str, number: int) -> Response:
+    """Shows a story beside the text that it was checked against."""
     row, transcript = _read(site, run_id)
     found = _numbered(transcript.stories, number, "story", row, transcript)
     return page(request, "story.html", row=row, transcript=transcript, story=found)

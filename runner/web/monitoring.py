@@ -10,12 +10,13 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client import generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import Metric
 
 from runner.core.times import now
 from runner.ledger import deployment, listing, schedules, spending, workers
 from runner.ledger.database import LedgerError
 from runner.records.run import GOOD, Status
+from runner.web.metrics import family
 from runner.web.site import Site
 
 router = APIRouter(generate_unique_id_function=lambda route: route.name)
@@ -24,7 +25,7 @@ router = APIRouter(generate_unique_id_function=lambda route: route.name)
 @router.get("/healthz", responses={503: {"description": "The scheduler or the database is failing."}})
 @router.head("/healthz", include_in_schema=False)
 def get_health(site: Site, request: Request) -> Response:
-    """Needs no token. With one, it also says why it fails."""
+    """Answers 503 if the scheduler or the database is failing, and 200 otherwise. With a token, it also says why."""
     faults = {"scheduler": site.faults(), "database": site.backend.ledger_faults()}
     try:
         with site.database.read() as connection:
@@ -40,7 +41,7 @@ def get_health(site: Site, request: Request) -> Response:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(site: Site) -> Response:
-    """In the Prometheus text format."""
+    """Gives the metrics in the Prometheus text format."""
     with spending.reading(site.database) as connection:
         parts = (_runs, _schedules, _spend, _daemon)
         metrics = [metric for part in parts for metric in part(site, connection)]
@@ -48,13 +49,8 @@ def get_metrics(site: Site) -> Response:
     return Response(generate_latest(collected), media_type="text/plain; version=0.0.4; charset=utf-8")
 
 
-def _gauge(name: str, meaning: str, *labels: str, value: float | None = None) -> GaugeMetricFamily:
-    return GaugeMetricFamily(f"cronograph_{name}", meaning, value, labels or None)
-
-
 def _runs(site: Site, connection: sa.Connection) -> Iterator[Metric]:
-    # Not a counter, since a run moves from one status to another.
-    metric = _gauge("runs", "Runs in the ledger. A run by hand has no schedule.", "schedule", "status")
+    metric = family("runs")
     counts = {(name, status): 0 for name in site.schedules for status in get_args(Status)}
     for labels, count in sorted((counts | listing.run_counts(connection)).items()):
         metric.add_metric(labels, count)
@@ -62,9 +58,9 @@ def _runs(site: Site, connection: sa.Connection) -> Iterator[Metric]:
 
 
 def _schedules(site: Site, connection: sa.Connection) -> Iterator[Metric]:
-    success = _gauge("last_success_timestamp_seconds", "When a run last ended well, or 0.", "schedule")
-    lateness = _gauge("lateness_seconds", "From the latest slot to its start, jitter included.", "schedule")
-    paused = _gauge("schedule_paused", "1 if the schedule is paused.", "schedule")
+    success = family("last_success_timestamp_seconds")
+    lateness = family("lateness_seconds")
+    paused = family("schedule_paused")
     known = schedules.every(connection)
     for name in site.schedules:
         good = listing.page(connection, 1, schedule=name, statuses=GOOD).rows
@@ -77,13 +73,14 @@ def _schedules(site: Site, connection: sa.Connection) -> Iterator[Metric]:
 
 def _spend(site: Site, connection: sa.Connection) -> Iterator[Metric]:
     spent = spending.sums(connection, ("schedule", "model"), datetime.fromtimestamp(0, UTC))
-    for name, field, meaning in (
-        ("cost_usd", "usd", "What the calls with a known price cost."),
-        ("unpriced_calls", "unpriced", "Model calls with no known price."),
-        ("input_tokens", "input_tokens", "Tokens sent to models."),
-        ("output_tokens", "output_tokens", "Tokens that models wrote."),
-    ):
-        metric = CounterMetricFamily(f"cronograph_{name}", meaning, labels=("schedule", "model"))
+    fields = {
+        "cost_usd": "usd",
+        "unpriced_calls": "unpriced",
+        "input_tokens": "input_tokens",
+        "output_tokens": "output_tokens",
+    }
+    for name, field in fields.items():
+        metric = family(name)
         sums: Counter[tuple[str, str]] = Counter()
         for (schedule, model), found in spent.items():
             sums[schedule or "", model] += getattr(found, field)
@@ -94,12 +91,12 @@ def _spend(site: Site, connection: sa.Connection) -> Iterator[Metric]:
 
 def _daemon(site: Site, connection: sa.Connection) -> Iterator[Metric]:
     unsent, known = listing.unsent(connection), deployment.get(connection)
-    outbox = _gauge("outbox_messages", "Deliveries and alerts that have not been sent.", "status")
+    outbox = family("outbox_messages")
     for status in ("pending", "failed"):
         outbox.add_metric([status], unsent[status][0] if status in unsent else 0)
     yield outbox
     age = (now() - unsent["pending"][1]).total_seconds() if "pending" in unsent else 0
-    yield _gauge("outbox_oldest_pending_seconds", "How long the oldest pending message has waited.", value=age)
-    yield _gauge("workers", "Daemons that are alive.", value=len(workers.alive(connection)))
-    yield _gauge("commit_rejected", "1 if the latest commit was rejected.", value=bool(known and known.rejection))
-    yield _gauge("scheduler_healthy", "1 if this daemon's scheduler has no fault.", value=not site.faults())
+    yield family("outbox_oldest_pending_seconds", age)
+    yield family("workers", len(workers.alive(connection)))
+    yield family("commit_rejected", bool(known and known.rejection))
+    yield family("scheduler_healthy", not site.faults())

@@ -57,6 +57,7 @@ class RefusedAnswer(NamedTuple):
 
 @router.get("/")
 def overview(site: Site, request: Request) -> Response:
+    """Shows what needs attention, the approvals that wait, and each schedule's next run, results and spend."""
     settings = site.live.repo.settings if site.live else None
     with spending.reading(site.database) as connection:
         month = spending.by_schedule(connection, month_start(ZoneInfo((settings and settings.timezone) or "UTC")))
@@ -82,6 +83,7 @@ def overview(site: Site, request: Request) -> Response:
 
 @router.get("/runs")
 def runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) -> Response:
+    """Lists runs, and searches their answers and the titles of their items."""
     with site.database.read() as connection:
         if wanted.q.strip():
             found, hits = search_runs(site, connection, wanted)
@@ -103,6 +105,7 @@ def runs(site: Site, request: Request, wanted: Annotated[RunFilter, Query()]) ->
 
 @router.get("/runs/{run_id}")
 def run(site: Site, request: Request, run_id: str) -> Response:
+    """Shows a run's answer, warnings and deliveries, a timeline of its nodes, and the path that it took."""
     return run_page(site, request, run_id, 200, None)
 
 
@@ -137,6 +140,7 @@ def run_page(site: Site, request: Request, run_id: str, status: int, refused: Re
 
 @router.get("/runs/{run_id}/graph.svg")
 def graph(site: Site, run_id: str) -> Response:
+    """Draws the run's workflow, with the path that it took."""
     with site.database.read() as connection:
         row = find_run(connection, run_id)
         steps = journal.read_steps(connection, row.id)
@@ -151,6 +155,7 @@ def graph(site: Site, run_id: str) -> Response:
 
 @router.get("/schedules/{name}")
 def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
+    """Shows the schedule's briefs, and who paused or resumed it."""
     with spending.reading(site.database) as connection:
         require_schedule(site, connection, name)
         start, acted = find_before(connection, before), of_schedule(connection, name, _ACTIONS_SHOWN)
@@ -173,6 +178,7 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
 
 @router.get("/schedules/{name}/feed.atom")
 def feed(site: Site, request: Request, name: str) -> Response:
+    """Gives the schedule's briefs as an Atom feed."""
     with site.database.read() as connection:
         require_schedule(site, connection, name)
     found = briefs.latest(site, name, _FEED_ENTRIES)
@@ -198,6 +204,7 @@ def cost(
     days: Annotated[int | None, Query(ge=1, le=cost_report.MOST_DAYS)] = None,
     month: str | None = None,
 ) -> Response:
+    """Shows spend by day, label, schedule, model and commit, and points out steep rises."""
     start, end = cost_report.period(days, month)
     days = (end - start).days
     with spending.reading(site.database) as connection:

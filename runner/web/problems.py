@@ -1,4 +1,19 @@
-"""A request that cannot be served: JSON for a program, and a page for a person."""
+"""A request that cannot be served: JSON for a program, and a page for a person.
+
+The body of an error is `{"error": ..., "hint": ...}`, which says what is wrong and how to mend it.
+
+| Status | Meaning |
+|---|---|
+| 400 | A parameter or the body is wrong. |
+| 401 | The token, or a webhook's secret, is missing or wrong. |
+| 403 | The token's role does not allow this, or the request came from another site. |
+| 404 | There is no such run or schedule. |
+| 408 | The body came too slowly. |
+| 409 | The run or the schedule is in no state for this, as with a second answer to one approval. |
+| 413 | The body is too large. |
+| 429 | Too many wrong tokens were tried, or a webhook's schedule has reached its `max_runs`. |
+| 503 | The ledger or the run's files cannot be read. |
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -18,6 +33,8 @@ from runner.security.secrets import redact
 from runner.web.access import TooManyAttempts
 from runner.web.rendering import is_for_readers, page
 
+FOR_PROGRAMS = ("/api/", "/hooks/", "/metrics", "/healthz")
+
 
 class NotFound(Refused):
     pass
@@ -34,7 +51,7 @@ class Problem:
 
 
 def is_for_programs(request: Request) -> bool:
-    return str(request.scope["path"]).startswith(("/api/", "/hooks/", "/metrics", "/healthz"))
+    return str(request.scope["path"]).startswith(FOR_PROGRAMS)
 
 
 def safe_to_show(message: str, hint: str) -> Problem:

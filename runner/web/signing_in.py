@@ -35,11 +35,13 @@ def _own(path: str) -> str:
 
 @router.get("/sign-in")
 def show_form(request: Request) -> Response:
+    """Asks for a token."""
     return form(request, 200, back_to="/")
 
 
 @router.post("/sign-in")
 def sign_in(request: Request, token: Field = "", name: Field = "", back_to: Field = "/") -> Response:
+    """Signs the browser in."""
     access: Access = request.app.state.access
     name = shorten(printable(name), LONGEST_NAME)
     if not (caller := access.holder_of(token.encode(errors="replace"), address_of(request))):
@@ -56,6 +58,7 @@ def sign_in(request: Request, token: Field = "", name: Field = "", back_to: Fiel
 
 @router.post("/sign-out")
 def sign_out(request: Request) -> Response:
+    """Signs the browser out."""
     response = RedirectResponse("/sign-in", 303)
     response.delete_cookie(request.app.state.access.cookie)
     return response

@@ -73,12 +73,12 @@ class RunFilter(BaseModel):
         max_length=search.LONGEST_QUERY,
         description="Only runs with all these words in their answer or their items' titles. Each gains an `excerpt`.",
     )
-    schedule: str = Field(default="", max_length=255)
-    workflow: str = Field(default="", max_length=255)
+    schedule: str = Field(default="", max_length=255, description="Only the runs of this schedule.")
+    workflow: str = Field(default="", max_length=255, description="Only the runs of this workflow.")
     status: list[Status | Literal[""]] = Field(
-        default=[], max_length=20, description="Any of these. It may be repeated."
+        default=[], max_length=20, description="Only runs with this status. It may be repeated."
     )
-    limit: int = Field(default=50, ge=1, le=1000)
+    limit: int = Field(default=50, ge=1, le=1000, description="The most runs to list.")
     before: str = Field(default="", description="A run's id. Only older runs are listed.")
 
 
