@@ -143,7 +143,7 @@ class _Once(Daemon):
         backlog = self._backlog()
         failures = backlog.failures()
         failures += self._missed
-        failures += [f"The run {run} is left in the queue. {why}" for run, why in self.worker.declined.copy().items()]
+        failures += [f"The run {run} was left in the queue. {why}" for run, why in self.worker.declined.copy().items()]
         if problem := self.follower.problem:
             failures.append(f"The newest commit is not applied. {str(problem).splitlines()[0]}")
         if self.reporter.any_reported:

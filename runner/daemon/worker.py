@@ -76,10 +76,14 @@ class Worker:
 
     def _decline(self, run: runs.RunRow, job: str, error: UnmetDependencies) -> None:
         """It gets a new job in a moment, for another daemon, or for this one once the package is there."""
-        known, self.declined[run.id] = run.id in self.declined, str(error)
+        known = run.id in self.declined
         with self._state.database.write() as connection:
             if (run := runs.locked(connection, run.id)).status in ("queued", "running") and run.job == job:
                 runs.update(connection, run.id, job=None, status="queued")
+            unfinished = {one.id for one in runs.with_status(connection, ("queued", "running"))}
+        self.declined[run.id] = str(error)
+        for gone in self.declined.copy().keys() - unfinished:
+            self.declined.pop(gone, None)
         if not known:
             events.warning("run.declined", id=run.id, schedule=run.schedule, error=str(error))
             self._reporter.report(f"run {run.schedule or run.workflow} on {socket.gethostname()}", error)

@@ -19,6 +19,7 @@ from runner.proof.recordings import NoLedger
 from runner.proof.trials import Tree, Trials
 from runner.records.progress import Progress
 from runner.replay.recording import Recording
+from runner.runs.dependencies import UnmetDependencies, require_dependencies
 from runner.runs.pin import Pin
 from runner.security import secrets
 
@@ -68,6 +69,9 @@ def _why_not(schedule: SchedulePlan, head: Repo) -> str | None:
         return "It is removed, so there is nothing to replay."
     try:
         require_clean(head, schedules=[schedule.name])
+        require_dependencies(head, head.schedule(schedule.name).workflow)
+    except UnmetDependencies:
+        return "The head's dependencies are not installed, so nothing was replayed. Run `cronograph doctor`."
     except CronographError:
         return "The head fails: lint rejects its files, so nothing was replayed."
     return None

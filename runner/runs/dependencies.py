@@ -19,7 +19,7 @@ class UnmetDependencies(CronographError):
 
 
 def declared(repo: Repo) -> list[str]:
-    """Read from the settings as they are written, which cannot be linted without their plugins. Lint reports the rest."""
+    """The well-formed ones, from the settings as they are written, which cannot be linted without their plugins."""
     return [text for text in _written(repo, "dependencies") if isinstance(text, str) and is_requirement(text)]
 
 

@@ -60,8 +60,8 @@ def command(**flags: Any) -> None:
     """Run the committed schedules. It logs JSON lines to standard error.
 
     A new commit is applied only if it has a cronograph.yaml or a workflow, and passes lint and its tests. The tests get
-    none of the daemon's secrets. The file .env is read again before each run and delivery. On SQLite, a state folder
-    takes only one daemon.
+    none of the daemon's secrets. A commit whose dependencies are not installed is applied once they are. The file .env
+    is read again before each run and delivery. On SQLite, a state folder takes only one daemon.
 
     --signed uses the GPG keyring and git settings of the daemon's user, and checks only the newest commit. After you
     add a key, restart the daemon to have a rejected commit checked again.
