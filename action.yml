@@ -12,7 +12,7 @@ inputs:
     description: Whether to keep the plan in a comment on the pull request.
     default: "true"
   requirements:
-    description: A pip requirements file, from the top of the checkout, for what the repo's own Python imports.
+    description: A pip requirements file, from the top of the checkout, for what `dependencies` does not list.
     default: ""
   plugins:
     description: The packages of the plugins that cronograph.yaml names, one pip requirement on each line.
@@ -39,7 +39,7 @@ outputs:
     value: ${{ steps.test.outputs.junit }}
 
 # A step that fails does not stop the later ones, and still fails the job.
-# The tests come last because they run the pull request's Python, which could change what a later step does.
+# The tests come last because they install and run the pull request's Python, which could change what a later step does.
 # A replay runs it sooner, so it is only for a branch of this repository.
 runs:
   using: composite
@@ -104,11 +104,13 @@ runs:
       shell: bash
       env:
         WORK: ${{ steps.install.outputs.work }}
+        ROOT: ${{ inputs.root }}
         REQUIREMENTS: ${{ inputs.requirements }}
       run: |
         install=("$WORK/bin/python" -I -m pip install --quiet --disable-pip-version-check)
         "${install[@]}" --no-compile --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
         if [ -n "$REQUIREMENTS" ]; then "${install[@]}" --requirement "$REQUIREMENTS"; fi
+        "$WORK/bin/python" -I "$GITHUB_ACTION_PATH/scripts/action/install_dependencies.py" "$ROOT"
 
     - id: plan
       name: Plan
@@ -161,5 +163,6 @@ runs:
         if [ -n "$REQUIREMENTS" ]; then
           "$WORK/bin/python" -I -m pip install --quiet --disable-pip-version-check --requirement "$REQUIREMENTS"
         fi
+        "$WORK/bin/python" -I "$GITHUB_ACTION_PATH/scripts/action/install_dependencies.py" "$ROOT"
         echo "junit=$WORK/junit.xml" >> "$GITHUB_OUTPUT"
         "$WORK/bin/cronograph" -C "$ROOT" test --junit "$WORK/junit.xml"

@@ -21,6 +21,7 @@ from tests.support.github import (
     run_script,
     serve_github,
 )
+from tests.support.packages import needs_a_package
 from tests.support.web import Reply, refusing_url
 
 MARKER = "<!-- cronograph plan . -->"
@@ -327,6 +328,7 @@ def test_the_job_that_init_writes_fetches_installs_and_passes(project, github, t
     project.write("needs/setup.py", "import setuptools\nsetuptools.setup(name='needs', py_modules=['needs'])")
     project.write("needs/needs.py", "")
     project.write("requirements.txt", "./needs")
+    needs_a_package(project, tmp_path)
     (plugin := tmp_path / "plugin").mkdir()
     (plugin / "setup.py").write_text("import setuptools\nsetuptools.setup(name='plugin', py_modules=['plugin'])")
     (plugin / "plugin.py").touch()
@@ -338,5 +340,6 @@ def test_the_job_that_init_writes_fetches_installs_and_passes(project, github, t
     job = run_action(workspace, github, event, inputs, action=workspace / use["uses"], install=True)
     assert (job.failed, job.outcomes["test"]) == ([], "success"), job.log
     assert "Be kind." in github.comments[0]["body"]
+    assert "ok    loud" in job.log
     assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/needs.py"))
     assert list(Path(job.outputs["junit"]).parent.glob("lib/*/site-packages/plugin.py"))

@@ -14,6 +14,7 @@ import yaml
 from runner.core.cron import Cron, Every
 from runner.scaffold.host_times import cron_lines
 from tests.support.github import CHECKOUT, Job, publish_checkout, run_script, serve_github
+from tests.support.packages import needs_a_package
 from tests.support.web import serve
 
 FILE = ".github/workflows/cronograph-run.yml"
@@ -193,6 +194,7 @@ def test_with_no_key_nothing_runs(project, site):
 @pytest.mark.slow
 def test_the_job_fetches_and_installs_cronograph(project, site, tmp_path):
     publish_checkout(tmp_path / "public" / "cronograph")
+    needs_a_package(project, tmp_path)
     with serve_github(tmp_path) as github:
         init = f"init --host github --source {github.url}/public/cronograph@HEAD"
         job = hosted(project, site, init).job(install=True)

@@ -12,6 +12,7 @@ from runner.language.repo import Repo
 from runner.lint.findings import Finding
 from runner.lint.formats.gitlab import render
 from tests.support.github import publish_checkout, run_script, serve_github
+from tests.support.packages import needs_a_package
 
 INIT = "init --ci gitlab --source https://example.com/team/cronograph@abc"
 WORKFLOW = """
@@ -69,8 +70,9 @@ def test_the_job_fetches_installs_and_passes(project, tmp_path):
     publish_checkout(tmp_path / "public" / "cronograph")
     with serve_github(tmp_path) as server:
         base = start(project, ".", f"init --ci gitlab --source {server.url}/public/cronograph@HEAD")
+        needs_a_package(project, tmp_path)
         done, files = run_job(project, base, install=True)
-    assert done.returncode == 0, done.stdout
+    assert (done.returncode, "ok    loud" in done.stdout) == (0, True), done.stdout
     assert "Be kind." in files["plan"].read_text()
 
 

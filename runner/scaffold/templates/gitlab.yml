@@ -38,9 +38,10 @@
         "$work/bin/cronograph" -C "$ROOT" plan --base "$base" --format markdown > .cronograph/reports/plan.md || failed=1
         cat .cronograph/reports/plan.md
       fi
-    # The tests come last because they run the merge request's Python. Install what that imports here too.
+    # The tests come last because they install the merge request's `dependencies` and run its Python.
     - |
       "${install[@]}" --constraint "$work/source/constraints.txt" "$work/source"
+      "$work/bin/python" -I "$work/source/scripts/action/install_dependencies.py" "$ROOT" || failed=1
     - |
       "$work/bin/cronograph" -C "$ROOT" test --junit "$PWD/.cronograph/reports/junit.xml" || failed=1
       exit "$failed"

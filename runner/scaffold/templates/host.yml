@@ -49,7 +49,7 @@ jobs:
           python-version: "3.13"
 
       - id: install
-        name: Install Cronograph # and here, your plugins and what your own Python imports
+        name: Install Cronograph and the repo's dependencies
         timeout-minutes: 10
         env:
           CRONOGRAPH_SOURCE: <<source>> # where git can fetch Cronograph, as https://HOST/OWNER/NAME@COMMIT
@@ -66,6 +66,10 @@ jobs:
           python -I -m venv venv
           venv/bin/python -I -m pip install --quiet --disable-pip-version-check --no-compile \
             --constraint source/constraints.txt "./source[local,mcp,postgres]" cryptography
+          # If this fails, the daemon keeps its last good commit, and says what it cannot run.
+          cd - > /dev/null
+          "$RUNNER_TEMP/venv/bin/python" -I "$RUNNER_TEMP/source/scripts/action/install_dependencies.py" "$ROOT" \
+            || echo "::error::The dependencies in cronograph.yaml could not be installed."
 
       - id: found
         name: Find the newest state
