@@ -24,7 +24,7 @@ def schema_text(name: str, registry: Registry) -> str:
     header = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Cronograph {name}",
-        "description": FILES[name].__doc__,
+        "description": (FILES[name].__doc__ or "").partition("\n")[0],
     }
     schema = FILES[name].for_editors(schema_of(FILES[name], registry))
     return json.dumps(header | schema, indent=2, ensure_ascii=False) + "\n"

@@ -38,5 +38,20 @@ def outline(schema: Schema, details: Sequence[str]) -> dict[str, Any]:
         raise Refused(f"This schema has no part {unknown!r}.", suggest(unknown, names, "parts"))
     result = {"schema": schema, "outlined": [name for name in dict.fromkeys(names) if name not in details]}
     if len(as_json(result)) > MOST_CHARACTERS:
+        result["schema"] = _described_once(schema, set())
+    if len(as_json(result)) > MOST_CHARACTERS:
         raise Refused("That is too much of the schema for one result.", "Ask for fewer `details` at a time.")
     return result
+
+
+def _described_once(part: Any, said: set[str]) -> Any:
+    """`for_each` and `environments` repeat every field of a schedule, with its description."""
+    if isinstance(part, list):
+        return [_described_once(inner, said) for inner in part]
+    if not isinstance(part, dict):
+        return part
+    if isinstance(description := part.get("description"), str):
+        if description in said:
+            part = {key: inner for key, inner in part.items() if key != "description"}
+        said.add(description)
+    return {key: _described_once(inner, said) for key, inner in part.items()}

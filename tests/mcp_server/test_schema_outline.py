@@ -18,3 +18,10 @@ def test_too_much_or_an_unknown_part_is_refused(project):
         schema(project.root, "workflow", schema(project.root, "workflow")["outlined"])
     with pytest.raises(Refused, match="Did you mean 'agent'"):
         schema(project.root, "workflow", ["agnet"])
+
+
+def test_a_part_that_repeats_the_fields_fits_by_describing_each_once(project):
+    fields = schema(project.root, "schedule", ["for_each"])["schema"]["properties"]
+    repeated = fields["for_each"]["additionalProperties"]["properties"]["overlap"]
+    assert fields["overlap"] == repeated | {"description": FILES["schedule"].fields()["overlap"].doc}
+    assert "description" not in repeated
