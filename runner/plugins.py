@@ -1,4 +1,7 @@
-"""All that a plugin may import from Cronograph. docs/extending.md shows how each name is used."""
+"""All that a plugin may import from Cronograph.
+
+A plugin imports only these names. Every other module may change between releases.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -28,7 +31,10 @@ __all__ = [  # noqa: RUF022 - by purpose
 
 
 def ask(node: ModelNode, visit: Any, instructions: str) -> str:
-    """The model's reply to the visit's value. The call is budgeted and recorded, and held to `max_calls`."""
+    """Sends the visit's value to the node's model, and gives the reply's text.
+
+    The call is recorded, counts towards budgets, and fails if it is one more than the node's `max_calls()`.
+    """
     from runner.models.gateway import call_model
     from runner.models.prompts import for_model, system_message, user_message
 
@@ -39,7 +45,7 @@ def ask(node: ModelNode, visit: Any, instructions: str) -> str:
 
 
 def download(address: str, context: Any, headers: Mapping[str, str] | None = None) -> str:
-    """The text at a URL or a path in the repo, within the policy and the limits that every source has."""
+    """Gives the text at a URL, or at a path in the repo. It keeps to `policy.hosts` and to the limits on sources."""
     from runner.sources.places import load
 
     return load(address, headers or {}, context).text

@@ -24,7 +24,7 @@ COMMANDS = {
     "eval": "Grade a workflow on a real model.",
     "replay": "Put a past run through the working tree, and compare.",
     "approve": "Approve what a run waits with.",
-    "reject": "Reject it, with a note.",
+    "reject": "Reject what a run waits with, and give a note.",
     "runs": "List, inspect, cancel and retry runs.",
     "feedback": "List what readers marked, and make eval cases of it.",
     "memory": "List and forget what workflows remember.",

@@ -12,7 +12,7 @@ Value = Any
 
 
 def as_text(value: Value) -> str:
-    """Text as it is, items as a numbered list of linked titles, anything else as JSON."""
+    """Turns any value into text. Items become a numbered list of linked titles, and other data becomes JSON."""
     if isinstance(value, str):
         return value
     if is_items(value):

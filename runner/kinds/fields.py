@@ -46,7 +46,12 @@ class Field:
 
 
 def declare(type: Type, doc: str, *roles: Role, default: Any = MISSING) -> Any:
-    """Declare a dataclass field. `default` is spelled as a file would spell it; None means absent."""
+    """Declares a field of a kind, which files can set and lint can check. `doc` says what the field is for.
+
+    A field with no `default` is required. Spell the default as a file would, or give None for a field that may be
+    absent. A role tells lint and `plan` what the field's text is: `"template"`, `"file"`, `"folder"`, `"url"`,
+    `"credential"` or `"pattern"`.
+    """
     metadata = {"declared": (type, doc, default, roles)}
     if default is MISSING:
         return dataclasses.field(metadata=metadata)
@@ -153,8 +158,10 @@ NAME_PATTERN = "^[A-Za-z][A-Za-z0-9_-]*$"
 # `title` names the form in the message for a value that does not match.
 NAME = Type({"type": "string", "pattern": NAME_PATTERN, "title": "a name: a letter, then letters, digits, _ or -"})
 TEXT = Type({"type": "string"})
+"""The type of a field that holds text."""
 WORDS = Type({"type": "string", "pattern": r"\S", "title": "text that is not blank"})
 FLAG = Type({"type": "boolean"})
+"""The type of a field that is `true` or `false`."""
 ANY = Type({})
 JSON_SCHEMA = Type({"type": "object", "format": "json-schema"})
 FUNCTION = Type(
@@ -164,6 +171,7 @@ USD = Type({"type": "number", "minimum": 0}, float)
 DURATION = Type(
     {"type": "string", "pattern": DURATION_PATTERN, "title": "a duration such as 90s, 15m, 6h or 2d"}, parse_duration
 )
+"""The type of a field such as `90s` or `2d`. The attribute holds the number of seconds."""
 POSITIVE_DURATION = Type(
     {
         **DURATION.schema,
@@ -175,14 +183,17 @@ POSITIVE_DURATION = Type(
 
 
 def integer(minimum: int, maximum: int = 10_000_000) -> Type:
+    """The type of a field that holds a whole number within these bounds."""
     return Type({"type": "integer", "minimum": minimum, "maximum": maximum}, int)
 
 
 def choice(*values: str | int) -> Type:
+    """The type of a field that holds one of these values."""
     return Type({"enum": list(values)})
 
 
 def list_of(element: Type, at_least: int = 0) -> Type:
+    """The type of a field that holds a list. The attribute is a tuple."""
     schema = {"type": "array", "items": element.schema} | ({"minItems": at_least} if at_least else {})
     return Type(schema, lambda values: tuple(map(element.convert, values)))
 
@@ -195,6 +206,7 @@ def one_or_more(element: Type) -> Type:
 
 
 def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0, *, ordered: bool = False) -> Type:
+    """The type of a field that holds a mapping, whose values have the type `element`."""
     schema: Schema = {"type": "object", "additionalProperties": element.schema}
     schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
     return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()}, ordered, element)

@@ -24,6 +24,11 @@ Given = Callable[[str], tuple[Any, Schema]]
 
 @dataclass(frozen=True)
 class Port:
+    """A place where an edge enters or leaves a node.
+
+    Its `type` is `"value"`, `"items"`, or `"same"` for a port that passes on what came in.
+    """
+
     name: str
     type: PortType = "value"
     optional: bool = False
@@ -58,6 +63,16 @@ ASKS = 2
 
 
 class Node(Tagged):
+    """The base of a kind of node. Set `type`, and set `ins` and `outs` if its ports are not `in` and `out`.
+
+    Write `run(visit)`, which gives an `Outcome`. The visit has the incoming `value`, `render(text)` for a template,
+    `warn(message)`, and `deadline.remaining` in seconds. A visit that a crash cut off is made again, so it must be safe
+    to repeat.
+
+    A kind may also override `captions()`, which yields lines for its box in a drawing, and `faults()`, which yields a
+    key path, a message and a hint for each mistake that a schema cannot find.
+    """
+
     ins: ClassVar[tuple[Port, ...]] = (IN,)
     outs: ClassVar[tuple[Port, ...]] = (OUT,)
     named_ports: ClassVar[str] = ""
@@ -239,6 +254,12 @@ class Node(Tagged):
 
 
 class ModelNode(Node):
+    """The base of a kind of node that calls a model, with `ask`.
+
+    Override `max_calls()` with the most calls that one visit makes. A workflow's highest possible cost counts that
+    many, and a further call fails.
+    """
+
     model: str | None = declare(
         WORDS, "An alias, `provider:name` or `local`. By default it is the workflow's model.", "model", default=None
     )

@@ -22,7 +22,12 @@ def no_control(level: str, *, thinks: bool) -> Thinking:
 
 
 class Provider:
-    """A plugin sets `name`, and `free` if calls cost nothing, and writes `chat_model`. The rest may change."""
+    """The base of a model provider. Set `name`, and set `free = True` if its calls cost nothing.
+
+    Write `chat_model(model, **options)`, which gives a LangChain chat model. The options are `max_tokens`, `timeout`
+    and `max_retries`, with `base_url`, `api_key` and `temperature` if they are set. The other attributes and methods
+    may change between releases.
+    """
 
     name: ClassVar[str]
     free = False

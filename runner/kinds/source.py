@@ -15,6 +15,12 @@ SOURCE = one_of("sources")
 
 
 class Source(Keyed):
+    """The base of a kind of source. Set `key`, and declare a required field of that name.
+
+    Write `read(context)`, which gives a `Reading`. The source's templates and secrets are already filled in.
+    `context.since` is the oldest time that is wanted, or None.
+    """
+
     many: ClassVar[bool] = False
     """Whether it stands for any number of sources, each with its own `limit`."""
     lists_stories: ClassVar[bool] = False

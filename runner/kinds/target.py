@@ -14,6 +14,8 @@ SEND_SECONDS = 30.0
 
 
 class Message(NamedTuple):
+    """What a target is given to send."""
+
     key: str
     """The same on every attempt, so that a receiver can tell a repeat."""
     title: str
@@ -31,7 +33,10 @@ class Message(NamedTuple):
 
 
 class Undelivered(CronographError):
-    """The message never holds the target's URL, which may be a secret."""
+    """Raise this when a target cannot send a message. Never put the target's URL in it, as that may be a secret.
+
+    Set `permanent` if waiting is unlikely to help, and `retry_after` to the seconds that the receiver asked to wait.
+    """
 
     def __init__(self, message: str, hint: str = "", *, permanent: bool = False, retry_after: float = 0) -> None:
         super().__init__(message, hint)
@@ -41,6 +46,11 @@ class Undelivered(CronographError):
 
 
 class Target(Keyed):
+    """The base of a kind of delivery target. Set `key`, and declare a required field of that name.
+
+    Write `send(message)`, which sends a `Message` or raises `Undelivered`.
+    """
+
     takes_record: ClassVar[bool] = False
     """Whether its messages carry the run's record as their `payload`."""
 

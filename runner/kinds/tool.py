@@ -22,11 +22,12 @@ class Operation(NamedTuple):
     description: str
     parameters: Schema
     call: Callable[[dict[str, Any], "Deadline"], str]
-    """Given arguments that fit `parameters`. It must give up by the deadline."""
+    """It is called with arguments that fit `parameters` and a deadline, and gives text. It must stop by the deadline.
+    """
 
 
 class ToolError(Exception):
-    """Goes to the model as the call's result."""
+    """Raise this from a tool's call. The model is given the message as the call's result."""
 
 
 class Misuse(ToolError):
@@ -34,6 +35,11 @@ class Misuse(ToolError):
 
 
 class Tool(Tagged):
+    """The base of a kind of tool. Set `type`, and set `outside = True` if the tool reaches beyond the repo.
+
+    Write `offer(name, visit)`, a context manager that gives a list of `Operation`.
+    """
+
     description: str = declare(TEXT, "Tells the model what the tool is for.", default="")
     timeout: int = declare(
         POSITIVE_DURATION,

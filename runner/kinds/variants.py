@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from runner.core.errors import Refused
-from runner.kinds.fields import Declared, Schema, Type
+from runner.kinds.fields import Declared, Schema, Type, summary_of
 from runner.kinds.registry import Kinds, Registry, loaded
 
 
@@ -26,7 +26,7 @@ class Tagged(Kind):
     @classmethod
     def schema(cls) -> Schema:
         schema = super().schema()
-        tag = {"const": cls.type, "description": cls.__doc__ or ""}
+        tag = {"const": cls.type, "description": summary_of(cls)}
         return schema | {"properties": {"type": tag} | schema["properties"]}
 
 

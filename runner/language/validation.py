@@ -11,7 +11,12 @@ from runner.language.quick_check import surely_fits, surely_fits_ours
 
 @dataclass(frozen=True)
 class Problem:
-    """Something wrong at a key path. The linter looks up its line."""
+    """A mistake that a lint rule found. `at` is the path of keys that leads to it, from which lint finds the line.
+
+    A rule is a module with `check(file, context)`, which yields a `Problem` for each mistake in `file.data`. It is
+    called for every workflow, every schedule and the settings. Set `STAGE = "warning"` in the module unless it finds
+    errors.
+    """
 
     at: KeyPath
     message: str

@@ -8,6 +8,8 @@ from runner.content.items import Item
 
 @dataclass(frozen=True)
 class Reading:
+    """What a source gives when it is read."""
+
     items: list[Item] = field(default_factory=list)
     """Newest first, undated ones last in their own order."""
     error: str | None = None

@@ -78,7 +78,11 @@ class Answer(NamedTuple):
 
 @dataclass(kw_only=True)
 class Outcome:
-    """What a node's behaviour decided."""
+    """What a node gives when it has run.
+
+    A plugin sets `port`, which is the port that `value` leaves by, or None to end the branch. It may also set
+    `decisions`, a list of the choices to put in the run's record.
+    """
 
     port: str | None = "out"
     """None ends the branch."""

@@ -85,7 +85,7 @@ def _no_answer(record: RunRecord) -> CronographError:
 
 
 def load_workflow(path: str | os.PathLike[str]) -> LoadedWorkflow:
-    """From its file or its folder. Raises CronographError if lint rejects it."""
+    """Loads a workflow from its file or its folder. It raises `CronographError` if lint rejects the workflow."""
     given = Path(path).resolve()
     root = find_root(given.parent)
     repo = Repo(root, chosen_environment(root))

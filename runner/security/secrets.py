@@ -51,7 +51,7 @@ def lookup(name: str) -> str:
 
 
 def expand(text: str) -> str:
-    """Fill in the references. Only for text from a repo's files, never for a run's data."""
+    """Fills in each `${NAME}`. Use it only on text from the repo's files, and never on a run's data."""
     return REFERENCE.sub(lambda match: lookup(match[1]), text)
 
 

@@ -19,7 +19,13 @@ class _Grouping(click.Choice[str]):
 
 
 @click.command("cost")
-@click.option("--by", type=_Grouping([*GROUPINGS, "label:NAME"]), default="schedule", show_default=True)
+@click.option(
+    "--by",
+    type=_Grouping([*GROUPINGS, "label:NAME"]),
+    default="schedule",
+    show_default=True,
+    help="What to add the costs up by.",
+)
 @click.option("--since", type=options.since, metavar="D", help="A duration such as 30d, or a date. Default: all time.")
 @click.option("--month", metavar="YYYY-MM", help="One calendar month, in UTC.")
 @click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), help="Default: text.")

@@ -12,7 +12,7 @@ from runner.ledger import feedback
 from runner.records.feedback import GROUPINGS, OPINIONS, Grouping, Mark
 
 _Function = Callable[..., None]
-_mark_option = click.option("--mark", type=click.Choice(OPINIONS))
+_mark_option = click.option("--mark", type=click.Choice(OPINIONS), help="Only marks of this kind.")
 
 
 def _filters(function: _Function) -> _Function:
@@ -20,9 +20,13 @@ def _filters(function: _Function) -> _Function:
         options.json_option,
         click.option("--since", type=options.since, metavar="D", help="Marked since a time, or a duration back."),
         click.option("--commit", metavar="SHA", help="Its start is enough."),
-        click.option("--source", metavar="NAME"),
-        click.option("--workflow", metavar="NAME", shell_complete=completion.workflows),
-        click.option("--schedule", metavar="NAME", shell_complete=completion.schedules),
+        click.option("--source", metavar="NAME", help="Only the stories of this source."),
+        click.option(
+            "--workflow", metavar="NAME", shell_complete=completion.workflows, help="Only the stories of this workflow."
+        ),
+        click.option(
+            "--schedule", metavar="NAME", shell_complete=completion.schedules, help="Only the stories of this schedule."
+        ),
     ):
         function = option(function)
     return function
@@ -30,7 +34,9 @@ def _filters(function: _Function) -> _Function:
 
 def _listing(function: _Function) -> _Function:
     function = click.option("--by", type=click.Choice(GROUPINGS), help="Count the marks.")(function)
-    function = click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)(function)
+    function = click.option(
+        "--limit", type=click.IntRange(1, 10**9), default=50, show_default=True, help="The most marks to list."
+    )(function)
     return _filters(_mark_option(function))
 
 

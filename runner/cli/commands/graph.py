@@ -10,7 +10,14 @@ from runner.render import draw
 
 @click.command("graph")
 @click.argument("name", shell_complete=completion.workflows)
-@click.option("--format", "form", type=click.Choice(["mermaid", "svg"]), default="mermaid", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["mermaid", "svg"]),
+    default="mermaid",
+    show_default=True,
+    help="The format to print.",
+)
 def command(name: str, form: Literal["mermaid", "svg"]) -> None:
     """Draw the workflow NAME, with its ports, loops, tools, skills and mounts.
 

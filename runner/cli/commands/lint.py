@@ -13,7 +13,13 @@ if TYPE_CHECKING:
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH...]")
-@click.option("--format", "form", type=click.Choice(["text", "json", "github", "gitlab", "sarif"]), default="text")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github", "gitlab", "sarif"]),
+    default="text",
+    help="The format to print.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.pass_context

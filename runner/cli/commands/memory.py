@@ -18,12 +18,12 @@ def command() -> None:
 def _filters(function: Callable[..., None]) -> Callable[..., None]:
     function = click.option("--scope", metavar="TEXT", help="For an agent's history, the thread.")(function)
     function = click.option("--segment", metavar="NAME", help="For an agent's history, the node.")(function)
-    return click.option("--workflow", metavar="NAME")(function)
+    return click.option("--workflow", metavar="NAME", help="Only the entries of this workflow.")(function)
 
 
 @command.command("list")
 @_filters
-@click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)
+@click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True, help="The most entries to list.")
 @json_option
 def list_entries(limit: int, as_json: bool, **named: Any) -> None:
     """List entries with their facts, newest first."""

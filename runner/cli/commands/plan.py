@@ -13,7 +13,14 @@ _USUAL_MAX_COST = 1.0
 
 @click.command("plan")
 @click.option("--base", "ref", required=True, metavar="REF", help="Compare with the merge base of REF and HEAD.")
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    show_default=True,
+    help="The format to print.",
+)
 @options.json_option
 @click.option(
     "--replay",

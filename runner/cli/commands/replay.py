@@ -13,7 +13,14 @@ _WIDTH_OF_A_PIPE = 160
 @click.argument("run_id", metavar="ID")
 @model_option
 @script_option
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    show_default=True,
+    help="The format to print.",
+)
 @json_option
 def command(run_id: str, model: str | None, script: Path | None, form: str, as_json: bool) -> None:
     """Run a past run's inputs and fetched items through the working tree, and show both results.

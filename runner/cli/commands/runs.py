@@ -35,9 +35,15 @@ def _settled() -> Database:
 
 def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        click.option("--status", type=click.Choice(get_args(Status)), multiple=True),
-        click.option("--schedule", metavar="NAME", shell_complete=completion.schedules),
-        click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True),
+        click.option(
+            "--status", type=click.Choice(get_args(Status)), multiple=True, help="Only runs with this status."
+        ),
+        click.option(
+            "--schedule", metavar="NAME", shell_complete=completion.schedules, help="Only the runs of this schedule."
+        ),
+        click.option(
+            "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, help="The most runs to list."
+        ),
     ):
         function = option(function)
     return function

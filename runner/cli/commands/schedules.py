@@ -86,7 +86,7 @@ def _line(row: Any, repo: Repo) -> list[str]:
 @command.command("next")
 @click.argument("name", shell_complete=completion.schedules)
 @click.option("--after", type=options.time, metavar="TIME", help="Default: now. A time with no offset is UTC.")
-@click.option("--count", type=click.IntRange(1, 100_000), default=5, show_default=True)
+@click.option("--count", type=click.IntRange(1, 100_000), default=5, show_default=True, help="How many times to show.")
 @options.json_option
 def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> None:
     """Show when the schedule NAME fires next."""
