@@ -21,7 +21,7 @@ def test_too_much_or_an_unknown_part_is_refused(project):
 
 
 def test_a_part_that_repeats_the_fields_fits_by_describing_each_once(project):
-    fields = schema(project.root, "schedule", ["for_each"])["schema"]["properties"]
+    fields = schema(project.root, "schedule", ["for_each", "environments"])["schema"]["properties"]
     repeated = fields["for_each"]["additionalProperties"]["properties"]["overlap"]
     assert fields["overlap"] == repeated | {"description": FILES["schedule"].fields()["overlap"].doc}
     assert "description" not in repeated
