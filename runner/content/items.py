@@ -46,7 +46,7 @@ _NEAR_FUTURE = timedelta(days=1)
 def make_item(
     *, id: str, title: str, source: str, url: str | None = None, published: datetime | None = None, text: str = ""
 ) -> Item:
-    """Builds an item for a source's `Reading`. `published` is a datetime with a time zone."""
+    """Makes an item for a source to give. Its `id` must be the same in every run."""
     return {
         "id": id,
         "title": " ".join(title.split()),

@@ -46,11 +46,12 @@ class Field:
 
 
 def declare(type: Type, doc: str, *roles: Role, default: Any = MISSING) -> Any:
-    """Declares a field of a kind, which files can set and lint can check. `doc` says what the field is for.
+    """Declares a field that files can set, with its type and a sentence that describes it.
 
-    A field with no `default` is required. Spell the default as a file would, or give None for a field that may be
-    absent. A role tells lint and `plan` what the field's text is: `"template"`, `"file"`, `"folder"`, `"url"`,
-    `"credential"` or `"pattern"`.
+    A field with no `default` is required. Write the default as a file would, or as None if the field may be absent.
+
+    Each role tells lint and `plan` what the text is: `"template"`, `"file"`, `"folder"`, `"url"`, `"credential"` or
+    `"pattern"`.
     """
     metadata = {"declared": (type, doc, default, roles)}
     if default is MISSING:
@@ -183,17 +184,17 @@ POSITIVE_DURATION = Type(
 
 
 def integer(minimum: int, maximum: int = 10_000_000) -> Type:
-    """The type of a field that holds a whole number within these bounds."""
+    """The type of a whole number in a range."""
     return Type({"type": "integer", "minimum": minimum, "maximum": maximum}, int)
 
 
 def choice(*values: str | int) -> Type:
-    """The type of a field that holds one of these values."""
+    """The type of a field that is one of these values."""
     return Type({"enum": list(values)})
 
 
 def list_of(element: Type, at_least: int = 0) -> Type:
-    """The type of a field that holds a list. The attribute is a tuple."""
+    """The type of a list, which the kind reads as a tuple."""
     schema = {"type": "array", "items": element.schema} | ({"minItems": at_least} if at_least else {})
     return Type(schema, lambda values: tuple(map(element.convert, values)))
 
@@ -206,7 +207,7 @@ def one_or_more(element: Type) -> Type:
 
 
 def mapping_of(element: Type, keys: Type | None = None, at_least: int = 0, *, ordered: bool = False) -> Type:
-    """The type of a field that holds a mapping, whose values have the type `element`."""
+    """The type of a mapping whose values all have one type."""
     schema: Schema = {"type": "object", "additionalProperties": element.schema}
     schema |= ({"propertyNames": keys.schema} if keys else {}) | ({"minProperties": at_least} if at_least else {})
     return Type(schema, lambda values: {key: element.convert(value) for key, value in values.items()}, ordered, element)

@@ -26,7 +26,7 @@ Given = Callable[[str], tuple[Any, Schema]]
 class Port:
     """A place where an edge enters or leaves a node.
 
-    Its `type` is `"value"`, `"items"`, or `"same"` for a port that passes on what came in.
+    A plugin gives its `name` and its `type`, which is `"value"`, `"items"`, or `"same"` if it passes on what came in.
     """
 
     name: str
@@ -63,14 +63,16 @@ ASKS = 2
 
 
 class Node(Tagged):
-    """The base of a kind of node. Set `type`, and set `ins` and `outs` if its ports are not `in` and `out`.
+    """The base of a node kind.
 
-    Write `run(visit)`, which gives an `Outcome`. The visit has the incoming `value`, `render(text)` for a template,
-    `warn(message)`, and `deadline.remaining` in seconds. A visit that a crash cut off is made again, so it must be safe
-    to repeat.
+    Set `type`, and set `ins` and `outs` if the ports are not `in` and `out`. Write `run(visit)`, which returns an
+    `Outcome`, or raises `RunError` to fail the node.
 
-    A kind may also override `captions()`, which yields lines for its box in a drawing, and `faults()`, which yields a
-    key path, a message and a hint for each mistake that a schema cannot find.
+    The visit has the incoming `value`, `render(text)` to fill in a template, `warn(message)`, and `deadline.remaining`
+    in seconds. A visit that a crash interrupts is made again, so it must be safe to repeat.
+
+    You may also write `captions()`, which yields lines for the node's drawing, and `faults()`, which yields a key path,
+    a message and a hint for each mistake that a schema cannot find.
     """
 
     ins: ClassVar[tuple[Port, ...]] = (IN,)
@@ -254,10 +256,10 @@ class Node(Tagged):
 
 
 class ModelNode(Node):
-    """The base of a kind of node that calls a model, with `ask`.
+    """The base of a node kind that calls a model, which it does with `ask`.
 
-    Override `max_calls()` with the most calls that one visit makes. A workflow's highest possible cost counts that
-    many, and a further call fails.
+    It has the fields `model`, `temperature`, `reasoning`, `max_tokens` and `max_input_tokens`. Write `max_calls()` to
+    return the most calls that one visit makes. The cost ceiling counts that many, and a further call fails.
     """
 
     model: str | None = declare(

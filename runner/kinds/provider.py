@@ -22,11 +22,13 @@ def no_control(level: str, *, thinks: bool) -> Thinking:
 
 
 class Provider:
-    """The base of a model provider. Set `name`, and set `free = True` if its calls cost nothing.
+    """The base of a model provider.
 
-    Write `chat_model(model, **options)`, which gives a LangChain chat model. The options are `max_tokens`, `timeout`
-    and `max_retries`, with `base_url`, `api_key` and `temperature` if they are set. The other attributes and methods
-    may change between releases.
+    Set `name`, and set `free = True` if calls cost nothing. Otherwise an alias gives the `price`. Write
+    `chat_model(model, **options)`, which returns a LangChain chat model. The options are `max_tokens`, `timeout` and
+    `max_retries`, and also `base_url`, `api_key` and `temperature` if they are set.
+
+    Its other attributes and methods may change between releases.
     """
 
     name: ClassVar[str]

@@ -15,10 +15,10 @@ SOURCE = one_of("sources")
 
 
 class Source(Keyed):
-    """The base of a kind of source. Set `key`, and declare a required field of that name.
+    """The base of a source that a `fetch` can read.
 
-    Write `read(context)`, which gives a `Reading`. The source's templates and secrets are already filled in.
-    `context.since` is the oldest time that is wanted, or None.
+    Set `key`, and declare a required field of that name. Write `read(context)`, which returns a `Reading`. The source's
+    templates and secrets are already filled in, and `context.since` is the oldest time that is wanted, or None.
     """
 
     many: ClassVar[bool] = False

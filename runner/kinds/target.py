@@ -14,7 +14,10 @@ SEND_SECONDS = 30.0
 
 
 class Message(NamedTuple):
-    """What a target is given to send."""
+    """What a target is given to send.
+
+    It has a plain `title` and a Markdown `text`. Its `key` is the same on every try, so a receiver can tell a repeat.
+    """
 
     key: str
     """The same on every attempt, so that a receiver can tell a repeat."""
@@ -33,9 +36,10 @@ class Message(NamedTuple):
 
 
 class Undelivered(CronographError):
-    """Raise this when a target cannot send a message. Never put the target's URL in it, as that may be a secret.
+    """The error that a target raises when it could not send a message.
 
-    Set `permanent` if waiting is unlikely to help, and `retry_after` to the seconds that the receiver asked to wait.
+    Pass `permanent=True` if trying again is unlikely to help. Keep the target's URL out of the text, since it may be a
+    secret.
     """
 
     def __init__(self, message: str, hint: str = "", *, permanent: bool = False, retry_after: float = 0) -> None:
@@ -46,9 +50,10 @@ class Undelivered(CronographError):
 
 
 class Target(Keyed):
-    """The base of a kind of delivery target. Set `key`, and declare a required field of that name.
+    """The base of a delivery target.
 
-    Write `send(message)`, which sends a `Message` or raises `Undelivered`.
+    Set `key`, and declare a required field of that name. Write `send(message)`, which sends a `Message` or raises
+    `Undelivered`.
     """
 
     takes_record: ClassVar[bool] = False

@@ -16,7 +16,11 @@ LONGEST_RESULT = 20_000
 
 
 class Operation(NamedTuple):
-    """One thing that a model can call. A tool offers one under its own name, or several as `NAME_verb`."""
+    """One thing that a model can call.
+
+    A tool offers one under its own name, or several as `NAME_verb`. `parameters` is a JSON Schema.
+    `call(arguments, deadline)` returns text, or raises `ToolError`.
+    """
 
     name: str
     description: str
@@ -27,7 +31,7 @@ class Operation(NamedTuple):
 
 
 class ToolError(Exception):
-    """Raise this from a tool's call. The model is given the message as the call's result."""
+    """An error of a tool's call, which the model reads as the call's result."""
 
 
 class Misuse(ToolError):
@@ -35,9 +39,10 @@ class Misuse(ToolError):
 
 
 class Tool(Tagged):
-    """The base of a kind of tool. Set `type`, and set `outside = True` if the tool reaches beyond the repo.
+    """The base of a type of tool.
 
-    Write `offer(name, visit)`, a context manager that gives a list of `Operation`.
+    Set `type`. Set `outside = True` if the tool reaches beyond the repo, so that tests must stand in for it. Write
+    `offer(name, visit)` as a context manager that gives a list of `Operation`.
     """
 
     description: str = declare(TEXT, "Tells the model what the tool is for.", default="")

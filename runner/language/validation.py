@@ -11,11 +11,10 @@ from runner.language.quick_check import surely_fits, surely_fits_ours
 
 @dataclass(frozen=True)
 class Problem:
-    """A mistake that a lint rule found. `at` is the path of keys that leads to it, from which lint finds the line.
+    """A mistake in a file, with its key path, a message and a hint.
 
-    A rule is a module with `check(file, context)`, which yields a `Problem` for each mistake in `file.data`. It is
-    called for every workflow, every schedule and the settings. Set `STAGE = "warning"` in the module unless it finds
-    errors.
+    A lint rule is a module whose `check(file, context)` yields one for each mistake in `file.data`. It is given every
+    workflow, every schedule and the settings. Set `STAGE = "warning"` in the module, unless it finds errors.
     """
 
     at: KeyPath

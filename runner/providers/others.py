@@ -7,6 +7,8 @@ from runner.kinds.provider import Provider
 
 
 class ByName(Provider):
+    """Calls a model through LangChain's package for this provider, which you install beside Cronograph."""
+
     def chat_model(self, model: str, **options: Any) -> Any:
         from langchain.chat_models import init_chat_model
 

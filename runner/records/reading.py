@@ -8,7 +8,7 @@ from runner.content.items import Item
 
 @dataclass(frozen=True)
 class Reading:
-    """What a source gives when it is read."""
+    """What reading one source gives: its `items`, or an `error`, and any `warnings`."""
 
     items: list[Item] = field(default_factory=list)
     """Newest first, undated ones last in their own order."""

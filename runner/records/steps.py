@@ -78,10 +78,10 @@ class Answer(NamedTuple):
 
 @dataclass(kw_only=True)
 class Outcome:
-    """What a node gives when it has run.
+    """What a node gives: a `value`, and the `port` that it leaves by.
 
-    A plugin sets `port`, which is the port that `value` leaves by, or None to end the branch. It may also set
-    `decisions`, a list of the choices to put in the run's record.
+    A `port` of None ends the branch. `decisions` lists words for the run's record, such as the branch that was chosen.
+    A plugin sets no other field.
     """
 
     port: str | None = "out"
