@@ -2,6 +2,7 @@
 
 import json
 
+from runner.kinds.fields import summary_of
 from runner.kinds.registry import Registry
 from runner.language.evals import Eval
 from runner.language.file import File
@@ -24,7 +25,7 @@ def schema_text(name: str, registry: Registry) -> str:
     header = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Cronograph {name}",
-        "description": (FILES[name].__doc__ or "").partition("\n")[0],
+        "description": summary_of(FILES[name]),
     }
     schema = FILES[name].for_editors(schema_of(FILES[name], registry))
     return json.dumps(header | schema, indent=2, ensure_ascii=False) + "\n"
