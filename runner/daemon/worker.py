@@ -60,8 +60,13 @@ class Worker:
             repo = self._current.files_of(Pin.of_run(run))
             require_dependencies(repo, run.workflow, any_version=not (applied and applied.commit == run.commit))
             self.declined.pop(run_id, None)
-            event = "run.resumed" if run.status == "running" else "run.started"
-            events.info(event, id=run.id, schedule=run.schedule, commit=run.commit, attempt=run.attempt)
+            events.info(
+                "run.resumed" if run.status == "running" else "run.started",
+                id=run.id,
+                schedule=run.schedule,
+                commit=run.commit,
+                attempt=run.attempt,
+            )
             options = Options(progress=_LoggedDownloads(), worker=self._name, job=job, answered=self.finished)
             execute(self._state, repo, run_id, options)
         except (LedgerError, DiskFull, OSError):
