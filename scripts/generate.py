@@ -6,7 +6,7 @@ from runner.calendars.holiday_codes import LIST
 from runner.kinds.registry import Registry
 from runner.language.schemas import FILES, schema_text
 from scripts.holiday_codes import holiday_codes
-from scripts.reference import reference_page
+from scripts.reference import reference_pages
 from scripts.surface import surface
 
 ROOT = Path(__file__).parent.parent
@@ -17,11 +17,15 @@ def generated() -> dict[Path, str]:
     schemas = {ROOT / "schemas" / f"{name}.json": schema_text(name, Registry()) for name in FILES}
     # Lines are only ever added, so that regenerating cannot hide a break.
     promised = sorted(surface().union(PROMISED.read_text("utf-8").splitlines()))
-    return schemas | {
-        LIST: holiday_codes(),
-        ROOT / "docs" / "reference.md": reference_page(),
-        PROMISED: "\n".join(promised) + "\n",
-    }
+    pages = {ROOT / "docs" / "reference" / f"{name}.md": text for name, text in reference_pages().items()}
+    return (
+        schemas
+        | pages
+        | {
+            LIST: holiday_codes(),
+            PROMISED: "\n".join(promised) + "\n",
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,71 @@
+"""The pages for the kinds of nodes, sources, tools and targets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from runner.kinds.data_types import ITEM
+from runner.kinds.node import ModelNode, Node, Port
+from runner.kinds.registry import Registry
+from runner.kinds.source import Source
+from runner.kinds.target import Target
+from runner.kinds.tool import Tool
+from runner.kinds.variants import Kind
+from scripts.reference.docstrings import own
+from scripts.reference.field_tables import NOTATION, FieldTables
+from scripts.reference.markdown import code, fenced, listed, one_line, page, table
+
+
+def nodes() -> str:
+    return _page("nodes", Node, "A node is one step of a workflow. It stands under `nodes`, and `type` names its kind.")
+
+
+def sources() -> str:
+    place = "A source is something that a [`fetch`](nodes.md#fetch) reads [items](records.md#items) from."
+    return _page("sources", Source, f"{place} The key that holds its address names its kind.")
+
+
+def tools() -> str:
+    place = "A tool is something that an [`agent`](nodes.md#agent) may call."
+    return _page("tools", Tool, f"{place} It stands under the workflow's `tools`, and `type` names its kind.")
+
+
+def targets() -> str:
+    place = "A target is where an answer or an alert is sent. It stands under `deliver` or `alert`."
+    return _page("targets", Target, f"{place} The key that holds its address names its kind.")
+
+
+def example_of(kind: type[Kind]) -> Any:
+    return kind.build(yaml.safe_load(kind.example))
+
+
+def _page(group: str, base: type[Kind], opening: str) -> str:
+    members, tables = Registry().kinds(group), FieldTables()
+    summaries = ((f"[`{name}`](#{name})", one_line(own(kind).partition("\n\n")[0])) for name, kind in members.items())
+    blocks = [opening, table(("Kind", "What it does"), summaries), NOTATION]
+    blocks += [f"## Fields of all {group}", *tables.of(base, 3)]
+    if base is Node:
+        blocks += ["## Fields of nodes that call a model", *tables.of(ModelNode, 3, shared=Node)]
+    for name, kind in members.items():
+        shared = ModelNode if issubclass(kind, ModelNode) else base
+        summary, _, details = own(kind).partition("\n\n")
+        blocks += [f"## `{name}`", summary, fenced("yaml", kind.example), details, " ".join(_facts(kind))]
+        blocks += tables.of(kind, 3, name, shared)
+    return page(group.capitalize(), "the declaration of each kind", blocks)
+
+
+def _facts(kind: Any) -> Iterator[str]:
+    if issubclass(kind, Node):
+        yield f"**Ports in:** {_ports(kind.ins)}. **Ports out:** {_ports(kind.outs, kind.named_ports)}."
+    if issubclass(kind, ModelNode):
+        yield "It also takes [the fields of nodes that call a model](#fields-of-nodes-that-call-a-model)."
+    if issubclass(kind, Source):
+        fields = example_of(kind).item_type().fields
+        if extra := [name for name in fields if name not in ITEM.fields]:
+            yield f"Besides [the usual fields](records.md#items), its items have {code(extra)}."
+
+
+def _ports(ports: tuple[Port, ...], more: str = "") -> str:
+    names = [f"`{port.name}`" + " (optional)" * port.optional for port in ports]
+    return listed([*filter(None, [more]), *names]) or "none"
