@@ -2,6 +2,8 @@
 
 A program may run several repos at once, so each thread of work knows whose it is. Libraries read `os.environ` for
 themselves, and there they find the `.env` that was loaded last.
+
+The daemon reads `.env` again for each run and delivery, so a key that is changed there needs no restart.
 """
 
 import contextvars

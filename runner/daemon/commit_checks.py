@@ -1,4 +1,8 @@
-"""What a commit must pass before it is applied: its dependencies, lint, and the workflows' offline tests."""
+"""What a commit must pass before it is applied: its dependencies, lint, and the workflows' offline tests.
+
+The tests get no `.env`, and only the variables in `_PASSED_ON`. They are still no sandbox: a commit that ends up
+rejected has run, and could read whatever the daemon's user can.
+"""
 
 import os
 import re
@@ -70,7 +74,7 @@ def check(repo: Repo, stop: threading.Event) -> None:
         # On a copy: the checkout may be below the daemon's `.env`, where a library that looks upwards would find it.
         with (
             tempfile.TemporaryDirectory(prefix="cronograph-check-", ignore_cleanup_errors=True) as folder,
-            writing_in(Path(folder).parent),
+            writing_in(Path(folder).parent, quoting=(Rejected,)),
         ):
             _run_tests(shutil.copytree(repo.root, Path(folder, "repo"), symlinks=True), repo.environment, stop)
 

@@ -1,4 +1,7 @@
-"""The judge is a grader in a workflow of its own, so it is priced, budgeted and validated as any other."""
+"""The judge is a grader in a workflow of its own, so it is priced, budgeted and validated as any other.
+
+A reader's note reaches it only as data.
+"""
 
 from typing import NamedTuple
 

@@ -96,6 +96,16 @@ class Alias(Declared):
 
 
 class Policy(Declared):
+    """The policy limits what the repo's workflows may use.
+
+    It catches mistakes, and makes a new host or model show in review. It does not hold against a commit, which can
+    change it.
+
+    `hosts` is checked again at each redirect. It is all that keeps a source that a file names, and its redirects, from
+    private addresses. It does not apply to model providers, delivery targets, the heartbeat, Python or an MCP
+    `command`.
+    """
+
     budget: Budget = declare(
         BUDGET, "The most that all runs together may spend. Lint also reports a ceiling that is above it.", default={}
     )

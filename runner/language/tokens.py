@@ -15,6 +15,16 @@ SAFE_LENGTH = 20
 
 
 class Token(Declared):
+    """A named token.
+
+    Its value must differ from every other token's. Its role covers all schedules, but does not bind the command line or
+    whoever can merge a change to `tokens`. The role `operate` can trigger a schedule with other inputs, and so choose
+    any URL or path that the workflow takes from one.
+
+    A new value in `.env` ends the old token and its sign-ins at once. Removing the entry ends them when the daemon
+    applies that commit.
+    """
+
     role: str = declare(
         choice(*ROLES),
         "`read` sees everything. `approve` also answers approvals. `operate` also starts and stops runs, and pauses"

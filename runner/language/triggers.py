@@ -15,6 +15,19 @@ _NAMES = Type(one_or_more(WORDS).schema, lambda value: value if isinstance(value
 
 
 class Hook(Declared):
+    """How a webhook's sender is checked.
+
+    Use a long random secret for each schedule. Wrong secrets are not limited, or a stranger could lock the real sender
+    out. A secret that is unset or empty refuses everyone. A Standard Webhooks secret is set as the sender shows it, and
+    only `v1` signatures are read.
+
+    Only Standard Webhooks signs a time and an id. Whoever captures another kind of request can send it again, so put
+    TLS in front, and pass on only `/hooks/` from the internet.
+
+    The sender chooses the inputs that come from `event`, and so any URL or path that the workflow takes from one.
+    Narrow those with an `enum` or a `pattern` in the workflow's `inputs`, and set `policy.hosts`.
+    """
+
     secret: str = declare(
         WORDS,
         "The secret that a sender must prove, written as `${NAME}`. The sender gives it as a bearer token, or signs"
@@ -25,6 +38,20 @@ class Hook(Declared):
 
 
 class On(Declared):
+    """The events that start a run.
+
+    An event is never rendered as a template or read for `${NAME}`. Only the inputs that are made from it are stored,
+    and models are told that those are data. If the inputs do not fit the workflow, or hold text that a guard blocks, a
+    webhook gets 400 and a run after another schedule fails.
+
+    Each schedule in a list counts once it has ended, even if it failed, was cancelled, found nothing or was skipped for
+    its budget. Its record then has a null `answer`. One that misses its slot or has a day off is waited for, and a
+    retry by hand does not count again.
+
+    A paused or disabled schedule takes no events, and does not catch up on them. `schedules trigger` leaves the
+    schedules that follow to the daemon.
+    """
+
     constraints = {"anyOf": [{"required": ["after"]}, {"required": ["webhook"]}]}  # noqa: RUF012 - a ClassVar
 
     after: str | tuple[str, ...] | None = declare(

@@ -11,6 +11,12 @@ Downloaded models are in your user's cache folder instead.
 | `mirror.git` | A copy of the git remote that the daemon follows. |
 | `cache/` | What sources keep between runs, such as a remote repository. |
 | `token` | The dashboard's token, if the daemon had to make one. |
+
+A new state folder can be read only by its owner, and git ignores it. A folder that already exists keeps its
+permissions. Nothing in it is encrypted, and whoever can see a run can read its prompts, unless `keep_messages` is off.
+
+The folder and the ledger hold the files that daemons run. Whoever can write to either can run code on every daemon, and
+`--signed` does not prevent that.
 """
 
 from pathlib import Path

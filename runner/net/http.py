@@ -1,4 +1,8 @@
-"""The one HTTP client. A URL or a header may hold a secret, so nothing here repeats more of them than the host."""
+"""The one HTTP client. A URL or a header may hold a secret, so nothing here repeats more of them than the host.
+
+The headers and a password in the URL go only to the scheme, host and port that were asked for, and not to a redirect
+elsewhere.
+"""
 
 import base64
 import functools

@@ -1,4 +1,7 @@
-"""What a workflow or a schedule reaches outside its graph: hosts, secrets, code, tools, targets and models."""
+"""What a workflow or a schedule reaches outside its graph: hosts, secrets, code, tools, targets and models.
+
+A host or a secret that only Python or the value of a `${NAME}` knows is missed.
+"""
 
 import os
 import re

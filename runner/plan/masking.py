@@ -1,4 +1,7 @@
-"""Hides credentials. A plan is posted, mailed and logged, and outlives the commit that it describes."""
+"""Hides credentials. A plan is posted, mailed and logged, and outlives the commit that it describes.
+
+It writes `[hidden]` for whatever lint would call a credential, and for a value after a name such as `password:`.
+"""
 
 import json
 import re

@@ -1,4 +1,30 @@
-"""`${NAME}` references, and keeping their values out of everything that is written down."""
+"""`${NAME}` references, and keeping their values out of everything that is written down.
+
+A reference in a key, a URL, a header, a connection string or an MCP command is read when it is needed, from the
+environment or else from `.env` at the repo's root. It is not read in a schedule's `inputs`, so write a private feed's
+address in the workflow.
+
+Logs, errors, records and tool results show `${NAME}` in place of the value. They do the same for any variable whose
+name ends in `API_KEY`, `ACCESS_KEY`, `TOKEN`, `SECRET` or `PASSWORD`. An error that quotes another program loses the
+value wherever it stands. Answers and items lose only what is really secret:
+
+| The value is | It is replaced |
+|---|---|
+| A key, a token, or a URL with a password or a query | Everywhere, and so is a password or key inside that URL. |
+| One ordinary word or number | Only where it stands as a password, as in `user:postgres@host`. |
+| A URL with only a path | Where it stands whole, but not at the start of a longer link. |
+| A host name, or a random-looking part of a URL | Only outside links, so that links still work. |
+
+Ids and the names of nodes and schedules are never replaced. A run that resumes gets the real values back in its inputs
+and steps.
+
+These are missed:
+
+- A value of under eight characters, because replacing it would spoil ordinary words.
+- A secret that only another schedule refers to, unless its name ends as above.
+- A secret that code or a server has encoded in any way other than for a URL or JSON.
+- Prompts and replies that LangChain sends to LangSmith, if you set its own tracing variables.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""Where a source may read: the web, and the repo without its private parts."""
+"""Where a source may read: the web, and the repo without its private parts.
+
+A path stays inside the repo, links included. `.env`, `.env.*`, `.envrc`, `.git`, `.venv` and the state folder are never
+read. An address that a file names may be private, and so may its redirects: only `policy.hosts` restricts those.
+"""
 
 import glob
 import os

@@ -1,4 +1,8 @@
-"""Any other database that SQLAlchemy has a driver for. Its transaction is never committed."""
+"""Any other database that SQLAlchemy has a driver for. Its transaction is never committed.
+
+It gets one statement that starts with `SELECT`, `WITH` or `VALUES`. Only the databases in `_READ_ONLY_MODE` refuse a
+write themselves. Under `policy.hosts`, a URL whose options could name another host, such as `odbc_connect`, is refused.
+"""
 
 import re
 from collections.abc import Sequence

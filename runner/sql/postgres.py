@@ -1,4 +1,11 @@
-"""A PostgreSQL server. Each query has a connection of its own, and a read-only transaction that is never committed."""
+"""A PostgreSQL server. Each query has a connection of its own, and a read-only transaction that is never committed.
+
+The query runs as a cursor, which rules out several statements, `SET`, `COMMIT`, `COPY`, `DO` and `EXPLAIN`.
+
+A rollback does not undo all that a function can do, so the role should have only `SELECT`. A superuser can still read
+and write the server's files, end other sessions, and write through `dblink`. Any role can end its own other sessions
+and take advisory locks.
+"""
 
 import contextlib
 import math

@@ -2,6 +2,8 @@
 
 Before PostgreSQL 16 a query can reset `transaction_read_only`, and no setting of the session or the role prevents it.
 In parallel mode, though, the server lets nothing change a setting or a sequence. So a query that might is run in it.
+
+That takes the `TEMP` privilege. Without it, such a query is refused.
 """
 
 from typing import Any

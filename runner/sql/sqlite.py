@@ -1,4 +1,7 @@
-"""A SQLite file, or a script loaded into memory. Each query has a connection of its own."""
+"""A SQLite file, or a script loaded into memory. Each query has a connection of its own.
+
+It is opened read-only. `ATTACH`, `VACUUM INTO` and every pragma that does more than describe the database are refused.
+"""
 
 import contextlib
 import json

@@ -1,4 +1,11 @@
-"""The tokens, and the two lesser credentials that come from one: a browser's cookie and a feed's key."""
+"""The tokens, and the two lesser credentials that come from one: a browser's cookie and a feed's key.
+
+Only wrong tokens and feed keys are limited, and each daemon counts its own. So whoever reaches the port can hold up
+sign-ins and the API, though browsers that are signed in go on working. Forged cookies are not limited, so the token
+must still be long and random.
+
+To end all sign-ins and change all feed keys, change the shared token and restart the daemon.
+"""
 
 import contextlib
 import hashlib

@@ -6,6 +6,12 @@ everything too.
 
 An action returns before the daemon has carried the run on, so poll the run's record for the result.
 `GET /api/openapi.json` describes the API in OpenAPI, and needs the role `read`.
+
+Only a named token proves who acted. A name that comes with the shared token is recorded unchecked, and gains `(shared
+token)` if it is a named token's. To end all sign-ins and change all feed keys, change the shared token and restart the
+daemon.
+
+A request from another site cannot act, and the pages load nothing from another host.
 """
 
 from typing import Annotated, Any, Literal
@@ -181,7 +187,7 @@ def get_cost(site: Site, wanted: Annotated[CostFilter, Query()]) -> Response:
 
 @router.get("/status")
 def get_status(site: Site) -> dict[str, Any]:
-    """Gives the commit that the daemon runs, the latest commit if that was rejected, the live daemons and any faults."""
+    """Gives the commit that the daemon runs, the latest commit if that was rejected, the live daemons and faults."""
     with site.database.read() as connection:
         known, alive = deployment.get(connection), workers.alive(connection)
     rejected = None

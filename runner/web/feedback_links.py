@@ -32,7 +32,12 @@ def show(site: Site, request: Request, story_id: str, opinion: str, signature: s
 def mark(
     site: Site, request: Request, story_id: str, opinion: str, signature: str, note: Annotated[str, Form()] = ""
 ) -> Response:
-    """Stores a reader's mark and note. The signature in the link stands in for a token."""
+    """Stores a reader's mark and note. The signature in the link stands in for a token.
+
+    A link is signed for one story and one mark, with a key from the ledger. It works for whoever has it, as from a
+    forwarded mail, and nothing records who used it. For readers outside your network, have the proxy pass on only
+    `/feedback/` and `/static/style.css`.
+    """
     if not (signed := _signed(site, story_id, opinion, signature)):
         return _altered(request)
     note = " ".join(without_controls(note).split())

@@ -38,6 +38,13 @@ def receive(site: Site, request: Request, name: str, body: Annotated[bytes, Depe
     """Starts a run of a schedule that has `on.webhook`, and answers 202 with the run's `id`. The request must prove the
     schedule's secret, as a bearer token or by a GitHub or Standard Webhooks signature. A request that repeats a
     `webhook-id`, `X-GitHub-Delivery` or `Idempotency-Key` gets the id of the first one's run.
+
+    Of those headers, the first that is present counts. A key belongs to one schedule and never expires, and a repeat
+    does not count against `max_runs`. GitHub's `ping` gets 200 and starts nothing. A paused or disabled schedule
+    answers 409. Only a 202 leaves a run, and GitHub does not send a failed delivery again by itself.
+
+    The secret is compared in constant time and opens nothing else, and no token opens this route. An unknown schedule
+    gets the same 401 as a wrong secret. The sender never learns the run's answer.
     """
     if not (live := site.live):
         raise CronographError("No commit is applied yet.", "Send it again later.")

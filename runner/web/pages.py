@@ -155,7 +155,11 @@ def graph(site: Site, run_id: str) -> Response:
 
 @router.get("/schedules/{name}")
 def archive(site: Site, request: Request, name: str, before: str = "") -> Response:
-    """Shows the schedule's briefs, and who paused or resumed it."""
+    """Shows the schedule's briefs, and who paused or resumed it.
+
+    A run's brief is its answer. If that output has `deliver: false`, the brief is the first other output that the run
+    reached and that a target names. A run with neither is left out.
+    """
     with spending.reading(site.database) as connection:
         require_schedule(site, connection, name)
         start, acted = find_before(connection, before), of_schedule(connection, name, _ACTIONS_SHOWN)
@@ -178,7 +182,11 @@ def archive(site: Site, request: Request, name: str, before: str = "") -> Respon
 
 @router.get("/schedules/{name}/feed.atom")
 def feed(site: Site, request: Request, name: str) -> Response:
-    """Gives the schedule's briefs as an Atom feed."""
+    """Gives the schedule's briefs as an Atom feed.
+
+    A feed reader cannot sign in, so the link on the schedule's page holds a key. That key reads only this feed, and
+    ends with the token whose page showed it.
+    """
     with site.database.read() as connection:
         require_schedule(site, connection, name)
     found = briefs.latest(site, name, _FEED_ENTRIES)
@@ -204,7 +212,11 @@ def cost(
     days: Annotated[int | None, Query(ge=1, le=cost_report.MOST_DAYS)] = None,
     month: str | None = None,
 ) -> Response:
-    """Shows spend by day, label, schedule, model and commit, and points out steep rises."""
+    """Shows spend by day, label, schedule, model and commit, and points out steep rises.
+
+    A rise is steep if a run or a day costs over half as much again as at the commit before. A day's cost is estimated
+    from how often the schedule fires. A commit with few runs may stand out by chance.
+    """
     start, end = cost_report.period(days, month)
     days = (end - start).days
     with spending.reading(site.database) as connection:

@@ -1,4 +1,7 @@
-"""What every request passes first: who sent it, from which site, and how large it is."""
+"""What every request passes first: who sent it, from which site, and how large it is.
+
+A request from another site cannot act, and the headers let a page load nothing from another host.
+"""
 
 import asyncio
 import re

@@ -1,6 +1,8 @@
 """A key, a password or a token is written in a file, in place of `${NAME}`.
 
 Lint does not print the line. In the findings of other rules, it replaces whatever looks like a credential with stars.
+
+A calendar's private address is a credential too. Lint knows those of Google, Outlook and iCloud.
 """
 
 import functools

@@ -25,6 +25,10 @@ mount.
 
 A clean result is not a proof. Lint cannot tell what Python code, an MCP server or a plugin does. It does not count a
 search query or a schedule's delivery as a way out, and it does not follow text from one run to another.
+
+It does not warn of one MCP server that is both the private data and the way out. The pages that an agent fetches itself
+count as outside text, unless every path to that agent passes an approval. Even then, the approver sees only the value,
+and not the pages that the agent reads later.
 """
 
 import functools

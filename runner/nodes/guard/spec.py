@@ -24,6 +24,9 @@ class Guard(Node):
 
     Blocked text is stored nowhere. The run's inputs and earlier outputs show `[BLOCKED_EMAIL]` in its place. A run that
     waits before it reaches the guard continues with that placeholder, so put a blocking guard before any approval.
+
+    A guard goes by patterns. It misses an address that is spelled out in words, and may take any eight to fifteen
+    digits for a phone number. A `hash` is not salted, so a guess at the original can be tested.
     """
 
     type = "guard"

@@ -39,6 +39,12 @@ class Sql(Source):
     The fetch's `limit` keeps the first 20 rows by default, and warns if there are more. `since` drops no rows, so put
     that condition in the query. `new_only` gives the rows whose values were not delivered before, so select a date or
     an id if equal values should count again.
+
+    Connect as a user that can only read. SQLite, PostgreSQL, MySQL, MariaDB, Oracle, CockroachDB and Redshift are put
+    in read-only mode. Other databases, such as SQL Server, do not refuse a write themselves.
+
+    The database and the query are always the workflow's own text, and an input reaches the query only through `params`.
+    A `sql` source that an input supplies is refused. `policy.hosts` applies to the host in the URL.
     """
 
     key = "sql"

@@ -10,6 +10,8 @@ class File(Target):
     """Saves the message in a file.
 
     An existing file is replaced in one step, so a reader never sees half of it.
+
+    No value in the path's template can lead it out of the folder that the path spells.
     """
 
     key = "file"

@@ -21,6 +21,13 @@ class Notify(Target):
     hexadecimal digits as `%25`. An SMTP password must be ASCII.
 
     Mail through a provider's API, such as `sendgrid://`, or with `pgp=`, gets a new `Message-ID` on each attempt.
+
+    HTML in the answer is shown as text, and an image becomes a link. Only `http`, `https` and `mailto` links work, but
+    a model may write any such link. Redirects are followed only with `redirect=yes` in the URL.
+
+    With several recipients, a retry by SMTP, Slack or Telegram skips those that are done. If one recipient is refused
+    for good, those after it get the message again on each attempt. Other services repeat a failed part to all
+    recipients.
     """
 
     key = "notify"

@@ -14,6 +14,8 @@ class Knowledge(Tool):
 
     Subfolders are included. Hidden files and editors' backups are left out, and PDFs and other binary files cannot be
     read.
+
+    A link that leads out of the folder is not followed.
     """
 
     type = "knowledge"

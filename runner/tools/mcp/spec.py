@@ -15,6 +15,10 @@ class Mcp(Tool):
 
     Give either a `url`, to which `policy.hosts` applies, or a `command`. A command is started each time the agent runs,
     and is ended with it. It inherits only a few environment variables, so pass what it needs in `env`.
+
+    A command has no shell. It inherits `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`, and can read whatever its
+    user can. A `url` is not followed to another origin. Without `only`, the model may also call any tool that the
+    server adds later.
     """
 
     type = "mcp"

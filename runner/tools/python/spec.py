@@ -10,6 +10,9 @@ class PythonTool(Tool):
     a model.
 
     The function runs in the same way as that of a `python` node. An exception goes to the model as the call's result.
+
+    The arguments are checked against the signature, but a web page can steer the model that chooses them. Treat their
+    values as hostile.
     """
 
     type = "python"

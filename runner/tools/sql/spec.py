@@ -15,6 +15,10 @@ class Sql(Tool):
 
     A URL looks like `postgresql://reader@db.example.com/shop` or `sqlite:////var/lib/shop.db`. PostgreSQL needs the
     `postgres` extra, and `policy.hosts` applies to it. Connect as a role that has only `SELECT`.
+
+    The model can read all that the connection can. Writes are refused, but a PostgreSQL superuser could still read and
+    write the server's files through functions. Before PostgreSQL 16, a role that can change a sequence needs the `TEMP`
+    privilege to call some functions.
     """
 
     type = "sql"

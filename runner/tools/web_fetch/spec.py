@@ -19,6 +19,9 @@ class WebFetch(Tool):
 
     A proxy is given the address that was checked, and not the host's name. So this machine must be able to resolve
     public names, and the proxy must accept addresses.
+
+    If the agent also reads private data, set `policy.hosts`. A hostile page can ask the model to put what it knows into
+    a URL.
     """
 
     type = "web_fetch"
