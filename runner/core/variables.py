@@ -2,7 +2,8 @@
 
 VARIABLES = {
     "CRONOGRAPH_HOME": "Names the state folder, in place of `.cronograph/` in the repo.",
-    "CRONOGRAPH_DATABASE_URL": "Keeps the ledger in this PostgreSQL database, in place of SQLite.",
+    "CRONOGRAPH_DATABASE_URL": "Keeps the ledger in this PostgreSQL database, in place of SQLite. It takes libpq's "
+    "parameters, such as `?sslmode=verify-full`.",
     "CRONOGRAPH_TOKEN": "The shared token for the dashboard and the API. `plan --daemon` sends it.",
     "CRONOGRAPH_ENV": "Chooses the environment, unless `--env` names one. `lint` and `plan` do not read it from "
     "`.env`.",

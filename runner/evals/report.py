@@ -1,4 +1,8 @@
-"""What an eval measured, and which thresholds that misses."""
+"""What an eval measured, and which thresholds that misses.
+
+`cronograph eval --json` prints `workflow`, `passed`, `accuracy`, `seconds`, `cost_usd`, the `thresholds`, the names of
+those that were `missed`, and the `cases`.
+"""
 
 import statistics
 from collections.abc import Iterable, Iterator

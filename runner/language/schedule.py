@@ -42,23 +42,22 @@ class Schedule(File):
     It needs `cron`, `every` or `on`. Each time at which it is due is called a slot. A new, retimed or re-enabled
     schedule counts its slots from when the daemon applies the commit. A removed one keeps its history.
 
-    These are the kinds of alert. The last two go to every alert target in the repo.
+    A removed or disabled schedule still finishes the runs that were already queued. Editing `except` or its calendar
+    counts as retiming. If an event in that calendar cannot be read in a later year, the schedule has no slots from then
+    on, and the daemon alerts.
 
-    - `failure`: a run failed its last attempt, or its approval expired. It is repeated after six hours.
-    - `recovery`: a run ended well after a `failure` alert.
-    - `missed`: slots were missed and not caught up. One alert covers the whole outage.
-    - `approval`: a run waits for a person.
-    - `blocked`: a slot came while an earlier run had not ended. See `overlap`.
-    - `stalled`: a run has not ended an hour after it should have started, and waits for no person or batch. A running
-      run is allowed its `timeout` on top.
-    - `late`: a run has missed its `deliver_by`, or will miss it. The run goes on.
-    - `budget`: a budget is spent, or `max_runs` is reached.
-    - `spend`: a run cost over twice the median of the last 14 paid runs, of which there must be at least three. It is
-      sent again only after a run has cost the usual amount.
-    - `delivery`: a message is put off until over 15 minutes after its run, lacks a secret, or was given up.
-    - `quiet`: runs have found nothing new for `alert_after_empty`.
-    - `commit`: a commit was rejected, or the remote has been out of reach for 15 minutes.
-    - `daemon`: the daemon cannot do its work, as on a full disk. It is repeated every hour.
+    A slot is missed if no daemon was awake at its time, or if the ledger could not take it within a minute. Over 50
+    missed slots share one record. If a clock was ahead and is put right, the slots that it jumped over run when they
+    really come.
+
+    An overlap sends a `blocked` alert. With `skip` or `queue`, it does not while the earlier slot is under a minute old
+    and on its first attempt.
+
+    A task or source that was skipped stays skipped in a retry, unless that gap may be what failed the run. A loop that
+    ran out of rounds starts again from its first.
+
+    [The kinds of alert](records.md#alerts) are listed with the records. `commit` and `daemon` alerts go to every alert
+    target in the repo.
     """
 
     constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}, {"required": ["on"]}]}  # noqa: RUF012 - a ClassVar

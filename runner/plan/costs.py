@@ -1,4 +1,30 @@
-"""The ceilings and worst cases of one version, within every budget that applies."""
+"""The ceilings and worst cases of one version, within every budget that applies.
+
+The ceiling prices each call as if it used all of its node's `max_input_tokens` and `max_tokens`, at today's price with
+no cache discount. A workflow's ceiling holds for any inputs. A schedule's uses its own inputs, so it can be lower.
+
+| Part | Counts as |
+|---|---|
+| An agent | One call, or `max_turns` if it has tools. An `output_schema` adds one. |
+| A router, supervisor, planner or model grader | Two calls, because an invalid reply is asked for again. |
+| A planner's `compress` with a model | One call between each two steps. |
+| A planner's `max_replans` | Two more calls and one more step for each. |
+| A `summarise` | Two calls for each item. A check by a model's entailment adds four. |
+| A map or a supervisor | Its dearest task, times `max_tasks` or a lower limit upstream. |
+| An `opml` source's `limit` | No limit, because the file may list any number of feeds. |
+| A `langgraph` node | `max_calls` calls. |
+| A node with `on_error: route` | The node, and the dearer of its two branches. After a worker, both branches count. |
+| A mount | The ceiling of its workflow, with its overrides and within its budget. |
+| A webhook | 31 times `max_runs` in a month. |
+| `on.after` | As many runs as the rarest schedule that it follows, within its own `max_runs`. |
+
+The worst case allows four times the input, and bills every retry on every fallback. It also bills each batched call
+both in the batch and directly, and counts the slots in an hour that a clock change repeats.
+
+Budgets cap the dollars of both figures, but not the calls. Only a `run` budget caps the worst case of one run, because
+a run can go on past midnight. If a model has no known price, the dollars are unknown whatever the budgets. Neither
+figure allows for `--model` or `CRONOGRAPH_MODEL`.
+"""
 
 import importlib.util
 import itertools

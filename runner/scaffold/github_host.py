@@ -1,4 +1,8 @@
-"""The scheduled GitHub Actions job that runs a repo's schedules with no server."""
+"""The scheduled GitHub Actions job that runs a repo's schedules with no server.
+
+The ledger goes in the cache, because an artifact is open to every reader and a pull request can upload one of the same
+name. A branch would need a token that can push, in the job that runs the repo's Python.
+"""
 
 import json
 from collections.abc import Iterator

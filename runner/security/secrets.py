@@ -1,6 +1,6 @@
 """`${NAME}` references, and keeping their values out of everything that is written down.
 
-A reference in a key, a URL, a header, a connection string or an MCP command is read when it is needed, from the
+A `${NAME}` in a key, a URL, a header, a connection string or an MCP command is read when it is needed, from the
 environment or else from `.env` at the repo's root. It is not read in a schedule's `inputs`, so write a private feed's
 address in the workflow.
 

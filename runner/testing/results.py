@@ -1,4 +1,9 @@
-"""What `cronograph test` found."""
+"""What `cronograph test` found.
+
+`cronograph test --json` prints `passed`, the `untested` workflows, and `workflows`. Each of those has `workflow`,
+`path`, `passed`, `error`, `untaken_ports` and `cases`. Each case has `name`, `line`, `passed`, `seconds`, `failures`
+and `warnings`.
+"""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any

@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
+from runner import tracing
 from runner.daemon.log_events import EVENTS
 from runner.ledger.state import State
 from runner.web import api, metrics, problems, roles
@@ -56,6 +57,8 @@ def write() -> str:
         "## Log events",
         "Each line that the daemon writes to standard error is a JSON object with `event`, `level` and `time`.",
         table(("Event", "Level", "Meaning", "Among its fields"), _events()),
+        "## Traces",
+        below_summary(tracing),
     ]
     return page("HTTP API, metrics and log", "the daemon's routes, metrics and log events", blocks)
 

@@ -8,6 +8,8 @@ import click
 from runner.cli import COMMANDS, completion, cronograph, exit_codes
 from runner.core.variables import VARIABLES
 from runner.ledger import home
+from runner.plan import costs
+from runner.security import secrets
 from scripts.reference.docstrings import below_summary
 from scripts.reference.markdown import anchor, code, fenced, page, table
 
@@ -22,11 +24,15 @@ def write() -> str:
         blocks += [f"{'#' * (2 + name.count(' '))} `{name}`", fenced("text", " ".join(["cronograph", name, *pieces]))]
         blocks += [_help(command), _options(command, "--env")]
     blocks += [
+        "## How a plan counts cost",
+        below_summary(costs),
         "## Exit codes",
         table(("Code", "Meaning"), ((str(number), text) for number, text in exit_codes.MEANINGS.items())),
         "## Environment variables",
         "Each model provider also reads [variables of its own](providers.md).",
         table(("Variable", "Meaning"), ((f"`{name}`", meaning) for name, meaning in VARIABLES.items())),
+        "## Secrets",
+        below_summary(secrets),
         "## The state folder",
         below_summary(home),
         "## Shell completion",

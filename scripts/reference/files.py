@@ -3,7 +3,8 @@
 from runner.kinds.fields import Declared
 from runner.language.replies import Reply
 from runner.language.schemas import FILES
-from scripts.reference.docstrings import own
+from runner.runs import batches
+from scripts.reference.docstrings import below_summary, own
 from scripts.reference.field_tables import NOTATION, FieldTables
 from scripts.reference.markdown import page
 
@@ -20,7 +21,8 @@ def workflow() -> str:
 
 
 def schedule() -> str:
-    return _page("Schedule file", FILES["schedule"], "The file is `schedules/NAME.yaml`.")
+    place = "The file is `schedules/NAME.yaml`."
+    return _page("Schedule file", FILES["schedule"], place, "## Batches", below_summary(batches))
 
 
 def tests() -> str:
@@ -35,5 +37,5 @@ def tests() -> str:
     return page("Test, reply and eval files", _ORIGIN, blocks)
 
 
-def _page(title: str, file: type[Declared], place: str) -> str:
-    return page(title, _ORIGIN, [own(file), f"{place} {NOTATION}", "## Fields", *FieldTables().of(file, 2)])
+def _page(title: str, file: type[Declared], place: str, *more: str) -> str:
+    return page(title, _ORIGIN, [own(file), f"{place} {NOTATION}", "## Fields", *FieldTables().of(file, 2), *more])

@@ -9,10 +9,13 @@ from typing import Any
 
 from runner.content import items
 from runner.core import errors
+from runner.evals import report
 from runner.outbox import alerts, enqueue
+from runner.plan.formats import json as plan_json
 from runner.records import run
 from runner.records.messages import Transcript
 from runner.runs import streaming
+from runner.testing import results
 from scripts.reference.docstrings import below_summary, of_attributes, of_constants, terms
 from scripts.reference.markdown import anchor, code, fenced, listed, page, table
 
@@ -55,6 +58,11 @@ def write() -> str:
         "## Stream events",
         "`cronograph run --stream --json` prints one of these on each line. Its `event` field has its name.",
         _terms("Event", of_constants(streaming)["Event"]),
+        "## Plan",
+        below_summary(plan_json),
+        "## Test and eval results",
+        below_summary(results),
+        below_summary(report),
     ]
     return page("Records", "the declarations of the records", blocks)
 

@@ -8,7 +8,11 @@ from runner.cli.output import tell
 @click.argument("name", shell_complete=completion.environments)
 @click.option("--from", "earlier", metavar="NAME", help="The environment that has the ledger now, after a renaming.")
 def command(name: str, earlier: str | None) -> None:
-    """Give a ledger that was used with no environment to the environment NAME, with all its history."""
+    """Give a ledger that was used with no environment to the environment NAME, with all its history.
+
+    An unused ledger goes to the first environment that starts a run, runs doctor or applies a commit. With no
+    environment named, commands can still read it and answer its approvals, but cannot start a run or a daemon.
+    """
     from runner.core.errors import Refused
     from runner.language.repo import Repo
     from runner.ledger import ownership

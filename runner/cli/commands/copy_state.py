@@ -10,6 +10,8 @@ def command(as_json: bool) -> None:
     """Copy the state folder's SQLite ledger into the empty PostgreSQL database at CRONOGRAPH_DATABASE_URL.
 
     Stop the daemon first. Waiting runs, memory, seen items and pending deliveries all come along.
+
+    It copies in one transaction, checks the row counts and the total spend, and leaves the SQLite file as it was.
     """
     from runner.runs.copy_state import copy_state
 

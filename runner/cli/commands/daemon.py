@@ -70,6 +70,10 @@ def command(**flags: Any) -> None:
     Older slots are skipped. It waits up to 30 seconds for a retry, a message or a batch, and leaves the rest for the
     next start. It stays for a batch only if the next start is likely to be too late. Its last log line lists the
     failures.
+
+    On PostgreSQL, the first daemon to check a commit applies it for all. Give each the same --repo, --ref and
+    --concurrency. A daemon that starts on an empty database takes it for a new one, so restore a backup first. In the
+    same way, --once with no ledger takes itself for the first start.
     """
     if flags["once"] and flags["listen"]:
         raise click.UsageError("--once exits when its work is done, so it cannot --listen. Leave one of them out.")

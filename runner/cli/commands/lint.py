@@ -27,6 +27,8 @@ def command(ctx: click.Context, paths: tuple[Path, ...], form: str, as_json: boo
     """Check workflows, schedules, settings and tests: all of them, or these paths and what depends on them.
 
     It checks every environment, runs none of the repo's code and uses no network.
+
+    A path may be a folder, or a file that was deleted. Naming cronograph.yaml checks everything.
     """
     from runner.cli import options
     from runner.cli.output import tell

@@ -48,6 +48,13 @@ def command(ref: str, form: str, as_json: bool, replay: int | None, max_cost: fl
     plugin tool, gives its recorded result and is not called. An MCP server is still asked for its list of tools. Python
     and langgraph nodes really run, with no sandbox. A model call is paid for only if neither the past run nor the base
     made the same request. That spending is in no budget, and `cronograph cost` does not show it.
+
+    A replay takes the newest runs first and evals last, and says what --max-cost left out. It calls no model that has
+    no price. An approval gets the past run's answer, without any edit. The run ends there if it has no such answer, or
+    if the workflow has Python or plugin nodes.
+
+    Defaults that are written out are no change, but a docstring is one. If Python imports dynamically, every changed
+    .py file counts. With no merge base, as in a shallow clone, it compares with REF itself and says so.
     """
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan

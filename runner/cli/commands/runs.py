@@ -165,7 +165,10 @@ def cancel(run_id: str, as_json: bool) -> None:
 @script_option
 @json_option
 def retry(run_id: str, script: Path | None, as_json: bool) -> None:
-    """Make another attempt, here, at a run that failed or was cancelled."""
+    """Make another attempt, here, at a run that failed or was cancelled.
+
+    A daemon's run keeps its commit. Finished steps are kept, unless the run had fetched items.
+    """
     from runner.cli.running import run_here
     from runner.runs.manual import retry_run
 

@@ -110,7 +110,10 @@ def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> 
 @options.script_option
 @options.json_option
 def trigger(name: str, pairs: tuple[str, ...], event: BinaryIO | None, **flags: Any) -> None:
-    """Run the schedule NAME now, here, from the working tree, with its budget and deliveries."""
+    """Run the schedule NAME now, here, from the working tree, with its budget and deliveries.
+
+    It makes no retries, and works on a disabled schedule. It exits 1 if the run fails, or if a delivery fails for good.
+    """
     from runner.cli.running import run_here
     from runner.language.event_inputs import MOST_BYTES, read_event
     from runner.language.written_inputs import with_pairs

@@ -1,4 +1,38 @@
-"""The plan for programs. Dollars are unrounded, and null where they are unknown."""
+"""The plan for programs. Dollars are unrounded, and null where they are unknown.
+
+`cronograph plan --json` lists every workflow and schedule on either side. Dollars are unrounded. What is not known is
+null, and what was removed costs 0.
+
+| Field | What it holds |
+|---|---|
+| `version`, `base` | The number 1, and the `ref` and `commit` that were compared with. |
+| `max_month_usd`, `worst_month_usd` | The ceiling and the worst case of all schedules together. |
+| `before` | The same figures at the base. |
+| `workflows.NAME` | `max_calls`, `max_usd`, `worst_usd`, and a Mermaid `diagram` or null. |
+| `schedules.NAME` | `workflow`, `when` in words, the `next` slots, and the figures below. |
+| `families.NAME` | The totals of the schedules that one `for_each` makes. |
+| `environment`, `environments.NAME` | The one that `--env` chose, and each one's totals and `schedules`. |
+| `settings` | The `differences` and `gains` of `cronograph.yaml`. |
+| `errors`, `notes` | Lint's errors in the working tree, and remarks on the plan itself. |
+| `replay` | With `--replay`: `paid_usd`, `max_cost_usd`, `reused_calls`, `error`, `evals` and `schedules`. |
+
+A schedule has `max_calls`, `max_usd` and `worst_usd` for a run. For a month it has `max_month_runs`, `max_month_calls`,
+`max_month_usd` and `worst_month_usd`. Under `replay` it has a `note` and `runs`, each with `base`, `head`, and the
+stories that were `gained` and `lost`.
+
+Each workflow and schedule also has these fields:
+
+| Field | What it holds |
+|---|---|
+| `change` | `added`, `removed`, `changed`, `affected` or `unchanged`. |
+| `before` | Its figures at the base, or null if it is new. |
+| `typical_usd` | The median cost of its last runs. |
+| `differences` | Each has `change`, `part` and `name`, with `before` and `after`, the lines of a `diff`, or a `note`. |
+| `causes` | Why it is affected, as `kind`, `name`, `before` and `after`. |
+| `gains` | What it newly reaches, as `kind` and `name`. |
+
+The kinds of gain are `host`, `secret`, `code`, `package`, `tool`, `target`, `model` and `write`.
+"""
 
 import dataclasses
 import json
