@@ -32,14 +32,17 @@ def no_room_hint(error: BaseException) -> str:
 
 
 @contextlib.contextmanager
-def writing_in(folder: Path) -> Iterator[None]:
-    """A failure on a full disk becomes DiskFull. Put it inside any clean-up, which would make room again."""
+def writing_in(folder: Path, *, quoting: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+    """A failure on a full disk becomes DiskFull. Put it inside any clean-up, which would make room again.
+
+    The `quoting` errors hold a user's text, which may speak of some other disk.
+    """
     try:
         yield
     except DiskFull:
         raise
     except (CronographError, OSError) as error:
-        if hint := full_disk_hint(folder, error):
+        if hint := full_disk_hint(folder, "" if isinstance(error, quoting) else error):
             raise DiskFull(f"Files cannot be written in {folder}.", hint) from error
         raise
 
