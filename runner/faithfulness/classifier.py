@@ -1,4 +1,7 @@
-"""Asks a small local model whether a source entails each sentence."""
+"""Asks a small local model whether a source entails each sentence.
+
+A sentence is read beside the few passages that share most words with it, and passes if any of them entails it.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from runner.inference.encoder import Encoder
 from runner.kinds.faithfulness import CLASSIFIER
 
 _THRESHOLD = 0.1
-"""It is low because the model calls much that is only reworded "neutral". docs/checking.md says how it was chosen."""
+"""It is low because the model calls much that is only reworded "neutral". See docs/explanation/measurements.md."""
 _ENTAILMENT = 1
 """The place of that label among the model's three."""
 _ROOM = 1400

@@ -1,4 +1,9 @@
-"""The check that needs no model: every number, date, name, quotation and link must be in the source."""
+"""The check that needs no model: every number, date, name, quotation and link must be in the source.
+
+Rounding may move a number by 5%, or by more after a word such as "about". A quotation must match word for word, apart
+from case, punctuation and marked omissions. It misses a minus sign, an amount with no figure such as "doubled", and a
+name that no capital marks. It objects to translated names, and knows number words and units best in English.
+"""
 
 import functools
 import re

@@ -1,7 +1,10 @@
 """Counts tokens with no tokenizer, in two ways, and cuts input to fit both.
 
 The estimate errs high on ordinary text, but random letters and some languages take more tokens than it says. The bound,
-one token a byte, holds for any text.
+one token a byte, holds for any text. Against SmolLM2's tokenizer the estimate is about 1.3 times the real count for
+English, 1.4 for Chinese, 1.0 for Korean, 0.9 for German, 0.8 for Finnish and 0.7 for random letters. No hosted
+tokenizer was measured.
+
 """
 
 import json
