@@ -23,6 +23,7 @@ PLAIN_NOTIFY = r"(?i)(mailto|json|xml|form|http|ntfy|mqtt|matrix|r?syslog|dbus|g
 
 # These read the text and not the data, since the file may not parse, and they would rather hide too much.
 _URL = r"""(?<![\w+.-])([\w+.-]+://)([^\s"']+)"""
+_PACKAGE_URL = r"(?i)(file|(git|hg|svn|bzr)(\+\w+)?)://"  # an install command must show these
 _USER = r"[^/?#@:]*:([^/?#]+)@|([^/?#@:.]{20,})@"
 _PAIR = r"""(?<![\w-])([\w-]+)(?:=([^&#\s"']+)|["']?:)"""
 _VALUE = r"""[ \t]*(?:[>|][+-]?\n\s*)?(?:&[\w-]+ +)?(?:"([^"\n]*)|'([^'\n]*)|([^\s\[{][^\n]*))"""
@@ -55,7 +56,7 @@ def _suspects(text: str) -> Iterator[str]:
     for key in re.findall(r"PRIVATE KEY-----((?:\\n|[\sA-Za-z0-9+/=])+)", text):
         yield from re.split(r"\\n|\s", key)
     for scheme, rest in re.findall(_URL, text):
-        if not re.match(PLAIN_NOTIFY, scheme):
+        if not re.match(PLAIN_NOTIFY, scheme) and not re.match(_PACKAGE_URL, scheme):
             yield rest.rstrip(",]}")
         if user := re.match(_USER, rest):
             yield user[1] or user[2]
