@@ -1,11 +1,14 @@
+import json
 import os
 import shutil
 
 import pytest
 
 from runner.ledger.state import State
+from tests.support.mail import serve_mail
 from tests.support.postgres import execute
 from tests.support.project import until
+from tests.support.web import serve
 
 
 @pytest.fixture
@@ -48,6 +51,52 @@ def test_everything_arrives_and_goes_on_without_the_old_machine(project, postgre
     assert project.run()["status"] == "empty"
     project.write("workflows/notes/b.md", "# Tram\nIt is late.")
     assert "Ferry" in project.run(code=3)["waiting"][0]["candidate"]
+
+
+@pytest.mark.long
+def test_a_pending_delivery_arrives_once_and_a_waiting_run_goes_on_from_its_step(project, postgres_url, model):
+    def stop(daemon):
+        daemon.terminate()
+        assert daemon.wait(120) == 0
+
+    def deliveries(run):
+        return [one["status"] for one in project.cli("runs show --json", run)["deliveries"]]
+
+    project.workflow("""
+        nodes:
+          q: {type: input, text: Write.}
+          draft: {type: agent, model: "openai:gpt-5-mini"}
+          ok: {type: approval}
+          sent: {type: output}
+          held: {type: output}
+        edges: [q -> draft -> ok, ok.approved -> sent, ok.rejected -> held]
+    """)
+    drafts = (f"Draft {number}." for number in range(1, 100))
+    model.answer = lambda prompt: next(drafts)
+    with serve_mail() as mail, serve({"*": ""}) as hook:
+        os.environ["MAIL_URL"] = mail.url()
+        mail.refused["team@example.com"] = "451 Try again later"
+        deliver = [{"webhook": hook.url}, {"notify": "${MAIL_URL}"}]
+        project.write("schedules/s.yaml", {"workflow": "w", "every": "1s", "deliver": deliver})
+        project.commit()
+        old = project.start("daemon")
+        unsent = until(lambda: old.events("run.waiting"), 120)[0]["id"]
+        project.cli("approve", unsent)
+        waiting = until(lambda: [one["id"] for one in old.events("run.waiting") if one["id"] != unsent], 120)[0]
+        stop(old)
+        assert (deliveries(unsent), mail.mails) == (["sent", "pending"], [])
+
+        os.environ["CRONOGRAPH_DATABASE_URL"] = postgres_url
+        project.cli("copy-state")
+        shutil.rmtree(project.home)
+        mail.refused.clear()
+        new = project.start("daemon")
+        until(lambda: deliveries(unsent) == ["sent", "sent"], 120)
+        project.cli("approve", waiting)
+        until(lambda: deliveries(waiting) == ["sent", "sent"], 120)
+        stop(new)
+    assert [json.loads(request.body)["answer"] for request in hook.requests] == ["Draft 1.", "Draft 2."]
+    assert [one.body("plain").split("\n")[0] for one in mail.mails] == ["Draft 1.", "Draft 2."]
 
 
 def test_it_refuses_to_mix_two_ledgers_or_to_copy_one_in_use(project, postgres_url, waiting):
