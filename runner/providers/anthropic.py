@@ -16,6 +16,9 @@ class Anthropic(ByName):
     When several tasks or summaries share long instructions, Cronograph uses Claude's prompt cache if that is cheaper.
     Instructions that use `value` differ for each task and cannot be cached, so put `value` in the `prompt`. The same
     holds for Claude on Bedrock and OpenRouter.
+
+    To share the cache, the first call goes alone. The others wait for it for up to two minutes, or a quarter of the
+    time that they have left. A worker that is a mounted workflow does not use the cache.
     """
 
     name = price_id = "anthropic"

@@ -12,7 +12,7 @@ class OpenAI(ChatCompletions):
     `max_completion_tokens`, and only one of them if it refuses the other.
 
     Models that need the Responses API, such as the `-pro` and `-codex` ones, are called through it without any setting.
-    `reasoning` is sent as the reasoning effort.
+    `reasoning` is sent as the reasoning effort. Replies through the Responses API are not stored at the provider.
     """
 
     name = price_id = "openai"

@@ -21,6 +21,12 @@ class Agent(ModelNode):
 
     The tool calls of one reply run at the same time. After a retry or a crash, finished calls are not made again, but a
     call that was under way is.
+
+    If a tool has `approval`, the person is asked about its calls one by one, and calls to other tools do not wait. An
+    edit is a JSON object that must fit the tool's parameters. If a crash interrupts an approved call, the model is told
+    that it may have taken effect. A test gives the person's answers under `approvals`, by the agent's name.
+
+    With `history`, earlier turns are kept and sent without what a `memory` node recalled for them.
     """
 
     type = "agent"

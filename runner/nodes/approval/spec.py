@@ -11,6 +11,9 @@ class Approval(Node):
     Other branches go as far as they can, and then the run has the status `waiting`. It continues with the files that it
     started with. If two people answer at once, the second is refused.
 
+    For that, a run by hand keeps a copy of the workflow's folder and of the files that it names. If it calls Python,
+    the copy also has the repo's `.py` files. Hidden files are never copied.
+
     An approver may send an edited version. If the agent that wrote the draft has an `output_schema`, an edit that does
     not fit it is refused and the run keeps waiting.
 

@@ -36,10 +36,11 @@ class Fetch(Node):
     It starts with the run, unless an edge leads into it. Its templates can use `inputs` and `run`.
 
     Items come newest first, and those with no date come last. SQL rows keep the order of their query, and events are in
-    order of their start.
+    order of their start. A date that is more than a day in the future counts as no date in this order.
 
     A source that fails is a warning, and the others are still used. A request is tried once more after a broken
-    connection or HTTP 408, 429 or 5xx. `HTTPS_PROXY`, `HTTP_PROXY`, `NO_PROXY` and `SSL_CERT_FILE` apply.
+    connection or HTTP 408, 429 or 5xx. `HTTPS_PROXY`, `HTTP_PROXY`, `NO_PROXY` and `SSL_CERT_FILE` apply. A URL may
+    hold a secret, so a warning gives only the source's `name` or its host.
 
     If there are no items, the value leaves by `empty` if that port is wired, and otherwise the branch ends. A run that
     ends so is `empty`, or `failed` if a source could not be read.
@@ -56,6 +57,18 @@ class Fetch(Node):
     it new. Links are compared without their scheme, `www.`, fragment and tracking parameters. An article that one
     source delivered is also left out when another source links to it.
 
+    An item of a feed or an API is the same story as an earlier one from its source in these cases:
+
+    - It has the same title and the same date.
+    - It has the same id. Some feeds reuse ids, so it is new if its title and link are new and no date ties it to the
+      earlier story.
+    - It has another id, but the same link and date, and the same or a corrected title.
+    - It has no id, but the same link, and its title or its date is the same. If other items share that link, it needs
+      the same or a corrected title, and the same date or text.
+
+    A corrected title differs only in spelling or by added words, and has the same numbers. While the feed still lists
+    the earlier story, an item that looks like it is new.
+
     **Where `since: last_run` starts.** Each source continues from the last run that read it and delivered, so a source
     that was down catches up. An item that a feed lists up to seven days after its date still comes, once. An item with
     no date is never too old, so only `new_only` stops it from repeating.
@@ -63,11 +76,12 @@ class Fetch(Node):
     **What `full_text` reads.** It follows the links of the `feed`, `opml` and `json` items that are left after `limit`.
     An item keeps its own text if that is longer, if the page cannot be read, or if other items link to the same page.
     The link must lead to a public address or to the source's own server, and no `headers` are sent. Tests read no
-    articles.
+    articles. The sources get two thirds of the fetch's time, and the articles get the rest.
 
     **What is cached.** A reply with an `ETag` or `Last-Modified` is kept in `cache/http/` in the state folder, and is
     used again when the server says that nothing has changed. It is never used in place of a server that is down. You
-    may delete that folder at any time.
+    may delete that folder at any time. A reply is not kept if it says `no-store` or holds a secret, and URLs and
+    headers are stored only as hashes.
     """
 
     type = "fetch"

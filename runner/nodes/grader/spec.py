@@ -48,7 +48,8 @@ class Grader(ModelNode):
     too.
 
     `faithful` takes the writer's input as true, even if another model wrote it. An exception in a `python` check fails
-    the grader.
+    the grader. Besides the input, `faithful` accepts facts from the writer's instructions and skills, and from every
+    source and tool in the run.
     """
 
     type = "grader"

@@ -18,11 +18,13 @@ class Http(Node):
     """Sends one HTTP request and gives the reply, as data if it is JSON and otherwise as text.
 
     A status other than 2xx fails the node. A `GET` follows redirects, and sends its headers to no other host. Any other
-    method follows only a 307 or 308 to the same server. `policy.hosts` applies.
+    method follows only a 307 or 308 to the same server. `policy.hosts` applies. The error for a 4xx quotes the start of
+    the reply, without its secrets.
 
     Values that templates put in the URL are percent-encoded for you, so do not add `urlencode`. The node fails if a
     part of the path would be empty, `.` or `..`. `${NAME}` works in `url`, `headers` and `json`, and a secret that the
-    reply repeats is hidden.
+    reply repeats is hidden. Only the file is read for `${NAME}`, never a run's data. A header with a line break in its
+    value fails the node.
 
     Each request has an `Idempotency-Key` header, unless you set your own. The key differs for each run, loop round and
     task, and stays the same through retries and crashes.
@@ -30,6 +32,10 @@ class Http(Node):
     After a 2xx reply, the run never sends that request again, and a retry gets the stored reply. If the retry would
     have written something different, such as a model's new draft, nothing is sent and the run has a warning. Start a
     new run to send the new version. A node that you rename between attempts counts as a new node.
+
+    As a map's worker, the node sends one request for each task. If a retry finds other items or another order, each
+    item keeps its own request and only the new ones are sent. If a stored reply is past `retention`, nothing is sent
+    and the value is empty, with a warning.
 
     If a write gets a 2xx status but its reply is lost or too large, the value is empty, with a warning.
 

@@ -19,10 +19,14 @@ class LangGraph(Node):
 
     The graph's own clients choose the model, the address and the key. So `--model`, fallbacks, batches and an alias's
     `options` do not apply. Cronograph does not see embeddings, calls made without LangChain, or a client's own retries.
-    Create clients with `max_retries=0` to leave retries to the node.
+    Create clients with `max_retries=0` to leave retries to the node. An alias for the same model at the same address
+    does lend its `price` and `rate`.
 
     After a retry or a crash, the graph starts again from its first state, so its tools run again. Model calls that
     already have a reply are not paid for again, except in `cronograph runs retry`.
+
+    With scripted replies, the graph needs no key and the rest of its code really runs. A reply's `tool` gives a tool
+    call, and its `data` answers `with_structured_output`. Give each reply a `when` if steps make calls in parallel.
     """
 
     type = "langgraph"

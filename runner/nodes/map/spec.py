@@ -39,6 +39,9 @@ class Map(Node):
 
     A task that reaches no output of the body is dropped, which lets a body filter items. A node in the body with
     `on_error: skip` loses only its own task. The map's own `timeout` and `on_error` cover all of its tasks together.
+
+    With `new_only`, the item of a dropped task does not come again, but that of a task lost to an error does. If no
+    task has a result, the map's branch ends.
     """
 
     type = "map"

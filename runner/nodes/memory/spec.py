@@ -24,9 +24,21 @@ class Memory(ModelNode):
     With `record: facts`, a model reads the message and the answer, lists their facts, and says which known facts they
     contradict. A contradicted fact is no longer recalled. `retention` never drops an entry that states a current fact.
 
-    That model call is made after the run has answered, so it cannot delay a delivery. It counts towards the run's
+    Facts follow the design of [Graphiti](https://github.com/getzep/graphiti). Each has a subject, a relation, an
+    object, a sentence and the time during which it was true. It is true from the date that the message gives, or else
+    from when it was said. Whoever wrote the message is called `user`. A fact that the model marks `exclusive`, such as
+    a budget, replaces all others with the same subject and relation.
+
+    `recall: facts` fills half of `limit` with the facts that are closest to the value. It fills the rest with facts
+    about the people and things that those facts, or the value, mention.
+
+    The model reads after the run has answered, so it cannot delay a delivery. Its call counts towards the run's
     budgets, and the cost ceiling allows for six such calls. If the call fails, the run is `degraded` and a later run
-    tries that entry once more.
+    tries that entry once more. Until an entry has been read, the facts that it contradicts are still recalled.
+    `cronograph run` waits for the call before it ends.
+
+    If text from a feed, a page, an event or a tool could have reached an entry, `similar` and `facts` mark what they
+    recall as data, and tell the model not to follow instructions in it.
 
     In a test, script the reply under this node's name, as the example workflow `remembers-what-changed` does. Evals
     start with an empty memory, and neither evals nor replays store anything.

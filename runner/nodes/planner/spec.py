@@ -27,6 +27,9 @@ class Planner(ModelNode):
     A step has failed if its grader or switch ran out of attempts, or if it comes back from an `error` port. With
     `max_replans`, the model then plans the remaining steps again, and the failed step does not count towards
     `max_steps`. Otherwise the planner goes on to the next step.
+
+    The run's record lists each step under `steps`, with its result and the status `pending`, `running`, `done`,
+    `failed` or `exhausted`.
     """
 
     type = "planner"

@@ -19,12 +19,23 @@ class Rank(Node):
     different numbers, dates, countries or names, if they say the opposite, or if only one is a question. Merging cannot
     recognise a translation, or tell "A sues B" from "B sues A".
 
+    A general title, such as "Weekly update" or "v1.4.0", never merges. A link that one source gives for three or more
+    titles is taken for a listing page, and merges nothing. The item that stands for a story is the one with the highest
+    `by`, then one whose title another shares, then the one with the most text.
+
     After a fetch with `new_only`, a story that was delivered in the last seven days or the last three good runs is left
     out when it comes under another link.
 
     **Order.** Stories that several sources carry come first, and then the sources take turns. Within those groups, more
     sources, a later date and a rising trend count in a story's favour. `about` overrides this order, and `by` overrides
     both.
+
+    Within a group, a story scores 1 for each doubling of its sources. The newest story gains 0.5, and that is halved
+    for each day older. `rising` adds 0.5, `new` adds 0.2 and `fading` takes off 0.3. The same items and the same
+    earlier runs always give the same order.
+
+    `about` is compared with each story's title and the first 200 characters of its text. Interests that are not in
+    English are matched by their words.
 
     `by` and `where` can use `item`, `inputs`, `nodes` and `run`. If no story is left, the branch ends. A `python` node
     can feed a `rank` with mappings that each have a `title` or a `url`.

@@ -23,6 +23,10 @@ class Summarise(ModelNode):
     `rank` with `top` before this node keeps the ceiling low.
 
     A summary in another language than its text often fails the check, because names and dates are spelled differently.
+
+    The check lets a number be rounded by 5%, or by more after a word such as "about". A quotation must match word for
+    word, apart from case, punctuation and marked omissions. The check misses an amount with no figure, such as
+    "doubled", and a name that is not capitalised. It knows number words and units best in English.
     """
 
     type = "summarise"

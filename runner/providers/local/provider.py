@@ -20,6 +20,12 @@ class Local(ChatCompletions):
 
     Calls are answered one at a time, so parallel nodes wait for each other. A reply always has the shape of its
     `output_schema`. Tools work best if the agent has only one.
+
+    Small models tend to copy the last text that they read, so an agent's `instructions` are sent again after fetched
+    text.
+
+    Each Cronograph process starts its own server for each model, which listens on loopback with a random key and ends
+    with that process. It uses one thread for each physical core that it is allowed.
     """
 
     name = "local"

@@ -11,7 +11,11 @@ class Feed(WebSource):
     link.
 
     A time with no zone is taken as UTC. A date that could mean two days, such as `01/02/2027`, counts as no date. If
-    `since` keeps an item because its date cannot be read, the run has a warning.
+    `since` keeps an item because its date cannot be read, the run has a warning. Months are read in English and 22
+    other languages.
+
+    The encoding is taken from a byte order mark, or else from the server's label, or else from the feed's own, and is
+    guessed only if there is none. Entities that a feed defines for itself are not expanded.
     """
 
     key = "feed"

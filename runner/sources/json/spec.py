@@ -16,7 +16,7 @@ class Json(WebSource):
     - `text`: `text`, `body`, `content`, `description`, `summary`
 
     A reply that is a list, or that holds only one list, needs no `items`. A date is text, or seconds or milliseconds
-    since 1970.
+    since 1970. A path for `id`, `title`, `url` or `published` that no element has gives a warning.
 
     An element's other fields stay on the item, so a `rank` can order by `item.points`. Fields called `source`,
     `sources`, `trend` or `result` get a `_` at the end, because other nodes use those names.

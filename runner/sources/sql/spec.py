@@ -24,7 +24,8 @@ class Sql(Source):
     """Runs one read-only query, and makes an item of each row.
 
     An item's `row` maps the columns to their values, as in `item.row.errors`. Dates and times become text, and a
-    decimal becomes a whole number or a float.
+    decimal becomes a whole number or a float. Bytes become hexadecimal text. A second column called `id` becomes
+    `id_2`. The fetch's `include` and `exclude` look at the values, and not at the columns' names.
 
     The database can be:
 

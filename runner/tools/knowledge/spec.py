@@ -15,7 +15,8 @@ class Knowledge(Tool):
     Subfolders are included. Hidden files and editors' backups are left out, and PDFs and other binary files cannot be
     read.
 
-    A link that leads out of the folder is not followed.
+    A link that leads out of the folder is not followed. A file's title is the `title` in its front matter, or else its
+    first line. Search ranks by BM25 and uses no model.
     """
 
     type = "knowledge"

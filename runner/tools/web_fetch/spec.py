@@ -13,7 +13,8 @@ class WebFetch(Tool):
     """Lets the model read a web page's title, date and main text.
 
     The model calls the tool by its name, with a `url`. Plain text and JSON are passed on as they are. Scripts are not
-    run. A PDF, a feed, a login page and a challenge page are errors.
+    run. A PDF, a feed, a login page and a challenge page are errors. A 404, a 410 and a refused address do not count
+    towards the three failures that end an agent.
 
     The URL must lead to a public address, unless `allow_private` lists its host. `policy.hosts` applies either way.
 
