@@ -1,4 +1,4 @@
-"""Follows docs/extending.md."""
+"""Follows the guide to plugins, and the steps for adding a built-in kind."""
 
 import shutil
 import subprocess
@@ -10,10 +10,9 @@ import pytest
 from tests.docs.manual import ROOT, apply, blocks, commands, read
 from tests.docs.terminal import Terminal
 
-USING, BUILT_IN = (
-    read("docs/extending.md").split(f"\n## {title}\n")[1].split("\n## ")[0]
-    for title in ("Use a plugin", "Add a built-in kind")
-)
+
+def section(page, title):
+    return blocks(read(page).split(f"\n## {title}\n")[1].split("\n## ")[0])
 
 
 @pytest.mark.slow
@@ -22,7 +21,7 @@ def test_the_example_plugin_installs_and_lints_plans_draws_and_runs(project, tmp
     subprocess.run([*install, tmp_path / "site", ROOT / "examples/plugin"], check=True, capture_output=True)
     terminal = Terminal(project.root, PYTHONPATH=str(tmp_path / "site"))
     project.commit()
-    for block in blocks(USING):
+    for block in section("docs/guides/plugins.md", "Use a plugin"):
         if block.path:
             apply(block, project.root)
         for command, shown in commands(block):
@@ -35,7 +34,7 @@ def test_the_example_plugin_installs_and_lints_plans_draws_and_runs(project, tmp
 @pytest.mark.long
 def test_a_built_in_kind_is_one_folder_and_one_line(tmp_path):
     shutil.copytree(ROOT / "runner", tmp_path / "package/runner")
-    for block in blocks(BUILT_IN):
+    for block in section("docs/contributing.md", "Add a built-in kind"):
         apply(block, tmp_path / "package")
     (tmp_path / "workflows").mkdir()
     nodes = "nodes: {text: {type: input}, loud: {type: upper}, out: {type: output}}"

@@ -1,22 +1,19 @@
-"""The recipes in docs/sources.md, against made-up content in each service's format."""
+"""The recipes in docs/guides/sources.md, against made-up content in each service's format."""
 
 import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 import yaml
 
 from runner.sources.json.records import USUAL_FIELDS, USUAL_LISTS
+from runner.sources.json.spec import Json
+from tests.docs.manual import blocks, read
 from tests.sources.shapes import column
 
-DOCS = (Path(__file__).parents[2] / "docs/sources.md").read_text()
-RECIPES = [
-    (heading, source)
-    for heading, block in re.findall(r"^### (.+)\n\n```yaml\n([^`]+)```", DOCS, re.MULTILINE)
-    for source in yaml.safe_load(block)
-]
+(SHOWN,) = (block for block in blocks(read("docs/guides/sources.md")) if block.path == "workflows/recipes.yaml")
+RECIPES = yaml.safe_load(SHOWN.text)["nodes"]["news"]["sources"]
 WHEN, URL = "2027-01-04T06:00:00Z", "https://example.com/ferry"
 
 
@@ -69,8 +66,8 @@ def test_every_reply_has_its_recipe():
     assert len(RECIPES) == len(REPLIES)
 
 
-@pytest.mark.parametrize(("heading", "source"), RECIPES, ids=[heading for heading, _ in RECIPES])
-def test_a_recipe_lints_and_gives_its_item(project, site, fetch, heading, source):
+@pytest.mark.parametrize("source", RECIPES, ids=[source["name"] for source in RECIPES])
+def test_a_recipe_lints_and_gives_its_item(project, site, fetch, source):
     nodes = {"news": {"type": "fetch", "sources": [source]}, "out": {"type": "output"}}
     project.workflow({"nodes": nodes, "edges": ["news -> out"]})
     assert project.findings() == []
@@ -83,6 +80,6 @@ def test_a_recipe_lints_and_gives_its_item(project, site, fetch, heading, source
 
 
 def test_the_documented_defaults_are_the_real_ones():
-    rows = dict(re.findall(r"^\| `(?:fields\.|(?=items))(\w+)` \| (.+) \|$", DOCS, re.MULTILINE))
+    rows = dict(re.findall(r"^- `(\w+)`: (.+)$", Json.__doc__, re.MULTILINE))
     documented = {name: tuple(re.findall(r"`(\w+)`", row)) for name, row in rows.items()}
     assert documented == {"items": USUAL_LISTS, **USUAL_FIELDS}
