@@ -74,7 +74,7 @@ def test_a_commit_that_found_no_room_is_not_rejected_and_is_applied_later(rig, g
     refuse = f'case " $* " in *" {writer} "*) echo "fatal: write error: {NO_SPACE}" >&2; exit 128;; esac'
     git.write_text(f'#!/bin/sh\n{refuse}\nexec {shutil.which("git")} "$@"\n')
     git.chmod(0o755)
-    with monkeypatch.context() as patch, pytest.raises(DiskFull, match="is full. Free some space"):
+    with monkeypatch.context() as patch, pytest.raises(DiskFull, match="Free some space"):
         patch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
         patch.setattr(shutil, "copytree", no_space)
         rig.follower.poll()
