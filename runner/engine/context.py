@@ -139,6 +139,8 @@ class Scope:
     position: tuple[int, ...] = ()
     latest: dict[str, Step] = field(default_factory=dict)
     """Each node's last step that had an output."""
+    quoted: dict[str, Step] = field(default_factory=dict)
+    """Those of them that quote text from outside sources."""
     parent: "Scope | None" = None
     note: str | None = None
     """Feedback that came to the mount, for the first agent inside."""
@@ -180,6 +182,10 @@ class Scope:
         with self.run.lock:
             if step.shown and (name not in self.latest or self.latest[name].position <= step.position):
                 self.latest[name] = step
+                if step.quotes:
+                    self.quoted[name] = step
+                else:
+                    self.quoted.pop(name, None)
 
 
 @dataclass(frozen=True)

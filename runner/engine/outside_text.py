@@ -92,5 +92,5 @@ def is_quotation(visit: Visit, value: Value) -> bool:
     return (
         (value_quotes(visit) and value == visit.value)
         or any(_is_part_of(scope.inputs[name], value) for name in scope.quoting)
-        or any(step.quotes and value == step.value for step in list(scope.latest.values()))
+        or any(value == step.value for step in list(scope.quoted.values()))
     )

@@ -5,6 +5,7 @@ has finished is read back from the journal by its key, so a resumed run passes q
 """
 
 import queue
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -46,8 +47,9 @@ def walk(scope: Scope) -> Walk:
     wiring = run.compiled[id(workflow)]
     this = Walk(scope, wiring, Tokens(wiring))
     invoke: Callable[..., object] = in_this_repo(_workflow.invoke)
+    threads = _PARALLEL_NODES + 1  # one is the entrypoint's
     # As context, and not as input or output, so that no value reaches a tracer.
-    invoke(workflow.name, {"run_name": workflow.name, "max_concurrency": _PARALLEL_NODES}, context=this)
+    invoke(workflow.name, {"run_name": workflow.name, "max_concurrency": threads}, context=this)
     return this
 
 
@@ -64,16 +66,21 @@ def _workflow(name: str) -> None:
 def _schedule(this: Walk) -> None:
     ended: queue.SimpleQueue[Future[None]] = queue.SimpleQueue()
     under_way: dict[Future[None], str] = {}
+    # They wait here for a thread, since LangGraph goes through all the tasks that it has whenever one starts or ends.
+    ready: deque[str] = deque()
     while True:
         in_rounds = not this.wiring.in_rounds.isdisjoint(this.tokens.pending)
-        held = this.scope.failure or (in_rounds and (under_way or this.paused))
-        ready = [] if held else this.tokens.take_ready()
-        this.delivered.update({name: this.tokens.delivered(name) for name in ready})
+        held = this.scope.failure or (in_rounds and (ready or under_way or this.paused))
+        for name in [] if held else this.tokens.take_ready():
+            this.delivered[name] = this.tokens.delivered(name)
+            ready.append(name)
         if len(ready) == 1 and not under_way:  # nothing else can become ready meanwhile, so it needs no thread
-            _visit(this, ready[0])
-            _send(this, ready[0])
+            name = ready.pop()
+            _visit(this, name)
+            _send(this, name)
             continue
-        for name in ready:
+        while ready and len(under_way) < _PARALLEL_NODES:
+            name = ready.popleft()
             future: Future[None] = _node(name)
             under_way[future] = name
             future.add_done_callback(ended.put)
