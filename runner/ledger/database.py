@@ -21,6 +21,7 @@ T = TypeVar("T")
 _BUSY_SECONDS = 10
 # Reads then mostly share one connection, and so one cache of pages.
 _SQLITE_POOL: dict[str, Any] = {"max_overflow": -1, "pool_use_lifo": True}
+_MISTAKES = (sa.exc.IntegrityError, sa.exc.ProgrammingError, sqlite3.IntegrityError, sqlite3.ProgrammingError)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -116,7 +117,7 @@ class Database:
             cause = getattr(error, "orig", error)
             reason = redact_error(" ".join(str(cause).split("\nLINE ")[0].split())).rstrip(".")
             hint = "" if self.is_sqlite else postgres.hint_for(reason)
-            if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError) and not hint:
+            if isinstance(error, _MISTAKES) and not hint:
                 raise  # our mistake, not the database's trouble
             if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                 hint = "Restore it from a backup, or move it away to start an empty one."

@@ -12,6 +12,7 @@ from runner.ledger import runs, tables
 from runner.ledger.codec import STEP, TOOL_CALL
 from runner.ledger.columns import restored
 from runner.ledger.database import Database
+from runner.ledger.prepared import Prepared
 from runner.ledger.tables import steps, tool_calls
 from runner.records.run import ToolCall
 from runner.records.steps import Step
@@ -20,10 +21,12 @@ T = TypeVar("T")
 _BLANK = STEP.encode(Step(key="", node="", scope="", position=[]))
 _REQUIRED = {"key", "node", "scope", "position"}
 # As text, since both databases spell it alike, and SQLAlchemy has a construct for each.
-_PUT_STEP = sa.text(
-    "INSERT INTO steps (run_id, key, step) VALUES (:run, :key, :step) "
-    "ON CONFLICT (run_id, key) DO UPDATE SET step = excluded.step"
-).bindparams(sa.bindparam("step", type_=steps.c.step.type))
+_PUT_STEP = Prepared(
+    sa.text(
+        "INSERT INTO steps (run_id, key, step) VALUES (:run, :key, :step) "
+        "ON CONFLICT (run_id, key) DO UPDATE SET step = excluded.step"
+    ).bindparams(sa.bindparam("step", type_=steps.c.step.type))
+)
 
 
 class Claimed:
@@ -58,7 +61,7 @@ class StepJournal(Claimed):
     def save_step(self, step: Step) -> None:
         told = {name: value for name, value in STEP.encode(step).items() if name in _REQUIRED or value != _BLANK[name]}
         with self.write() as connection:
-            connection.execute(_PUT_STEP, {"run": self.run.id, "key": step.key, "step": told})
+            _PUT_STEP.execute(connection, {"run": self.run.id, "key": step.key, "step": told})
 
     def save_inputs(self, inputs: dict[str, Value]) -> None:
         if inputs != self.run.inputs:

@@ -16,22 +16,26 @@ import sqlalchemy as sa
 
 from runner.ledger import journal, runs
 from runner.ledger.codec import CALL_ERROR, TOOL_CALL, TOOL_REQUEST
+from runner.ledger.prepared import Prepared
 from runner.ledger.story_calls import stories_of
 from runner.ledger.tables import calls, exchanges, message_texts, tool_calls
 from runner.records.messages import CallError, Exchange, Message, ToolUse, Transcript
 from runner.records.run import ToolCall
 from runner.security.secrets import may_hold_a_secret, redact
 
-_PUT_TEXT = sa.text(
-    "INSERT INTO message_texts (run_id, digest, message) VALUES (:run, :digest, :message) ON CONFLICT DO NOTHING"
-).bindparams(sa.bindparam("message", type_=message_texts.c.message.type))
-_BEGIN = exchanges.insert()
+_PUT_TEXT = Prepared(
+    sa.text(
+        "INSERT INTO message_texts (run_id, digest, message) VALUES (:run, :digest, :message) ON CONFLICT DO NOTHING"
+    ).bindparams(sa.bindparam("message", type_=message_texts.c.message.type))
+)
+_BEGIN = Prepared(exchanges.insert())
 _OF_CALL = exchanges.alias()
 # The latest, as SQLite gives the id of a call that failed to the next.
 _LATEST = sa.select(sa.func.max(_OF_CALL.c.id)).where(
     _OF_CALL.c.run_id == sa.bindparam("run"), _OF_CALL.c.call == sa.bindparam("ticket")
 )
 _END = exchanges.update().where(exchanges.c.id == _LATEST.scalar_subquery(), exchanges.c.prompt.is_not(None))
+_ANSWER = Prepared(_END)
 _TASK = re.compile(r"#(\d+)[^#]*$")
 _ITEM = re.compile(r"[^:]*:(\d+):\d+")
 
@@ -45,9 +49,9 @@ class Prompt:
         self._texts = dict(zip(self.digests, stored, strict=True))
 
     def store(self, connection: sa.Connection, run_id: str, known: Collection[str] = ()) -> None:
-        new = [{"run": run_id, "digest": key, "message": one} for key, one in self._texts.items() if key not in known]
-        if new:
-            connection.execute(_PUT_TEXT, new)
+        for digest, message in self._texts.items():
+            if digest not in known:
+                _PUT_TEXT.execute(connection, {"run": run_id, "digest": digest, "message": message})
 
 
 def _encoded(message: Message) -> dict[str, Any]:
@@ -70,11 +74,11 @@ def _digest(stored: dict[str, Any]) -> str:
 def begin(connection: sa.Connection, run: runs.RunRow, ticket: int, prompt: Prompt | None, **columns: Any) -> None:
     """With no prompt, the row only says that messages were turned off."""
     row = {"run_id": run.id, "call": ticket, "attempt": run.attempt, "prompt": prompt and prompt.digests}
-    connection.execute(_BEGIN, row | columns)
+    _BEGIN.execute(connection, row | columns)
 
 
 def answer(connection: sa.Connection, run_id: str, ticket: int, reply: Message, stop: str) -> None:
-    connection.execute(_END, {"run": run_id, "ticket": ticket, "reply": _encoded(reply), "stop": stop})
+    _ANSWER.execute(connection, {"run": run_id, "ticket": ticket, "reply": _encoded(reply), "stop": stop})
 
 
 def fail(connection: sa.Connection, run_id: str, ticket: int, error: CallError) -> None:

@@ -15,6 +15,7 @@ from runner.ledger import messages
 from runner.ledger.columns import restored
 from runner.ledger.database import Database, LedgerError, lock
 from runner.ledger.journal import Claimed
+from runner.ledger.prepared import Prepared
 from runner.ledger.runs import RunRow
 from runner.ledger.tables import calls, runs
 from runner.records.budgets import Limit, OverBudget
@@ -28,17 +29,20 @@ _REPLY = (
     .where(calls.c.run_id == sa.bindparam("run"), calls.c.key == sa.bindparam("call"), calls.c.reply.is_not(None))
     .order_by(calls.c.id.desc())
 )  # a model that was given up on may have answered late
-_RESERVE = calls.insert()
-_SETTLE = calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered)
+_RESERVE = Prepared(calls.insert())
+_SETTLE = Prepared(calls.update().where(calls.c.id == sa.bindparam("ticket"), ~calls.c.answered))
 _HOLD_RUN = sa.select(runs.c.id).where(runs.c.id == sa.bindparam("run")).with_for_update(key_share=True)
 _THIS_RUN = runs.update().where(runs.c.id == sa.bindparam("run"))
-_COUNT_UNANSWERED = _THIS_RUN.values(unanswered_calls=runs.c.unanswered_calls + sa.bindparam("more"))
-_ADD_REPLY = _COUNT_UNANSWERED.values(
-    known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
-    unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
-    input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
-    output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
-    reasoning_tokens=runs.c.reasoning_tokens + sa.bindparam("tokens_thought"),
+_UNANSWERED = _THIS_RUN.values(unanswered_calls=runs.c.unanswered_calls + sa.bindparam("more"))
+_COUNT_UNANSWERED = Prepared(_UNANSWERED)
+_ADD_REPLY = Prepared(
+    _UNANSWERED.values(
+        known_cost_usd=runs.c.known_cost_usd + sa.bindparam("usd"),
+        unpriced_calls=runs.c.unpriced_calls + sa.bindparam("unpriced"),
+        input_tokens=runs.c.input_tokens + sa.bindparam("tokens_in"),
+        output_tokens=runs.c.output_tokens + sa.bindparam("tokens_out"),
+        reasoning_tokens=runs.c.reasoning_tokens + sa.bindparam("tokens_thought"),
+    )
 )
 
 
@@ -101,10 +105,9 @@ class CallMeter(Claimed):
                 "batch": batch,
                 "reserved_usd": usd,
             }
-            key_of_row: Any = connection.execute(_RESERVE, row).inserted_primary_key
+            ticket = _RESERVE.insert(connection, row)
             if _is_paid(model):  # counted until its reply comes, so that no crash can leave it out
-                connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": 1})
-            ticket = int(key_of_row[0])
+                _COUNT_UNANSWERED.execute(connection, {"run": self.run.id, "more": 1})
             messages.begin(connection, self.run, ticket, sent, key=key, node=node, model=model, batched=bool(batch))
             if sent:
                 sent.store(connection, self.run.id, self._stored_messages)
@@ -164,8 +167,8 @@ class CallMeter(Claimed):
 
         def record(connection: sa.Connection) -> None:
             self._hold_run(connection)
-            if connection.execute(_SETTLE, {"ticket": ticket, "reply": reply, **outcome, **tokens}).rowcount:
-                connection.execute(_ADD_REPLY, {"run": self.run.id, **totals})
+            if _SETTLE.execute(connection, {"ticket": ticket, "reply": reply, **outcome, **tokens}):
+                _ADD_REPLY.execute(connection, {"run": self.run.id, **totals})
                 if said:
                     messages.answer(connection, self.run.id, ticket, said, stop)
 
@@ -183,11 +186,11 @@ class CallMeter(Claimed):
             if error:
                 messages.fail(connection, self.run.id, ticket, error)
             if maybe_billed:
-                connection.execute(_SETTLE, {"ticket": ticket, "expires": None})
+                _SETTLE.execute(connection, {"ticket": ticket, "expires": None})
                 return
             model = connection.scalar(calls.delete().where(calls.c.id == ticket).returning(calls.c.model))
             if model and _is_paid(model):
-                connection.execute(_COUNT_UNANSWERED, {"run": self.run.id, "more": -1})
+                _COUNT_UNANSWERED.execute(connection, {"run": self.run.id, "more": -1})
 
         self.insist(record, sync=False)
 
