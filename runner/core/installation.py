@@ -38,7 +38,18 @@ def command_to_meet(requirements: list[str]) -> str:
     names = {canonicalize_name(Requirement(text).name) for text in requirements}
     if asked and all(one["name"] in names for one in asked[1:]) and (tool := _uv_tool(asked[0])):
         return shlex.join(["uv", "tool", "install", tool, *(word for one in requirements for word in ("--with", one))])
-    return command_to_install(requirements)
+    return command_to_install(with_own_bounds(requirements))
+
+
+def with_own_bounds(requirements: list[str]) -> list[str]:
+    """Adds the versions that Cronograph needs of the same packages, so that an installer refuses to break it."""
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
+    names = {canonicalize_name(Requirement(text).name) for text in requirements}
+    own = map(Requirement, metadata.distribution("cronograph").requires or ())
+    bounds = (one for one in own if one.specifier and not one.marker and canonicalize_name(one.name) in names)
+    return [*requirements, *map(str, bounds)]
 
 
 def command_to_install(packages: list[str]) -> str:

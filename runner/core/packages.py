@@ -28,7 +28,7 @@ def standing_of(text: str, imported: Mapping[str, str], *, any_version: bool = F
     found = f"Version {package.version} is installed"
     if not any_version:
         if not _fits(package.version, requirement):
-            return Standing(text, False, f"{found}.")
+            return Standing(text, False, f"{found}, which does not fit.")
         running = {canonicalize_name(name): version for name, version in imported.items()}
         if not _fits(old := running.get(canonicalize_name(requirement.name), package.version), requirement):
             return Standing(text, False, f"{found}, but this process has imported {old}. Restart it.", False)

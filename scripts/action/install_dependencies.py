@@ -4,9 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from runner.core.installation import with_own_bounds
 from runner.language.repo import Repo
 from runner.runs.dependencies import declared
 
 if requirements := declared(Repo(Path(sys.argv[1]).resolve())):
     pip = [sys.executable, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    sys.exit(subprocess.run([*pip, "--", *requirements], check=False).returncode)
+    sys.exit(subprocess.run([*pip, "--", *with_own_bounds(requirements)], check=False).returncode)

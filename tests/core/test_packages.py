@@ -30,7 +30,7 @@ FOUND = "Version 2.0rc1 is installed"
     [
         ("tiny-shout", True, f"{FOUND}."),
         ("TINY_shout >= 1.9", True, f"{FOUND}."),
-        ("tiny-shout>=2.0", False, f"{FOUND}."),
+        ("tiny-shout>=2.0", False, f"{FOUND}, which does not fit."),
         ("tiny-shout[very.fast,all]", True, f"{FOUND}."),
         ("tiny-shout[fats]", False, f"{FOUND}, but tiny-shout has no extra 'fats'."),
         ("tiny-shout[newer]", False, f"{FOUND}, but the extra 'newer' needs tiny-base>=2."),
@@ -40,7 +40,7 @@ FOUND = "Version 2.0rc1 is installed"
         ("tiny-absent; python_version < '3'", True, "Its marker leaves this machine out."),
         ("tiny-half", False, "It is not installed."),
         ("tiny-odd", True, "Version banana is installed."),
-        ("tiny-odd>=1", False, "Version banana is installed."),
+        ("tiny-odd>=1", False, "Version banana is installed, which does not fit."),
     ],
 )
 def test_a_requirement_is_held_against_what_is_installed(site, requirement, met, message):

@@ -117,6 +117,13 @@ def test_an_install_command_shows_a_git_url_and_never_its_password(project, site
     assert shlex.split(raised.value.hint)[-2:] == [plain, "b @ git+https://me:***************@example.com/b"]
 
 
+def test_an_install_command_cannot_replace_a_version_that_cronograph_needs(project, site):
+    declare(project, "PyYAML<3")
+    with pytest.raises(UnmetDependencies) as raised:
+        require_dependencies(Repo(project.root))
+    assert shlex.split(raised.value.hint)[-2:] == ["PyYAML<3", "pyyaml>=6.0.5"]
+
+
 def test_a_plan_shows_a_change_to_the_list(project, site):
     project.commit()
     declare(project, "tiny-shout>=2")
