@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: brief test quick check bench install generated constraints
+.PHONY: brief test quick check bench install generated docs constraints
 
 brief: install ## Write a morning brief now
 	@$(BIN)/cronograph schedules trigger morning-brief
@@ -34,5 +34,13 @@ install: .venv/installed ## Only set up .venv
 generated: install ## Rewrite schemas/, the reference and the list of what is promised
 	$(BIN)/python -m scripts.generate
 
-constraints: ## Pin the versions that are in .venv
+docs: .venv/docs-installed ## Build the manual as a site, in site/
+	$(BIN)/zensical build --clean --strict
+	@echo "To read and search it, run: $(BIN)/zensical serve"
+
+.venv/docs-installed: .venv/installed
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[docs]"
+	@touch $@
+
+constraints: .venv/docs-installed ## Pin the versions that are in .venv
 	$(BIN)/pip list --format freeze --exclude cronograph --exclude pip --exclude setuptools > constraints.txt

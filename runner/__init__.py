@@ -1,4 +1,4 @@
-"""LLM workflows as YAML in git. These names are the whole Python interface; every submodule is private."""
+"""LLM workflows as YAML in git. A program uses only these names. Every submodule but `plugins` is private."""
 
 import importlib
 

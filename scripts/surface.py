@@ -1,4 +1,4 @@
-"""Everything that users' files and programs can rely on, a line each. docs/compatibility.md has the promise."""
+"""Everything that users' files and programs can rely on, a line each. See docs/explanation/compatibility.md."""
 
 import dataclasses
 import inspect

@@ -34,10 +34,8 @@ def test_its_cases_pass_use_all_that_they_give_and_take_every_port(name):
 
 
 def test_the_gallery_page_lists_every_workflow():
-    page = (ROOT / "docs" / "gallery.md").read_text()
-    assert sorted(re.findall(r"^\| \[([\w-]+)\]\(\.\./workflows/\1/workflow\.yaml\)", page, re.MULTILINE)) == sorted(
-        NAMES
-    )
+    page = (ROOT / "docs" / "reference" / "gallery.md").read_text()
+    assert re.findall(r"(?m)^## `([\w-]+)`", page) == sorted(NAMES)
 
 
 def test_each_answer_to_an_approval_may_come_from_a_new_process(project):

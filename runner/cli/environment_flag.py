@@ -24,7 +24,11 @@ def _choose(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
 
 
 env_option = click.option(
-    "--env", metavar="NAME", callback=_choose, expose_value=False, help="The environment. Default: CRONOGRAPH_ENV."
+    "--env",
+    metavar="NAME",
+    callback=_choose,
+    expose_value=False,
+    help="The environment to work in, such as staging. Default: CRONOGRAPH_ENV.",
 )
 
 

@@ -25,6 +25,7 @@ EVENTS = {
     "run.waiting": "A run waits for an approval.",
     "run.retrying": "A run failed, and will be tried again.",
     "run.requeued": "The queue lost a run's job, so the run was queued again.",
+    "run.declined": "This daemon lacks a package that a run needs, so it leaves the run in the queue.",
     "run.awaits_batch": "A run waits for a batch.",
     "run.late": "A run misses its `deliver_by`.",
     "run.skipped": "A slot was not run.",

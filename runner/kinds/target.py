@@ -14,10 +14,7 @@ SEND_SECONDS = 30.0
 
 
 class Message(NamedTuple):
-    """What a target is given to send.
-
-    It has a plain `title` and a Markdown `text`. Its `key` is the same on every try, so a receiver can tell a repeat.
-    """
+    """What a target is given to send."""
 
     key: str
     """The same on every attempt, so that a receiver can tell a repeat."""

@@ -39,7 +39,7 @@ class Reference(Declared):
 
 
 class Example(Declared):
-    """One question. It is answered rightly if every check that it names holds."""
+    """A case is one run of the workflow, with the checks on its answer."""
 
     constraints = {  # noqa: RUF012 - a ClassVar
         "anyOf": [{"required": [key]} for key in ("exact", "pattern", "sql", "refusal", "criteria", "absent")]
@@ -94,6 +94,8 @@ class Thresholds(Declared):
 
 class Eval(File):
     """An eval grades a workflow on a real model.
+
+    It is in `workflows/NAME.eval.yaml`, or in `eval.yaml` in the workflow's own folder.
 
     A case is right if its run gives an answer and every check that it names holds. Cases run one at a time, and each
     starts with no memory and no seen items. If a case reaches an approval, the draft is graded and the run is

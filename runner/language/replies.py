@@ -28,6 +28,12 @@ _ERROR = Type(
 
 
 class Reply(Declared):
+    """A scripted reply stands in for a model's.
+
+    The file that `--script` names gives each node a reply, or a list of replies in order. A case's `replies` are
+    written in the same way. Plain text is short for `{text: ...}`.
+    """
+
     when: str | None = declare(
         Type({"type": ["string", "number"]}, str),
         "The reply is used only if this text occurs in the messages sent.",

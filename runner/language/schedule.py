@@ -39,25 +39,27 @@ _REQUIRING = ("required", "anyOf")
 class Schedule(File):
     """A schedule says when a workflow runs, and where its answer goes.
 
-    It needs `cron`, `every` or `on`. Each time at which it is due is called a slot. A new, retimed or re-enabled
-    schedule counts its slots from when the daemon applies the commit. A removed one keeps its history.
+    It is in `schedules/NAME.yaml`, and needs `cron`, `every` or `on`. Each time at which it is due is called a slot.
+
+    **Changing a schedule.** A new, retimed or re-enabled schedule counts its slots from when the daemon applies the
+    commit. A removed one keeps its history.
 
     A removed or disabled schedule still finishes the runs that were already queued. Editing `except` or its calendar
     counts as retiming. If an event in that calendar cannot be read in a later year, the schedule has no slots from then
     on, and the daemon alerts.
 
-    A slot is missed if no daemon was awake at its time, or if the ledger could not take it within a minute. Over 50
-    missed slots share one record. If a clock was ahead and is put right, the slots that it jumped over run when they
-    really come.
+    **Missed slots.** A slot is missed if no daemon was awake at its time, or if the ledger could not take it within a
+    minute. Over 50 missed slots share one record. If a clock was ahead and is put right, the slots that it jumped over
+    run when they really come.
 
-    An overlap sends a `blocked` alert. With `skip` or `queue`, it does not while the earlier slot is under a minute old
-    and on its first attempt.
+    **What a retry repeats.** A task or source that was skipped stays skipped in a retry, unless that gap may be what
+    failed the run. A loop that ran out of rounds starts again from its first.
 
-    A task or source that was skipped stays skipped in a retry, unless that gap may be what failed the run. A loop that
-    ran out of rounds starts again from its first.
+    **Alerts.** [The kinds of alert](records.md#alerts) are listed with the records. `commit` and `daemon` alerts go to
+    every alert target in the repo.
 
-    [The kinds of alert](records.md#alerts) are listed with the records. `commit` and `daemon` alerts go to every alert
-    target in the repo.
+    An overlap sends a `blocked` alert. With `skip` or `queue`, none is sent while the earlier slot is under a minute
+    old and on its first attempt.
     """
 
     constraints = {"anyOf": [{"required": ["cron"]}, {"required": ["every"]}, {"required": ["on"]}]}  # noqa: RUF012 - a ClassVar

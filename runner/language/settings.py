@@ -126,7 +126,10 @@ class Policy(Declared):
 
 
 class Settings(File):
-    """The settings hold what all of a repo's workflows and schedules share."""
+    """The settings hold what all of a repo's workflows and schedules share.
+
+    They are in `cronograph.yaml`, at the root of the repo.
+    """
 
     plugins: tuple[str, ...] = declare(
         list_of(WORDS), "The installed plugin packages that this repo may use.", default=[]

@@ -144,10 +144,12 @@ class Case(Trial):
 class Tests(File):
     """Tests run a workflow offline, on scripted replies.
 
+    They are in `workflows/NAME.tests.yaml`, or in `tests.yaml` in the workflow's own folder.
+
     Each case has an empty ledger of its own. It reads no `.env` and ignores `CRONOGRAPH_MODEL`, and the secrets of its
     sources and tools need not be set. Name a node inside a mount as `mount/node`.
 
-    What has no stand-in behaves as follows:
+    **Stand-ins.** A case's `sources`, `tools` and `http` stand in for the outside world. Where it gives none:
 
     - Local files, feeds, calendars and databases are read. A `runs` source sees only the case's own runs.
     - Any other source fails the case, and so does an `http` node.
@@ -155,9 +157,9 @@ class Tests(File):
     - An `mcp` tool, or `sql` on a URL, fails the case if the model calls it.
     - A small local model, such as the one that ranks by meaning, runs. It is downloaded first if need be.
 
-    In `expect`, a mapping matches if the keys that it names match, and `null` also matches a missing key. A list must
-    match element by element. A run that fails or is left waiting fails its case, unless `status`, `error` or `waiting`
-    expects that.
+    **Expectations.** In `expect`, a mapping matches if the keys that it names match, and `null` also matches a missing
+    key. A list must match element by element. A run that fails or is left waiting fails its case, unless `status`,
+    `error` or `waiting` expects that.
 
     A text or a list can instead be given the matchers `contains`, `not_contains`, `in_order`, `pattern` and `length`.
     The first two take one value or a list of them. On a list, they look inside each element.

@@ -11,7 +11,7 @@ from runner.language.quick_check import surely_fits, surely_fits_ours
 
 @dataclass(frozen=True)
 class Problem:
-    """A mistake in a file, with its key path, a message and a hint.
+    """A mistake in a file. `at` is the path of keys that leads to it, and `hint` says how to mend it.
 
     A lint rule is a module whose `check(file, context)` yields one for each mistake in `file.data`. It is given every
     workflow, every schedule and the settings. Set `STAGE = "warning"` in the module, unless it finds errors.

@@ -44,7 +44,7 @@ class Workflow(File):
 
     It is in `workflows/NAME.yaml`, or in `workflows/NAME/workflow.yaml` if it has other files beside it. The file is
     YAML 1.2, so `no` and `7:30` are text. Anchors work, and a top-level key that starts with `x-` is a place to keep
-    them. Paths are relative to the file and cannot leave the repo. Durations look like `90s`, `15m`, `6h` and `2d`.
+    them. Paths are relative to the file and cannot leave the repo.
 
     **Edges.** `a.x -> b.y` wires the port `x` of `a` to the port `y` of `b`. If you name no ports, they are `out` and
     `in`. A port that feeds several nodes starts them in parallel. An `in` takes one edge, so branches must meet at a

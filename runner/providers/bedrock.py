@@ -69,7 +69,7 @@ class Bedrock(Provider):
 
 
 class BedrockConverse(Bedrock):
-    """Is the same as `bedrock`, under the name that LangChain uses."""
+    """This is LangChain's name for `bedrock`, and works in the same way."""
 
     name = "bedrock_converse"
 

@@ -1,4 +1,4 @@
-"""Whether an item is a story that was seen before. docs/digests.md states the rule."""
+"""Whether an item is a story that was seen before. The docstring of `fetch` states the rule."""
 
 import re
 from collections import defaultdict

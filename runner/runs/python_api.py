@@ -29,26 +29,30 @@ class LoadedWorkflow:
         self._repo, self._name, self._state = repo, name, State(repo.root)
 
     def run(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> RunRecord:
-        """Run it and give the record, whatever its status. The run is in the ledger like any other.
+        """Runs the workflow and gives the record, whatever its status. The run is in the ledger like any other.
 
         `thread` names the conversation, unless the workflow has an input of that name.
         """
         return self._starter(text, thread, inputs)(Options())
 
     def ask(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> str:
-        """Run it and give the answer. Raises CronographError if there is none."""
+        """Runs the workflow and gives the answer. It raises `CronographError` if there is none."""
         record = self.run(text, thread=thread, **inputs)
         if record.answer is None:
             raise _no_answer(record)
         return record.answer
 
     def stream(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> Iterator[Event]:
-        """Run it and give its events as they come. The last one holds the record."""
+        """Runs the workflow and gives [its events](records.md#stream-events) as they come."""
         return events_of(self._starter(text, thread, inputs))
 
     @functools.cached_property
     def graph(self) -> "Graph":
-        """A compiled LangGraph, to draw, to run, or to add to another graph as a node."""
+        """A compiled LangGraph, to draw, to run, or to add to another graph as a node.
+
+        It reads the workflow's inputs from the state, and writes `answer`, `outputs`, `status` and `run_id`. It raises
+        `CronographError` if the run fails, is cancelled or waits for an approval.
+        """
         from runner.engine.compiler import compile_workflow
         from runner.engine.runnable import runnable
 

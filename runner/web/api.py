@@ -108,13 +108,13 @@ def get_messages(site: Site, run_id: str) -> Response:
 
 @router.post("/runs/{run_id}/approve", response_model=RunRecord)
 def approve(site: Site, run_id: str, decision: Decision | None = None) -> Response:
-    """Approves what the run waits with, and gives its record. The answer is 409 if the run is not waiting."""
+    """Approves what the run is waiting on, and gives its record. The answer is 409 if the run is not waiting."""
     return _record(site, actions.answer(site, run_id, approved=True, **_given(decision)))
 
 
 @router.post("/runs/{run_id}/reject", response_model=RunRecord)
 def reject(site: Site, run_id: str, decision: Decision | None = None) -> Response:
-    """Rejects what the run waits with, and gives its record. The answer is 409 if the run is not waiting."""
+    """Rejects what the run is waiting on, and gives its record. The answer is 409 if the run is not waiting."""
     return _record(site, actions.answer(site, run_id, approved=False, **_given(decision)))
 
 

@@ -1,8 +1,21 @@
 """The pages of docs/reference/, from the declarations that the product uses."""
 
-from scripts.reference import api, commands, files, gallery, kinds, limits, providers, python, records, rules, templates
+from scripts.reference import (
+    action,
+    api,
+    commands,
+    files,
+    gallery,
+    kinds,
+    limits,
+    providers,
+    python,
+    records,
+    rules,
+    templates,
+)
 
-_PAGES = {
+PAGE_WRITERS = {
     "settings": files.settings,
     "workflow": files.workflow,
     "schedule": files.schedule,
@@ -17,6 +30,7 @@ _PAGES = {
     "commands": commands.write,
     "records": records.write,
     "api": api.write,
+    "action": action.write,
     "python": python.write,
     "limits": limits.write,
     "gallery": gallery.write,
@@ -24,4 +38,4 @@ _PAGES = {
 
 
 def reference_pages() -> dict[str, str]:
-    return {name: write() for name, write in _PAGES.items()}
+    return {name: write() for name, write in PAGE_WRITERS.items()}

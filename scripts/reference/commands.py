@@ -1,6 +1,7 @@
 """The page of commands."""
 
 import inspect
+import re
 from collections.abc import Iterator
 
 import click
@@ -55,7 +56,13 @@ def every_command(command: click.Command = cronograph, name: str = "") -> Iterat
 
 
 def _help(command: click.Command) -> str:
-    return inspect.cleandoc(command.help or "").replace("\b\n", "")
+    return _with_flags_as_code(inspect.cleandoc(command.help or "").replace("\b\n", ""))
+
+
+def _with_flags_as_code(text: str) -> str:
+    """Help is written for a terminal, where flags and variables stand bare."""
+    bare = r"`[^`]*`|(?<![\w-])--[a-z][a-z-]*|\$\{\w+\}|\b[A-Z]+(?:_[A-Z]+)+\b"
+    return re.sub(bare, lambda found: f"`{found[0].strip('`')}`", text)
 
 
 def _options(command: click.Command, *left_out: str) -> str:
@@ -65,11 +72,11 @@ def _options(command: click.Command, *left_out: str) -> str:
 
 
 def _row(option: click.Option, context: click.Context) -> tuple[str, str]:
-    facts, choices = [option.help or ""], getattr(option.type, "choices", ())
-    value = "" if option.is_flag else option.make_metavar(context)
+    facts, choices = [_with_flags_as_code(option.help or "")], getattr(option.type, "choices", ())
+    value = "" if option.is_flag else option.make_metavar(context).replace("INTEGER RANGE", "N")
     if choices:
-        value = option.opts[0].lstrip("-").upper()
-        facts.append(f"It is {code(choices, 'or')}.")
+        value = "VALUE"
+        facts.append(f"Give {code(choices, 'or')}.")
     if option.required:
         facts.append("It is required.")
     if isinstance(option.default, str | int | float) and option.default != "" and not option.is_flag:

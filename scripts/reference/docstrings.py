@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 SOURCE = Path(__file__).parents[2] / "runner"
+_TOPIC = re.compile(r"(?m)^\*\*(.+?)\.\*\*\s")
 
 
 def own(subject: Any) -> str:
@@ -20,6 +21,13 @@ def own(subject: Any) -> str:
 def below_summary(subject: Any) -> str:
     """For a function or module whose first paragraph is for maintainers."""
     return own(subject).partition("\n\n")[2]
+
+
+def with_topics(subject: Any, level: int) -> tuple[str, str, str]:
+    """The summary, the details, and the topics. A topic starts at `**Its title.**`, which becomes a heading."""
+    summary, _, rest = own(subject).partition("\n\n")
+    first = topic.start() if (topic := _TOPIC.search(rest)) else len(rest)
+    return summary, rest[:first].strip(), _TOPIC.sub(rf"{'#' * level} \1\n\n", rest[first:])
 
 
 @functools.cache

@@ -7,17 +7,24 @@ from typing import Any
 from runner.kinds.fields import Declared, Field
 from runner.kinds.variants import Kind
 from scripts.reference import docstrings
-from scripts.reference.field_types import in_words, spelled
+from scripts.reference.field_types import ANY_VALUE, in_words, spelled
 from scripts.reference.markdown import anchor, code, table
 
-NOTATION = (
-    "A duration is written as `90s`, `15m`, `6h` or `2d`. A field marked † takes a [template](templates.md). "
-    "A field is optional unless its default says that it is required."
-)
+_NOTATION = {
+    "| required |": "A field is optional unless the table says that it is required.",
+    "| duration |": "A duration is written as `90s`, `15m`, `6h` or `2d`.",
+    "†": "A field marked † takes a [template](templates.md).",
+}
+_MOST_REPEATED = 3
+
+
+def notation(blocks: list[str]) -> str:
+    """Only as much as these tables use."""
+    return " ".join(sentence for sign, sentence in _NOTATION.items() if any(sign in block for block in blocks))
 
 
 class FieldTables:
-    """For one page. A mapping that several fields take is described once."""
+    """For one page. A mapping that several fields take is described once, unless it is short."""
 
     def __init__(self) -> None:
         self._headings: dict[type[Declared], str] = {}
@@ -30,10 +37,10 @@ class FieldTables:
             if inherited.get(key) == field:
                 continue
             heading, inner = f"{path}.{key}".lstrip("."), list(dict.fromkeys(_nested(hints[field.attribute])))
-            new = [one for one in inner if one not in self._headings]
+            new = [one for one in inner if not self._is_described(one, heading)]
             self._headings |= dict.fromkeys(new, heading)
             sections += [(heading, new)] if new else []
-            rows.append(_row(field, self._headings[inner[0]] if inner else None))
+            rows.append(_row(field, self._headings[inner[0]] if inner else None, hints[field.attribute]))
         blocks = [table(("Field", "Type", "Default", "Meaning"), rows)]
         for heading, new in sections:
             blocks.append(f"{'#' * level} `{heading}`")
@@ -45,6 +52,11 @@ class FieldTables:
         """For a mapping that the page gives a heading of its own. Fields that take it then link there."""
         self._headings[declared] = heading
         return self.of(declared, level, heading)
+
+    def _is_described(self, declared: type[Declared], heading: str) -> bool:
+        if declared not in self._headings:
+            return False
+        return len(declared.fields()) > _MOST_REPEATED or heading.startswith(f"{self._headings[declared]}.")
 
     def _section(self, declared: type[Declared], level: int, heading: str) -> list[str]:
         for other, its_heading in self._headings.items():
@@ -62,10 +74,13 @@ def _nested(hint: Any) -> Iterator[type[Declared]]:
         yield from _nested(argument)
 
 
-def _row(field: Field, heading: str | None) -> tuple[str, ...]:
+def _row(field: Field, heading: str | None, hint: Any) -> tuple[str, ...]:
     name = f"`{field.key}`" + "&nbsp;†" * ("template" in field.roles)
     more = f" See [`{heading}`]({anchor(heading)})." if heading else ""
-    return name, in_words(field.type.schema), _default(field), field.doc + more
+    words = in_words(field.type.schema)
+    if words == ANY_VALUE and typing.get_origin(hint) is dict:  # its schema is only filled in for the whole file
+        words = "mapping"
+    return name, words, _default(field), field.doc + more
 
 
 def _default(field: Field) -> str:

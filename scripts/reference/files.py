@@ -1,41 +1,50 @@
 """The pages for the files that a repo holds."""
 
+from pathlib import Path
+
+import yaml
+
 from runner.kinds.fields import Declared
 from runner.language.replies import Reply
 from runner.language.schemas import FILES
 from runner.runs import batches
-from scripts.reference.docstrings import below_summary, own
-from scripts.reference.field_tables import NOTATION, FieldTables
-from scripts.reference.markdown import page
+from scripts.reference.docstrings import below_summary, with_topics
+from scripts.reference.field_tables import FieldTables, notation
+from scripts.reference.markdown import file_example, page
 
 _ORIGIN = "the declarations that lint checks files against"
+_EXAMPLES = yaml.safe_load(Path(__file__).with_name("file_examples.yaml").read_bytes())
 
 
 def settings() -> str:
-    return _page("Settings file", FILES["settings"], "The file is `cronograph.yaml`, at the root of the repo.")
+    return _page("Settings file", FILES["settings"], "cronograph.yaml")
 
 
 def workflow() -> str:
-    place = "The file is `workflows/NAME.yaml`, or `workflows/NAME/workflow.yaml` if it has files beside it."
-    return _page("Workflow file", FILES["workflow"], place)
+    return _page("Workflow file", FILES["workflow"], "workflows/note.yaml")
 
 
 def schedule() -> str:
-    place = "The file is `schedules/NAME.yaml`."
-    return _page("Schedule file", FILES["schedule"], place, "## Batches", below_summary(batches))
+    return _page("Schedule file", FILES["schedule"], "schedules/daily.yaml", "## Batches", below_summary(batches))
 
 
 def tests() -> str:
-    place = "The file is `workflows/NAME.{0}.yaml`, or `{0}.yaml` in the workflow's own folder."
-    script = "The file that `--script` names maps each node's name to a reply, or to a list of replies in order."
-    blocks = [NOTATION]
     tables = FieldTables()
     replies = tables.named(Reply, "replies", 3)
-    blocks += ["## Test file", place.format("tests"), own(FILES["tests"]), *tables.of(FILES["tests"], 3)]
-    blocks += ["## Replies", script, "A case's `replies` are written in the same way.", own(Reply), *replies]
-    blocks += ["## Eval file", place.format("eval"), own(FILES["eval"]), *tables.of(FILES["eval"], 3, "eval")]
-    return page("Test, reply and eval files", _ORIGIN, blocks)
+    blocks = [
+        *("## Test file", *_file(FILES["tests"], "workflows/note.tests.yaml", tables.of(FILES["tests"], 3), 3)),
+        *("## Replies", *_file(Reply, "replies.yaml", replies, 3)),
+        *("## Eval file", *_file(FILES["eval"], "workflows/note.eval.yaml", tables.of(FILES["eval"], 3, "eval"), 3)),
+    ]
+    opening = f"The examples are for [this workflow](workflow.md). {notation(blocks)}"
+    return page("Test, reply and eval files", _ORIGIN, [opening, *blocks])
 
 
-def _page(title: str, file: type[Declared], place: str, *more: str) -> str:
-    return page(title, _ORIGIN, [own(file), f"{place} {NOTATION}", "## Fields", *FieldTables().of(file, 2), *more])
+def _page(title: str, file: type[Declared], example: str, *more: str) -> str:
+    fields = FieldTables().of(file, 3)
+    return page(title, _ORIGIN, [*_file(file, example, ["## Fields", notation(fields), *fields], 2), *more])
+
+
+def _file(file: type[Declared], example: str, fields: list[str], level: int) -> list[str]:
+    summary, details, topics = with_topics(file, level)
+    return [summary, file_example(example, _EXAMPLES[example]), details, *fields, topics]

@@ -26,7 +26,8 @@ def _facts(gallery: Repo, name: str) -> Iterator[str]:
     workflow = gallery.workflow(name)
     nodes = [node for graph in (workflow, *workflow.bodies.values()) for node in graph.nodes.values()]
     kinds = Counter(node.type for node in nodes if node.type not in ("input", "output"))
-    yield f"**Nodes:** {listed([_link(kind, 'nodes') + f' (×{count})' * (count > 1) for kind, count in kinds.items()])}."
+    counted = [_link(kind, "nodes") + f" (×{count})" * (count > 1) for kind, count in kinds.items()]
+    yield f"**Nodes:** {listed(counted)}."
     if tools := dict.fromkeys(tool.type for tool in workflow.tools.values()):
         yield f"**Tools:** {listed([_link(kind, 'tools') for kind in tools])}."
     if mounted := dict.fromkeys(workflow.texts("workflow")):

@@ -12,13 +12,14 @@ from runner.kinds.source import Source
 from runner.kinds.target import Target
 from runner.kinds.tool import Tool
 from runner.kinds.variants import Kind
-from scripts.reference.docstrings import own
-from scripts.reference.field_tables import NOTATION, FieldTables
+from scripts.reference.docstrings import own, with_topics
+from scripts.reference.field_tables import FieldTables, notation
 from scripts.reference.markdown import code, fenced, listed, one_line, page, table
 
 
 def nodes() -> str:
-    return _page("nodes", Node, "A node is one step of a workflow. It stands under `nodes`, and `type` names its kind.")
+    place = "A node is one step of a [workflow](workflow.md)."
+    return _page("nodes", Node, f"{place} It is written under `nodes`, and `type` names its kind.")
 
 
 def sources() -> str:
@@ -28,11 +29,11 @@ def sources() -> str:
 
 def tools() -> str:
     place = "A tool is something that an [`agent`](nodes.md#agent) may call."
-    return _page("tools", Tool, f"{place} It stands under the workflow's `tools`, and `type` names its kind.")
+    return _page("tools", Tool, f"{place} It is written under the workflow's `tools`, and `type` names its kind.")
 
 
 def targets() -> str:
-    place = "A target is where an answer or an alert is sent. It stands under `deliver` or `alert`."
+    place = "A target is where an answer or an alert is sent. It is written under `deliver` or `alert`."
     return _page("targets", Target, f"{place} The key that holds its address names its kind.")
 
 
@@ -43,16 +44,17 @@ def example_of(kind: type[Kind]) -> Any:
 def _page(group: str, base: type[Kind], opening: str) -> str:
     members, tables = Registry().kinds(group), FieldTables()
     summaries = ((f"[`{name}`](#{name})", one_line(own(kind).partition("\n\n")[0])) for name, kind in members.items())
-    blocks = [opening, table(("Kind", "What it does"), summaries), NOTATION]
-    blocks += [f"## Fields of all {group}", *tables.of(base, 3)]
+    blocks = [f"## Fields of all {group}", *tables.of(base, 3)]
     if base is Node:
         blocks += ["## Fields of nodes that call a model", *tables.of(ModelNode, 3, shared=Node)]
     for name, kind in members.items():
         shared = ModelNode if issubclass(kind, ModelNode) else base
-        summary, _, details = own(kind).partition("\n\n")
-        blocks += [f"## `{name}`", summary, fenced("yaml", kind.example), details, " ".join(_facts(kind))]
-        blocks += tables.of(kind, 3, name, shared)
-    return page(group.capitalize(), "the declaration of each kind", blocks)
+        summary, details, topics = with_topics(kind, 3)
+        fields, *mappings = tables.of(kind, 3, name, shared)
+        blocks += [f"## `{name}`", summary, fenced("yaml", kind.example), fields, " ".join(_facts(kind))]
+        blocks += [details, topics, *mappings]
+    top = [opening, table(("Kind", "What it does"), summaries), notation(blocks)]
+    return page(group.capitalize(), "the declaration of each kind", top + blocks)
 
 
 def _facts(kind: Any) -> Iterator[str]:
@@ -68,4 +70,4 @@ def _facts(kind: Any) -> Iterator[str]:
 
 def _ports(ports: tuple[Port, ...], more: str = "") -> str:
     names = [f"`{port.name}`" + " (optional)" * port.optional for port in ports]
-    return listed([*filter(None, [more]), *names]) or "none"
+    return listed([*names, *filter(None, [more])]) or "none"

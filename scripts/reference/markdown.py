@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 
 def page(title: str, origin: str, blocks: Iterable[str]) -> str:
-    notice = f"*This page is generated from {origin} by `make generated`. Do not edit it by hand.*"
+    notice = f"<!-- `make generated` writes this page from {origin}. Do not edit it by hand. -->"
     return "\n\n".join(filter(None, [f"# {title}", notice, *blocks])) + "\n"
 
 
@@ -31,6 +31,14 @@ def one_line(text: str) -> str:
 
 def fenced(language: str, text: str) -> str:
     return f"```{language}\n{text.rstrip()}\n```"
+
+
+def named_file(path: str, text: str) -> str:
+    return f"# {path}\n{text}"
+
+
+def file_example(path: str, text: str) -> str:
+    return fenced("yaml", named_file(path, text))
 
 
 def code(names: Iterable[object], last: str = "and") -> str:

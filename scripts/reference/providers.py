@@ -39,6 +39,6 @@ def _facts(provider: type[Provider]) -> Iterator[str]:
         yield "Its calls count as free."
     if provider.has_batches:
         yield "It can be called in batches."
-    if provider.default_url:
+    if provider.default_url and "://" in provider.default_url:
         yield f"Its default address is `{provider.default_url}`."
     yield f"A call times out after {seconds(provider.call_seconds)}, unless its node sets a `timeout`."

@@ -37,14 +37,16 @@ def _entry(name: str, subject: Any) -> Iterator[str]:
         yield f"{own(subject)} Its attributes are [the fields of the run record](records.md#run-record)."
         return
     if inspect.isfunction(subject) or is_data or (is_class and "__init__" in vars(subject)):
-        yield fenced("python", name + _signature(subject))
+        yield fenced("python", name + _signature(subject, is_data and not issubclass(subject, tuple)))
     yield description(name, subject)
     if is_class and issubclass(subject, tuple):
         yield table(("Attribute", "Meaning"), ((f"`{key}`", text) for key, text in of_attributes(subject).items()))
 
 
-def _signature(subject: Any) -> str:
-    """Names and defaults. The annotations name types that are private."""
+def _signature(subject: Any, only_described: bool) -> str:
+    """Names and defaults. The annotations name private types, and a dataclass's other fields are private too."""
     signature = inspect.signature(subject)
     bare = [one.replace(annotation=one.empty) for one in signature.parameters.values() if one.name != "self"]
+    if only_described:
+        bare = [one for one in bare if one.default is one.empty or f"`{one.name}`" in own(subject)]
     return re.sub(r"=<.*?>(?=[,)])", "=...", str(inspect.Signature(bare)))

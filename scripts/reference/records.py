@@ -99,5 +99,5 @@ def _in_words(hint: Any, paths: dict[type, str]) -> str:
         forms = [_in_words(one, paths) for one in arguments]
         return listed(forms, "or") if len(forms) == 2 and Any not in arguments else "any value"
     if origin is list:
-        return f"list of {_in_words(arguments[0], paths)}"
+        return f"list of {_in_words(arguments[0], paths)}".replace("object", "objects").replace("integer", "integers")
     return "object" if origin is dict else _PLAIN.get(hint, "any value")

@@ -13,23 +13,20 @@ from click.testing import CliRunner
 
 from runner.cli import cronograph
 from runner.lint.rules import dst
+from scripts.reference.markdown import named_file
 
 _WRITTEN = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 SHARED: dict[str, str] = _WRITTEN["shared"]
 EXAMPLES: dict[str, dict[str, str]] = _WRITTEN["rules"]
 
 
-def as_shown(path: str, text: str) -> str:
-    """The comment is linted too, so that the line numbers fit the page."""
-    return f"# {path}\n{text}"
-
-
 def lint(files: dict[str, str], *flags: str) -> str:
+    """The comment that names each file is linted too, so that the line numbers fit the page."""
     ours = dict.fromkeys(name for name in os.environ if name.startswith("CRONOGRAPH_"))
     with tempfile.TemporaryDirectory() as folder, _on_a_fixed_day():
         for path, text in (SHARED | files).items():
             Path(folder, path).parent.mkdir(exist_ok=True)
-            Path(folder, path).write_text(as_shown(path, text), encoding="utf-8")
+            Path(folder, path).write_text(named_file(path, text), encoding="utf-8")
         return CliRunner(env=ours).invoke(cronograph, ["-C", folder, "lint", *flags], catch_exceptions=False).stdout
 
 

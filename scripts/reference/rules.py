@@ -6,8 +6,8 @@ import pkgutil
 from runner.kinds.registry import Registry
 from runner.lint import formats, rules
 from scripts.reference.docstrings import below_summary, own
-from scripts.reference.markdown import fenced, page, table
-from scripts.reference.rule_examples import EXAMPLES, SHARED, as_shown, lint
+from scripts.reference.markdown import fenced, file_example, page, table
+from scripts.reference.rule_examples import EXAMPLES, SHARED, lint
 
 
 def write() -> str:
@@ -42,7 +42,7 @@ def _formats() -> list[tuple[str, str]]:
 
 
 def _files(files: dict[str, str]) -> list[str]:
-    return [fenced("yaml", as_shown(path, text)) for path, text in files.items()]
+    return [file_example(path, text) for path, text in files.items()]
 
 
 def _run(files: dict[str, str], *flags: str) -> str:

@@ -27,7 +27,7 @@ def write() -> str:
         f"The templates of a node may use {code(Node.variables)}, except in these kinds.",
         table(("Kind of node", "Its templates may use"), unusual),
         "## Filters",
-        f"Templates have {_JINJA}, and these, which put outside text into Markdown safely.",
+        f"Templates have {_JINJA}, and the following.",
     ]
     for name, function in templates.ENVIRONMENT.filters.items():
         blocks += [] if name in FILTERS else [f"### `{name}`", own(function)]

@@ -16,6 +16,9 @@ from tests.docs.manual import PAGES, ROOT, Block, apply, blocks, read
 
 RUN_BY_THEIR_OWN_TESTS = ("docs/reference/rules.md", "docs/tutorial.md", "docs/guides/plugins.md")
 FILE = re.compile(r"cronograph\.yaml|(workflows|schedules)/.+\.yaml")
+IN_A_REPO = re.compile(r"cronograph\.yaml|workflows/|schedules/")
+YAML = ("yaml", "yml")
+CI_GUIDE = "docs/guides/ci.md"
 HOOK, JOB = ".pre-commit-config.yaml", ".github/workflows/cronograph.yml"
 
 
@@ -28,20 +31,29 @@ PARTS = {f"docs/reference/{group}.md": known(group) for group in ("nodes", "sour
 
 
 def examples(page):
-    return [block for block in blocks(read(page)) if block.language == "yaml"]
+    """With the files of other languages that they may refer to, and the diffs that edit them."""
+    shown = blocks(read(page))
+    return [block for block in shown if block.language in YAML or (block.path and IN_A_REPO.match(block.path))]
 
 
 def faults(project, page, shown):
     """The page's files go into one repo, beside the workflows and the folder that examples refer to."""
     project.workflow({"nodes": {"q": {"type": "input"}, "a": {"type": "output"}}, "edges": ["q -> a"]}, "brief")
     project.write("workflows/handbook/leave.md", "Ask first.")
-    found = []
+    if page.startswith("docs/reference/"):
+        apply(examples("docs/reference/workflow.md")[0], project.root)
+    found, unchecked = [], set()
     for block in shown:
-        if block.path and FILE.fullmatch(block.path):
-            if (folder := block.path.rpartition("/")[0]).startswith("workflows/") and (ROOT / folder).is_dir():
-                shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
+        if block.path and (FILE.fullmatch(block.path) or block.language not in YAML):
+            if block.path in unchecked:  # it is about to be replaced
+                found += project.findings()
+                unchecked.clear()
+            folder = block.path.rpartition("/")[0]
+            if folder.startswith("workflows/") and (ROOT / folder).is_dir() and not (project.root / folder).exists():
+                shutil.copytree(ROOT / folder, project.root / folder)
             apply(block, project.root)
-        elif block.path not in (HOOK, JOB):
+            unchecked.add(block.path)
+        elif page != CI_GUIDE or block.path not in (HOOK, JOB):
             data = read_document(project.write("part.yaml", block.text)).data
             schema = REPLIES.schema if block.path and block.path.endswith("replies.yaml") else PARTS.get(page)
             if data is None or schema is None or check_value(schema, data, "It"):
@@ -54,6 +66,11 @@ def test_a_pages_examples_are_valid(project, page):
     assert faults(project, page, examples(page)) == []
     if any(block.path and block.path.endswith("tests.yaml") for block in examples(page)):
         project.cli("test")
+
+
+def test_a_wrong_example_is_found_although_a_later_one_replaces_it(project):
+    shown = [Block("yaml", f"# schedules/daily.yaml\nworkflow: {name}\nevery: 1h\n", 1) for name in ("gone", "brief")]
+    assert faults(project, "README.md", shown) == [("schedules/daily.yaml", 2, "unknown-workflow")]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +89,7 @@ def test_a_wrong_example_is_found(project, text):
 
 
 def test_the_hook_and_the_job_are_those_that_init_writes(project):
-    shown = {block.path: block for block in examples("docs/guides/ci.md")}
+    shown = {block.path: block for block in examples(CI_GUIDE)}
     project.cli("init --source https://github.com/OWNER/NAME@COMMIT")
     hook, job = project.root / HOOK, project.root / JOB
     written = load_config(hook)["repos"][0], yaml.safe_load(job.read_text())

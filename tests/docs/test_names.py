@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import subprocess
 
 import click
 import pytest
 
 from runner.cli import cronograph
+from scripts.reference.commands import every_command, subcommands
 from tests.docs.manual import PAGES, ROOT, blocks, inline, read, table_rows, tokens
 
 OUR_PATH = re.compile(r"(?<![\w./-])(?:runner|tests|scripts|benchmarks|deploy|docs|schemas|\.ci)/[\w./-]*")
@@ -56,18 +58,6 @@ def missing_paths(text):
         *(module for module in modules if not (ROOT / f"{module}.py").exists() and not (ROOT / module).is_dir()),
         *(target for target in targets if target not in MAKE_TARGETS),
     ]
-
-
-def subcommands(command):
-    context = click.Context(command)
-    names = command.list_commands(context) if isinstance(command, click.Group) else ()
-    return {name: command.get_command(context, name) for name in names}
-
-
-def every_command(command=cronograph, name=""):
-    yield name, command
-    for word, inner in subcommands(command).items():
-        yield from every_command(inner, f"{name} {word}".strip())
 
 
 def flags(command):
@@ -121,6 +111,12 @@ def test_paths_and_make_targets_exist(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_commands_and_flags_exist(page):
     assert wrong_commands(read(page)) == []
+
+
+def test_the_pages_that_other_files_name_exist():
+    search = ["git", "grep", "-Ihoe", r"docs/[a-z/-]*\.md", "--", ":!tests", ":!docs"]
+    named = subprocess.run(search, cwd=ROOT, capture_output=True, text=True, check=True).stdout.split()
+    assert set(named) - set(PAGES) == set()
 
 
 def test_wrong_links_are_found():

@@ -1,21 +1,17 @@
-"""Runs the examples of docs/lint.md."""
+"""Runs the examples of docs/reference/rules.md."""
 
 import re
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
 from runner.kinds.builtin import BUILTIN
 from runner.lint.rules import dst
+from tests.docs.manual import apply, blocks, commands, read
 
-PAGE = (Path(__file__).parents[2] / "docs/lint.md").read_text()
-SECTIONS = {section.partition("\n")[0].strip("`"): section for section in re.split(r"\n#{2,3} ", PAGE)}
-EXAMPLES = [title for title, section in SECTIONS.items() if "```console" in section]
-
-
-def files(section):
-    return {path: text for text, path in re.findall(r"```yaml\n(# (\S+)\n.*?)```", section, re.DOTALL)}
+SECTIONS = {
+    section.partition("\n")[0].strip("`"): section for section in read("docs/reference/rules.md").split("\n## ")
+}
 
 
 @pytest.fixture(autouse=True)
@@ -25,16 +21,14 @@ def fixed_day(monkeypatch):
     monkeypatch.setattr(dst, "_odd_slot", dst._odd_slot.__wrapped__)
 
 
-def test_every_rule_has_an_example_in_the_order_that_rules_run():
-    assert EXAMPLES[EXAMPLES.index("syntax") :] == list(BUILTIN["rules"])
+@pytest.mark.parametrize("rule", BUILTIN["rules"])
+def test_an_example_breaks_only_its_rule_and_prints_what_the_page_shows(project, rule):
+    *files, console = blocks(SECTIONS["The examples"]) + blocks(SECTIONS[rule])
+    for block in files:
+        apply(block, project.root)
+    assert [broken for _, _, broken in project.findings()] == [rule]
 
-
-@pytest.mark.parametrize("title", EXAMPLES)
-def test_an_example_prints_what_the_page_shows(project, title):
-    for path, text in (files(SECTIONS["Rules"]) | files(SECTIONS[title])).items():
-        project.write(path, text)
-    ((command, shown),) = re.findall(r"```console\n\$ cronograph (.*?)\n(.*?)```", SECTIONS[title], re.DOTALL)
-    project.cli(command, code=1 if shown and ": warning: " not in shown else 0)
+    ((command, shown),) = commands(console)
+    (severity,) = re.findall(r"(?m)^\*\*(Error|Warning)\.\*\*", SECTIONS[rule])
+    project.cli(command.removeprefix("cronograph "), code=1 if severity == "Error" else 0)
     assert project.last.stdout == shown
-    if title in BUILTIN["rules"]:
-        assert [rule for _, _, rule in project.findings()] == [title]

@@ -92,7 +92,7 @@ def garbled(rng, path):
 
 @pytest.mark.parametrize("mutate", [restructured, garbled])
 def test_no_mutation_crashes_the_linter(project, mutate):
-    for folder in ("workflows", "schedules", "docs"):
+    for folder in ("workflows", "schedules"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     write(project, EXTRA | {name: graphs.as_yaml(workflow) for name, workflow in graphs.drawable(1).items()})
     repo, rules = Repo(project.root), set()

@@ -1,4 +1,4 @@
-"""docs/language.md as a plain interpreter: one node at a time, on plain dicts, with none of the engine's analysis."""
+"""The language as a plain interpreter: one node at a time, on plain dicts, with none of the engine's analysis."""
 
 import json
 from collections import Counter, defaultdict

@@ -10,11 +10,11 @@ from runner.core.files import read_prose
 @click.command("approve")
 @click.argument("run_id", metavar="ID")
 @click.option("--edit", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Approve this text instead.")
-@click.option("--note", default="", help="Kept in the record.")
+@click.option("--note", default="", help="A note to keep in the run's record.")
 @node_option
 @script_option
 @json_option
 def command(run_id: str, edit: Path | None, note: str, node: str | None, script: Path | None, as_json: bool) -> None:
-    """Approve what a run waits with, and carry the run on here."""
+    """Approve the draft or tool call that a run is waiting on, and continue the run in this process."""
     text = read_prose(edit) if edit else None
     answer_here(run_id, approved=True, edit=text, note=note, node=node, script=script, as_json=as_json)

@@ -35,21 +35,25 @@ def _web_url(text: str) -> str:
 @click.option(
     "--path", metavar="DIR", default="", show_default=False, help="The folder in the remote that holds workflows/."
 )
-@click.option("--poll", type=_seconds, metavar="D", default="30s", help="How often to look for a commit.")
+@click.option("--poll", type=_seconds, metavar="DURATION", default="30s", help="How often to look for a commit.")
 @click.option("--signed", is_flag=True, help="Apply only commits that `git verify-commit` accepts.")
 @click.option(
     "--allowed-signers",
     type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
     help="An SSH allowed-signers file. Implies --signed.",
 )
-@click.option("--concurrency", type=click.IntRange(1, 1000), default=8, help="Runs at once.")
-@click.option("--drain", type=_seconds, metavar="D", default="60s", help="How long runs get after SIGTERM.")
+@click.option(
+    "--concurrency", type=click.IntRange(1, 1000), default=8, help="The most runs that this daemon works on at once."
+)
+@click.option(
+    "--drain", type=_seconds, metavar="DURATION", default="60s", help="How long runs get to finish after SIGTERM."
+)
 @click.option(
     "--worker-timeout",
     type=_seconds,
-    metavar="D",
+    metavar="DURATION",
     default="30s",
-    help="On PostgreSQL: silent for this long, its runs move to another daemon.",
+    help="On PostgreSQL, how long a daemon may be silent before another takes over its runs.",
 )
 @click.option(
     "--listen", type=_address, metavar="[HOST:]PORT", help="Serve the pages and the API. Default host: 127.0.0.1."

@@ -18,8 +18,15 @@ _mark_option = click.option("--mark", type=click.Choice(OPINIONS), help="Only ma
 def _filters(function: _Function) -> _Function:
     for option in (
         options.json_option,
-        click.option("--since", type=options.since, metavar="D", help="Marked since a time, or a duration back."),
-        click.option("--commit", metavar="SHA", help="Its start is enough."),
+        click.option(
+            "--since",
+            type=options.since,
+            metavar="TIME",
+            help="Only marks since this time, or since a duration back such as 7d.",
+        ),
+        click.option(
+            "--commit", metavar="SHA", help="Only the stories of this commit. The start of its SHA is enough."
+        ),
         click.option("--source", metavar="NAME", help="Only the stories of this source."),
         click.option(
             "--workflow", metavar="NAME", shell_complete=completion.workflows, help="Only the stories of this workflow."
@@ -33,7 +40,9 @@ def _filters(function: _Function) -> _Function:
 
 
 def _listing(function: _Function) -> _Function:
-    function = click.option("--by", type=click.Choice(GROUPINGS), help="Count the marks.")(function)
+    function = click.option(
+        "--by", type=click.Choice(GROUPINGS), help="Count the marks in groups, in place of listing them."
+    )(function)
     function = click.option(
         "--limit", type=click.IntRange(1, 10**9), default=50, show_default=True, help="The most marks to list."
     )(function)

@@ -23,7 +23,8 @@ from runner.scaffold.origin import installed_origin, named_origin
     "--ci",
     type=click.Choice(["github", "gitlab"]),
     default="github",
-    help="Where changes are checked. Default: github.",
+    show_default=True,
+    help="Where changes are checked.",
 )
 @click.option("--host", type=click.Choice(["github"]), help="Also write a job that runs the schedules with no server.")
 @click.pass_context

@@ -18,7 +18,7 @@ from runner.language.repo import Repo
 def command(names: tuple[str, ...]) -> None:
     """Serve a coding assistant over the Model Context Protocol, on standard input and output.
 
-    It gets the schema, lint, plan, test, and the search and reading of runs.
+    The assistant can read the schemas, run lint, plan and the tests, and search and read past runs.
     """
     repo = Repo(root())
     for name in names:

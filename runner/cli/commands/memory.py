@@ -16,8 +16,12 @@ def command() -> None:
 
 
 def _filters(function: Callable[..., None]) -> Callable[..., None]:
-    function = click.option("--scope", metavar="TEXT", help="For an agent's history, the thread.")(function)
-    function = click.option("--segment", metavar="NAME", help="For an agent's history, the node.")(function)
+    function = click.option(
+        "--scope", metavar="TEXT", help="Only the entries of this scope. In an agent's history, that is the thread."
+    )(function)
+    function = click.option(
+        "--segment", metavar="NAME", help="Only the entries of this segment. In an agent's history, that is the node."
+    )(function)
     return click.option("--workflow", metavar="NAME", help="Only the entries of this workflow.")(function)
 
 

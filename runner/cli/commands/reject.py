@@ -13,5 +13,5 @@ from runner.cli.options import json_option, script_option
 @script_option
 @json_option
 def command(run_id: str, note: str, node: str | None, script: Path | None, as_json: bool) -> None:
-    """Reject what a run waits with, and carry the run on here."""
+    """Reject the draft or tool call that a run is waiting on, and continue the run in this process."""
     answer_here(run_id, approved=False, note=note, node=node, script=script, as_json=as_json)

@@ -165,7 +165,7 @@ def cancel(run_id: str, as_json: bool) -> None:
 @script_option
 @json_option
 def retry(run_id: str, script: Path | None, as_json: bool) -> None:
-    """Make another attempt, here, at a run that failed or was cancelled.
+    """Try a failed or cancelled run again, in this process.
 
     A daemon's run keeps its commit. Finished steps are kept, unless the run had fetched items.
     """
@@ -178,7 +178,7 @@ def retry(run_id: str, script: Path | None, as_json: bool) -> None:
 
 @command.command("to-test")
 @click.argument("run_id", metavar="ID")
-@click.option("--name", metavar="TEXT", help="What the case is called. Default: after the run.")
+@click.option("--name", metavar="TEXT", help="What the case is called. By default it is named after the run.")
 @json_option
 def to_test(run_id: str, name: str | None, as_json: bool) -> None:
     """Add a run to its workflow's tests, with its inputs, items and replies, and its path and answer.

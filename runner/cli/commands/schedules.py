@@ -85,7 +85,12 @@ def _line(row: Any, repo: Repo) -> list[str]:
 
 @command.command("next")
 @click.argument("name", shell_complete=completion.schedules)
-@click.option("--after", type=options.time, metavar="TIME", help="Default: now. A time with no offset is UTC.")
+@click.option(
+    "--after",
+    type=options.time,
+    metavar="TIME",
+    help="Show the times after this one, which is UTC if it has no offset. Default: now.",
+)
 @click.option("--count", type=click.IntRange(1, 100_000), default=5, show_default=True, help="How many times to show.")
 @options.json_option
 def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> None:
@@ -105,12 +110,14 @@ def next_slots(name: str, after: datetime | None, count: int, as_json: bool) -> 
 @command.command()
 @click.argument("name", shell_complete=completion.schedules)
 @click.option("--input", "pairs", metavar="K=V", multiple=True, help="Replaces an input. Lists and objects are JSON.")
-@click.option("--event", type=click.File("rb"), metavar="FILE", help="JSON for `event`. - reads standard input.")
+@click.option(
+    "--event", type=click.File("rb"), metavar="FILE", help="A JSON file to use as `event`, or - for standard input."
+)
 @options.model_option
 @options.script_option
 @options.json_option
 def trigger(name: str, pairs: tuple[str, ...], event: BinaryIO | None, **flags: Any) -> None:
-    """Run the schedule NAME now, here, from the working tree, with its budget and deliveries.
+    """Run the schedule NAME now, in this process, from the working tree, with its budget and deliveries.
 
     It makes no retries, and works on a disabled schedule. It exits 1 if the run fails, or if a delivery fails for good.
     """
@@ -160,15 +167,32 @@ def _set_paused(name: str, *, paused: bool) -> None:
 
 @command.command()
 @click.argument("name", shell_complete=completion.schedules)
-@click.option("--from", "start", type=options.since, metavar="TIME", required=True, help="A time, or a duration back.")
-@click.option("--to", "end", type=options.time, metavar="TIME", help="Default: now. Both ends count.")
 @click.option(
-    "--limit", type=click.IntRange(1, 100_000), default=31, show_default=True, help="Refuse more slots than this."
+    "--from",
+    "start",
+    type=options.since,
+    metavar="TIME",
+    required=True,
+    help="The start of the period, as a time or a duration back such as 7d.",
+)
+@click.option(
+    "--to",
+    "end",
+    type=options.time,
+    metavar="TIME",
+    help="The end of the period. A slot at either end counts. Default: now.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 100_000),
+    default=31,
+    show_default=True,
+    help="Run nothing if there are more slots than this.",
 )
 @options.script_option
 @options.json_option
 def backfill(name: str, start: datetime, end: datetime | None, limit: int, script: Path | None, as_json: bool) -> None:
-    """Run NAME's past slots that were skipped or have no record: in order, here, from the working tree.
+    """Run the past slots of the schedule NAME that were skipped or have no record, in order, from the working tree.
 
     They are delivered, and count against its budgets. It stops at a run that fails or waits.
     """

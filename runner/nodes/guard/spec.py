@@ -38,7 +38,7 @@ class Guard(Node):
 
     rules: dict[str, str] = declare(
         mapping_of(choice("pass", "redact", "mask", "hash", "block"), NAME, at_least=1),
-        f"Entity to action. The entities are {', '.join(ENTITIES)}, and those under `patterns`.",
+        f"What to do with each kind of data. The kinds are `{'`, `'.join(ENTITIES)}`, and those under `patterns`.",
     )
     patterns: dict[str, str] = declare(
         mapping_of(WORDS, NAME),

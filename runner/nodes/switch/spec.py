@@ -15,7 +15,7 @@ class Switch(Node):
 
     type = "switch"
     outs = (Port("else", "same"),)
-    named_ports = "one per case, and `exhausted` with `max_attempts`"
+    named_ports = "one per case. With `max_attempts`, there is also `exhausted`"
     example = "{type: switch, cases: {high: value.score >= 7}}"
 
     cases: dict[str, str] = declare(

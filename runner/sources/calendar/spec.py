@@ -11,8 +11,8 @@ class Calendar(WebSource):
     it takes up any part of that day. Recurring events are followed, and cancelled ones are left out. `webcal://`
     addresses work.
 
-    Items also have `location`, `all_day`, `start` and `end`. Times are in the run's zone. For an all-day event they are
-    dates, and `end` is the day after its last.
+    An item's `start` and `end` are times in the run's zone. For an all-day event they are dates, and `end` is the day
+    after its last.
 
     A time with no zone is in the calendar's `X-WR-TIMEZONE`, or else in the run's zone. An event whose dates cannot be
     read is skipped, with a warning. `new_only` gives each occurrence once, and again if it is moved or renamed.

@@ -7,8 +7,8 @@ from runner.kinds.source import Source
 class Git(Source):
     """Reads the commits of a git repository.
 
-    An item's `title` is the commit's subject and its `text` is the body. It also has `author` and `short_sha`. Its
-    `url` is the commit's page if the remote is on GitHub, GitLab, Codeberg or Bitbucket.
+    An item's `title` is the commit's subject and its `text` is the body. Its `url` is the commit's page if the
+    remote is on GitHub, GitLab, Codeberg or Bitbucket.
 
     A folder in the repo gives the commits that changed that folder. A URL is fetched without the contents of its files,
     which needs git 2.31 or later.

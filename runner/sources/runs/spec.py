@@ -22,8 +22,7 @@ class RunFilter(Declared):
 class Runs(Source):
     """Reads Cronograph's own past runs, by default the scheduled ones that have finished.
 
-    An item's `title` gives the run's name, status and cost, and its `text` is the run's answer. It also has `status`,
-    `schedule`, `workflow`, `cost_usd` and `tokens`.
+    An item's `title` gives the run's name, status and cost, and its `text` is the run's answer.
     """
 
     key = "runs"
