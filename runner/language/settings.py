@@ -63,6 +63,31 @@ class Rate(Declared):
 
 
 class Alias(Declared):
+    """An alias names a model, with the settings for calling it.
+
+    **Fallback.** After an outage, a rate limit or a time-out, a call is retried as its node says, and then goes to the
+    next model. After a missing or refused key, a spent quota or an unknown model name, it goes there at once. A
+    refusal, a cut-off or invalid reply, a request that is too large, a spent budget and a broken policy cause no
+    fallback.
+
+    Each model gets the node's `retries` and `timeout` afresh. An agent carries its conversation over, and calls no tool
+    twice. Once a model has failed, the run's other calls skip it for five minutes, and the next run tries it again. A
+    fallback that is an alias brings its own fallbacks. `--model` replaces the fallbacks too.
+
+    **Rate.** The count covers every process that shares the ledger. A call counts until a minute after it ends, as its
+    input plus `max_tokens` until the reply says what it used. Waiting counts towards the node's and the run's
+    `timeout`. The rate does not cover fallbacks, batches, or nodes that name the model without the alias.
+
+    **Reasoning.** If a model cannot think as asked, the call is still made, and both lint and the run warn. The model
+    gets the nearest level that it has, and goes without `temperature` if it takes none while thinking. Models are
+    recognised by name, and one with an unknown name is sent the level as it is.
+
+    **Options.** Spell them as the provider's API does, as in `{seed: 7, top_p: 0.9}`. An alias of an alias has the
+    options of both, and its own win. Lint refuses options that set limits on tokens or thinking, several replies,
+    another model, a dearer service or more input. It goes by their names, so it cannot judge a field that only your own
+    server has.
+    """
+
     model: str = declare(WORDS, "`provider:name`, `local`, or another alias.", "model")
     base_url: str | None = declare(WORDS, "Where the provider's API is served.", "url", default=None)
     api_key: str | None = declare(

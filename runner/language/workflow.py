@@ -69,6 +69,10 @@ class Workflow(File):
     wired. A worker's `error` goes to a join. A run that answers after an error is `degraded`, and the items that the
     failed node was given come again in the next run.
 
+    For a mount, `node` names the inner node that failed. A `fetch` leaves by `error` if it could read none of its
+    sources, or if a source failed, there is nothing new and its `empty` is not wired. `error` may enter a planner's
+    `next`, but never `feedback`.
+
     A spent budget, a broken policy, a cancellation and the run's own time-out always fail the run, whatever `on_error`
     says.
     """

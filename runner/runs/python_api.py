@@ -43,7 +43,11 @@ class LoadedWorkflow:
         return record.answer
 
     def stream(self, /, text: str | None = None, *, thread: Any = _NOT_GIVEN, **inputs: Any) -> Iterator[Event]:
-        """Runs the workflow and gives [its events](records.md#stream-events) as they come."""
+        """Runs the workflow and gives [its events](records.md#stream-events) as they come.
+
+        Closing the iterator early cancels the run. Secrets are hidden even if they span tokens. No tokens come from a
+        reply that a guard has yet to check, one that a node asks for as JSON, or one that an earlier try stored.
+        """
         return events_of(self._starter(text, thread, inputs))
 
     @functools.cached_property
@@ -52,6 +56,9 @@ class LoadedWorkflow:
 
         It reads the workflow's inputs from the state, and writes `answer`, `outputs`, `status` and `run_id`. It raises
         `CronographError` if the run fails, is cancelled or waits for an approval.
+
+        The config's `thread_id` is the run's thread. To LangGraph the whole run is one step, so `stream` gives one
+        update. With `stream_mode="custom"` it gives the run's events.
         """
         from runner.engine.compiler import compile_workflow
         from runner.engine.runnable import runnable

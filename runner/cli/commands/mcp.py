@@ -19,6 +19,13 @@ def command(names: tuple[str, ...]) -> None:
     """Serve a coding assistant over the Model Context Protocol, on standard input and output.
 
     The assistant can read the schemas, run lint, plan and the tests, and search and read past runs.
+
+    The tools are schema, lint, plan, test, runs_list, runs_search and runs_show. Each call sees the files as they are
+    on disk at that moment. They are marked read-only, so an assistant may call them without asking you.
+
+    Each --run adds a tool that takes the workflow's inputs and gives the run's id, status, answer and cost. A run that
+    needs an approval has the status waiting until a person answers. Cancelling the call, or stopping the server,
+    cancels the run.
     """
     repo = Repo(root())
     for name in names:

@@ -10,7 +10,8 @@ class Switch(Node):
 
     With `max_attempts`, a switch can close a loop: wire a case or `else` to an agent's `feedback`. The agent is told
     which case sent its draft back. If the last attempt would go back too, the value leaves by `exhausted`, which must
-    be wired.
+    be wired. If another node stands between the agent and the switch, the agent is also shown the start of the value
+    that was tested.
     """
 
     type = "switch"

@@ -16,6 +16,9 @@ class Calendar(WebSource):
 
     A time with no zone is in the calendar's `X-WR-TIMEZONE`, or else in the run's zone. An event whose dates cannot be
     read is skipped, with a warning. `new_only` gives each occurrence once, and again if it is moved or renamed.
+
+    A zone may have an IANA name or an Outlook name, or be defined in the file. An unknown zone counts as none, with a
+    warning. The source fails if it has to skip every event.
     """
 
     key = "calendar"

@@ -11,7 +11,7 @@ class Git(Source):
     remote is on GitHub, GitLab, Codeberg or Bitbucket.
 
     A folder in the repo gives the commits that changed that folder. A URL is fetched without the contents of its files,
-    which needs git 2.31 or later.
+    which needs git 2.31 or later. The URL is not stored, and under `policy.hosts` no redirect is followed.
     """
 
     key = "git"
