@@ -42,8 +42,20 @@ class Claimed:
     @contextlib.contextmanager
     def write(self) -> Iterator[sa.Connection]:
         with self.database.write(sync=False) as connection:
-            runs.fence(connection, self.run)
+            self.hold(connection)
             yield connection
+
+    def insist_fenced(self, work: Callable[[sa.Connection], object]) -> None:
+        """Waits for the ledger, or a function or a tool that has ended would be run again."""
+
+        def fenced(connection: sa.Connection) -> None:
+            self.hold(connection)
+            work(connection)
+
+        self.insist(fenced, sync=False)
+
+    def hold(self, connection: sa.Connection) -> None:
+        runs.fence(connection, self.run)
 
 
 class StepJournal(Claimed):
@@ -60,8 +72,9 @@ class StepJournal(Claimed):
 
     def save_step(self, step: Step) -> None:
         told = {name: value for name, value in STEP.encode(step).items() if name in _REQUIRED or value != _BLANK[name]}
-        with self.write() as connection:
-            _PUT_STEP.execute(connection, {"run": self.run.id, "key": step.key, "step": told})
+        self.insist_fenced(
+            lambda connection: _PUT_STEP.execute(connection, {"run": self.run.id, "key": step.key, "step": told})
+        )
 
     def save_inputs(self, inputs: dict[str, Value]) -> None:
         if inputs != self.run.inputs:
@@ -79,9 +92,12 @@ class StepJournal(Claimed):
     def save_tool_call(self, key: str, call: ToolCall) -> None:
         stored = TOOL_CALL.encode(call)
         this = tool_calls.update().where(tool_calls.c.run_id == self.run.id, tool_calls.c.key == key)
-        with self.write() as connection:
+
+        def put(connection: sa.Connection) -> None:
             if not connection.execute(this.values(call=stored)).rowcount:
                 connection.execute(tool_calls.insert().values(run_id=self.run.id, key=key, call=stored))
+
+        self.insist_fenced(put)
 
 
 def read_steps(connection: sa.Connection, run_id: str, column: sa.ColumnElement[Any] = steps.c.step) -> list[Step]:

@@ -1,7 +1,6 @@
 """Finds the facts of a run's turns once the run has ended, so that its answer is stored and on its way first."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -27,11 +26,8 @@ if TYPE_CHECKING:
 class _Ended(Claimed):
     """Not fenced, since nobody can take over a run that has answered."""
 
-    @contextlib.contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        with self.database.write(sync=False) as connection:
-            runs.locked(connection, self.run.id)
-            yield connection
+    def hold(self, connection: sa.Connection) -> None:
+        runs.locked(connection, self.run.id)
 
 
 class _Meter(_Ended, CallMeter):

@@ -54,7 +54,7 @@ def services_for(state: State, repo: Repo, run: RunRow, progress: Progress, stop
         return read_sources(sources, surroundings=surroundings, **options)
 
     return Services(
-        journal=StepJournal(database, run),
+        journal=StepJournal(database, run, stopwatch),
         meter=CallMeter(database, run, stopwatch),
         seen=SeenSet(database, run),
         windows=WindowStore(database, run),
