@@ -1,5 +1,7 @@
 """A diagram as an SVG file that needs no script, font or other file."""
 
+import atexit
+import gc
 import json
 
 from runner.core.errors import Refused
@@ -19,6 +21,8 @@ _STYLE = "#merman{background-color:#fff}g[data-merman-source-classes~='nodeLabel
 def as_svg(diagram: Diagram) -> str:
     import mmdr
 
+    # A command skips its last collection, and this library would then print all its objects as leaks.
+    atexit.unregister(gc.freeze)
     try:
         svg: str = mmdr.render(f"%%{{init: {json.dumps(_CONFIG)}}}%%\n{as_mermaid(diagram)}", backend="merman").svg()
     except ValueError as error:

@@ -1,4 +1,5 @@
 import re
+import subprocess
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from runner.engine.compiler import compile_workflow
 from runner.language.repo import Repo
 from runner.render import draw
 from tests.support import graphs
+from tests.support.project import COMMAND
 
 GALLERY = Repo(Path(__file__).parents[2])
 BOX = re.compile(r'  (n\d+)[(\[{]+"<b>([^<"]+)</b>((?:<br>[^<>"`%\\&]*)+)"[)\]}]+')
@@ -165,6 +167,12 @@ def test_what_cannot_be_drawn_is_refused_with_the_reason(project):
     assert "workflows/draft.yaml:2:9" in project.said()
     project.cli("graph drift", code=2)
     assert "Did you mean 'draft'?" in project.said()
+
+
+def test_the_command_prints_the_svg_and_nothing_else(project):
+    project.workflow({"nodes": {"q": {"type": "input"}, "out": {"type": "output"}}, "edges": ["q -> out"]})
+    done = subprocess.run([COMMAND, "graph", "w", "--format", "svg"], cwd=project.root, capture_output=True, text=True)
+    assert (done.returncode, done.stderr, svg_parts(done.stdout)[1]) == (0, "", 1)
 
 
 def test_a_graph_too_large_for_svg_is_refused(project):
