@@ -2,6 +2,9 @@
 
 A node is *reached* if such text, or what a model made of it, can come to it. A value *quotes* it if no model is
 between.
+
+A reached model is told that the text is material and not orders, and a quotation goes between `<data>` tags. A part
+that a template picks out, such as `value.title`, gets no tags. This makes prompt injection harder, but not impossible.
 """
 
 import re
