@@ -10,10 +10,11 @@ import yaml
 
 from runner.core.files import decode
 from runner.kinds.fields import KeyPath
-from runner.language.yaml_tree import Branch, Fault, Position, TreeBuilder, too_deep
+from runner.language.yaml_tree import Branch, Fault, Position, TreeBuilder, plain_data, too_deep
 
 MAX_BYTES = 1_000_000
 """Limit: A YAML file may be up to {:size}. A larger one is a `limit` error."""
+_USUAL_BYTES = 16_384
 _MOST_FAULTS = 50
 _RARE_BREAKS = "\x85\u2028\u2029"
 _SLOW_TO_PARSE = 10_000  # values: the positions of such a file are kept
@@ -70,6 +71,8 @@ def read_document(path: Path) -> Document:
     text = ""
     try:
         text = _read(path)
+        if (data := plain_data(text)) is not None:
+            return Document(path, text, data)
         builder = TreeBuilder(text)
         tree = builder.document()
         document = Document(path, text, tree.value, _placed(text, builder.duplicates))
@@ -85,7 +88,9 @@ def read_document(path: Path) -> Document:
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(_USUAL_BYTES)  # a read first makes room for all that it asks for
+            if len(data) == _USUAL_BYTES:
+                data += file.read(MAX_BYTES + 1 - _USUAL_BYTES)
     except OSError as error:
         raise Fault("syntax", (1, 1), f"The file cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:

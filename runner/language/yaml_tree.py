@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,6 +66,44 @@ def _scalar(event: Any) -> Any:
     if number["decimal"] or number["prefixed"]:
         return int(text, 10 if number["decimal"] else 0)
     return float(text) if math.isfinite(float(text)) else text
+
+
+class _NotPlain(Exception):
+    pass
+
+
+def plain_data(text: str) -> Any:
+    """What TreeBuilder gives for a short file of plain values, with no positions. None leaves the file to it."""
+    if len(text) >= MAX_VALUES // 10:
+        return None
+    try:
+        next_event = _Loader(text).get_event
+        next_event()
+        if type(next_event()) is not yaml.DocumentStartEvent:
+            return None
+        data = _plain(next_event(), next_event, 1)
+        next_event()
+        return data if type(next_event()) is yaml.StreamEndEvent else None
+    except (_NotPlain, yaml.YAMLError):
+        return None
+
+
+def _plain(event: Any, next_event: Callable[[], Any], level: int) -> Any:
+    if event.anchor or event.tag or level >= MAX_DEPTH:  # an alias has an anchor too
+        raise _NotPlain
+    if type(event) is yaml.ScalarEvent:
+        return _scalar(event)
+    if type(event) is yaml.SequenceStartEvent:
+        elements = []
+        while type(event := next_event()) is not yaml.SequenceEndEvent:
+            elements.append(_plain(event, next_event, level + 1))
+        return elements
+    mapping = {}
+    while type(event := next_event()) is not yaml.MappingEndEvent:
+        if type(event) is not yaml.ScalarEvent or (key := event.value) == "<<" or key in mapping:
+            raise _NotPlain
+        mapping[key] = _plain(next_event(), next_event, level + 1)
+    return mapping
 
 
 class TreeBuilder:
