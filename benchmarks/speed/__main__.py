@@ -1,7 +1,8 @@
 """Cronograph's speed beside its peers: `make bench`, or `python -m benchmarks.speed [PART...]`. Linux only.
 
-`goals` stands for the parts in GOALS. A figure is a median, with the lowest and the highest sample in brackets.
-Exits 1 if a median misses its target.
+`goals` stands for the parts in GOALS, which take about 12 minutes on two idle cores. Each part's docstring gives its
+method. Times are on the wall clock unless a row says otherwise. A figure is a median, with the lowest and the highest
+sample in brackets. Exits 1 if a median misses its target.
 """
 
 import importlib
@@ -13,10 +14,10 @@ from benchmarks.speed.measuring import isolate
 
 # A child's peak memory is never below this process's, so those that import Cronograph here come last.
 PARTS = (
-    "linting", "large_repos", "families", "starting", "fan_out", "first_start", "idling", "lateness", "many_runs",
-    "ledger", "parallel_nodes",
+    "first_lint", "linting", "large_repos", "families", "starting", "fan_out", "first_start", "idling", "lateness",
+    "many_runs", "ledger", "parallel_nodes",
 )  # fmt: skip
-GOALS = ("linting", "starting", "fan_out", "first_start", "many_runs", "parallel_nodes")
+GOALS = ("first_lint", "starting", "fan_out", "first_start", "many_runs", "parallel_nodes")
 
 
 def main(names):

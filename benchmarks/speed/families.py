@@ -1,4 +1,8 @@
-"""`lint` on one schedule file with 1,000 `for_each` entries."""
+"""`lint` on one schedule file with 1,000 `for_each` entries.
+
+The file has holidays and a budget. Each entry has its own inputs, labels, time, zone and target. Of the two
+environments, one changes every entry's target.
+"""
 
 from benchmarks.speed.measuring import CRONOGRAPH, amount, in_turns, write_repo
 

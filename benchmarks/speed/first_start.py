@@ -1,4 +1,9 @@
-"""From the command to `daemon.started`, with no ledger and no checkout, beside the release of format 1."""
+"""From the command to `daemon.started`, with no ledger and no checkout, beside the release of format 1.
+
+In that time a daemon makes its ledger, checks the commit out, lints it and sets its clock. Each schedule is a file of
+its own with a budget and a delivery, and 8,400 of the 10,000 cron expressions differ. The earlier release runs on the
+libraries that are installed now, and the two take turns.
+"""
 
 import shutil
 import sys

@@ -1,4 +1,7 @@
-"""What daemons with 10,000 schedules use while nothing is due. They idle side by side."""
+"""What daemons with 10,000 schedules use while nothing is due. They idle side by side.
+
+The figures are from the second minute after the last of them has started.
+"""
 
 import contextlib
 import time

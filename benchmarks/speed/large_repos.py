@@ -1,4 +1,7 @@
-"""`lint` on 1,000 and 10,000 workflows."""
+"""`lint` on 1,000 and 10,000 workflows.
+
+Each has seven nodes, with a router, a loop and a template. check-jsonschema checks only their shape, by our schema.
+"""
 
 from benchmarks.speed.linting import CLEAN, LINT, check_shape
 from benchmarks.speed.measuring import amount, in_turns, ratio, write_repo

@@ -1,4 +1,8 @@
-"""How long after its slot a run starts."""
+"""How long after its slot a run starts.
+
+Five schedules fire each second. A run has two agents, a budget and a delivery. Each sample is a new daemon, whose first
+five seconds are shown apart.
+"""
 
 import contextlib
 import sqlite3

@@ -1,4 +1,8 @@
-"""`runs list` and `cost` with a million runs stored, against a ledger that holds only their last month."""
+"""`runs list` and `cost` with a million runs stored, against a ledger that holds only their last month.
+
+The runs are three years of 40 schedules, with two calls and a delivery each. A figure is the worst of several sets of
+flags for `runs list`, or of each `--by` for `cost`.
+"""
 
 import contextlib
 import sqlite3

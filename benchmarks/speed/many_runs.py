@@ -1,28 +1,26 @@
-"""A daemon's resident memory as its runs add up. Nothing is timed, so the daemons work side by side."""
+"""A daemon's resident memory over 5,000 runs, of which the first 1,000 warm it up.
 
-from concurrent.futures import ThreadPoolExecutor
+Twenty schedules fire each second. A run has two agents, a budget and a delivery, on SQLite. That keeps a core busy for
+minutes, so all samples are from one daemon. Memory is read every 100 runs. One figure compares the last five readings
+with the first five after the warm-up. The other gives the growth in each stretch of 500 runs.
+"""
+
+from itertools import pairwise
 
 from benchmarks.speed import model
 from benchmarks.speed.daemons import started
 from benchmarks.speed.measuring import SAMPLES, amount, ratio
 
-COUNTS, WARM = (500, 1000, 2500, 5000), 1000
+WARM, RUNS, STEP = 1000, 5000, 100
 
 
 def figures(scratch):
-    with model.serving(), ThreadPoolExecutor(SAMPLES) as pool:
-        curves = list(pool.map(curve, (scratch / str(number) for number in range(SAMPLES))))
-    after = dict(zip(COUNTS, zip(*curves, strict=True), strict=True))
-    for count in COUNTS[:-1]:
-        yield amount(f"A daemon's memory after {count:,} runs", after[count], " MB")
-    last = COUNTS[-1]
-    yield ratio(f"A daemon's memory after {last:,} runs", after[last], f"after {WARM:,}", after[WARM], 1.02, " MB")
-
-
-def curve(folder):
     megabytes = []
-    with started(folder, [{"every": "1s"}] * 20) as daemon:
-        for count in COUNTS:
+    with model.serving(), started(scratch, [{"every": "1s"}] * 20) as daemon:
+        for count in range(WARM, RUNS + 1, STEP):
             daemon.wait_for("run.finished", count)
             megabytes.append(daemon.megabytes())
-    return megabytes
+    early, late = megabytes[:SAMPLES], megabytes[-SAMPLES:]
+    yield ratio(f"A daemon's memory near {RUNS:,} runs", late, f"just after {WARM:,}", early, 1.02, " MB")
+    growth = [after - before for before, after in pairwise(megabytes[::SAMPLES])]
+    yield amount(f"Its growth in each {SAMPLES * STEP} runs", growth, " MB")

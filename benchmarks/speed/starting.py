@@ -1,4 +1,9 @@
-"""What a command costs before it does its work."""
+"""What a command costs before it does its work.
+
+A cold run is a new process that runs two agents in a row, on a loopback model that answers at once. Its ledger is
+already made. The script is written by hand, with the same client and library versions, in an environment that has only
+those. It checkpoints each step to SQLite with LangGraph's saver. It checks no file, keeps no record and prices nothing.
+"""
 
 import sys
 
@@ -20,7 +25,7 @@ TWO_AGENTS = {
 
 def figures(scratch):
     ours, click = in_turns(
-        (scratch, [CRONOGRAPH, "--help"], "Commands:"), (scratch, [sys.executable, "-c", "import click"]), rounds=41
+        (scratch, [CRONOGRAPH, "--help"], "Commands:"), (scratch, [sys.executable, "-c", "import click"]), rounds=21
     )
     yield ratio("`--help`", ours.seconds, "Python importing click", click.seconds, 1.5)
 
@@ -29,7 +34,7 @@ def figures(scratch):
         ours, script = in_turns(
             (repo, [CRONOGRAPH, "run", "two", "Ferries."], "2 model calls"),
             (scratch, [peer("langgraph", "python"), PROGRAMS / "two_agents.py", model.NAME, "Ferries."], model.REPLY),
-            rounds=21,
+            rounds=11,
         )
     yield ratio("`run`, two agents, cold", ours.seconds, "a LangGraph script", script.seconds, 1.0)
     yield amount("Its peak memory", ours.megabytes, " MB", 160)
