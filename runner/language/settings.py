@@ -126,8 +126,8 @@ class Policy(Declared):
     It catches mistakes, and makes a new host or model show in review. It does not hold against a commit, which can
     change it.
 
-    `hosts` is checked again at each redirect. It is all that keeps a source that a file names, and its redirects, from
-    private addresses. It does not apply to model providers, delivery targets, the heartbeat, Python or an MCP
+    `hosts` is checked again at each redirect. Without it, a source may read a private address or be redirected to
+    one. It does not apply to model providers, delivery targets, the heartbeat, Python or an MCP
     `command`.
     """
 
@@ -160,7 +160,7 @@ class Settings(File):
         list_of(WORDS), "The installed plugin packages that this repo may use.", default=[]
     )
     dependencies: tuple[str, ...] = declare(
-        list_of(WORDS), "The packages that the repo's Python and plugins need, as in pyproject.toml.", default=[]
+        list_of(WORDS), "The packages that the repo's Python and plugins need, such as `httpx>=0.27`.", default=[]
     )
     timezone: str | None = declare(
         WORDS,

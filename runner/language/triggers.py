@@ -17,9 +17,9 @@ _NAMES = Type(one_or_more(WORDS).schema, lambda value: value if isinstance(value
 class Hook(Declared):
     """How a webhook's sender is checked.
 
-    Use a long random secret for each schedule. Wrong secrets are not limited, or a stranger could lock the real sender
-    out. A secret that is unset or empty refuses everyone. A Standard Webhooks secret is set as the sender shows it, and
-    only `v1` signatures are read.
+    Use a long random secret for each schedule. There is no limit on wrong guesses, because a limit would let a stranger
+    lock the real sender out. A secret that is unset or empty refuses everyone. A Standard Webhooks secret is set as the
+    sender shows it, and only `v1` signatures are read.
 
     Only Standard Webhooks signs a time and an id. Whoever captures another kind of request can send it again, so put
     TLS in front, and pass on only `/hooks/` from the internet.
@@ -44,9 +44,9 @@ class On(Declared):
     and models are told that those are data. If the inputs do not fit the workflow, or hold text that a guard blocks, a
     webhook gets 400 and a run after another schedule fails.
 
-    Each schedule in a list counts once it has ended, even if it failed, was cancelled, found nothing or was skipped for
-    its budget. Its record then has a null `answer`. One that misses its slot or has a day off is waited for, and a
-    retry by hand does not count again.
+    When `after` is a list, each schedule counts once it has ended, even if it failed, was cancelled, found nothing or
+    was skipped for its budget. Its record then has a null `answer`. One that misses its slot or has a day off is waited
+    for, and a retry by hand does not count again.
 
     A paused or disabled schedule takes no events, and does not catch up on them. `schedules trigger` leaves the
     schedules that follow to the daemon.

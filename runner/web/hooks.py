@@ -41,7 +41,7 @@ def receive(site: Site, request: Request, name: str, body: Annotated[bytes, Depe
 
     Of those headers, the first that is present counts. A key belongs to one schedule and never expires, and a repeat
     does not count against `max_runs`. GitHub's `ping` gets 200 and starts nothing. A paused or disabled schedule
-    answers 409. Only a 202 leaves a run, and GitHub does not send a failed delivery again by itself.
+    answers 409. No run is made unless the answer is 202, and GitHub does not send a failed delivery again by itself.
 
     The secret is compared in constant time and opens nothing else, and no token opens this route. An unknown schedule
     gets the same 401 as a wrong secret. The sender never learns the run's answer.

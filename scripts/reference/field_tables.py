@@ -63,7 +63,9 @@ class FieldTables:
             if other is not declared and issubclass(other, declared) and its_heading != heading:
                 extra = code(key for key in other.fields() if key not in declared.fields())
                 return [f"It has the fields of [`{its_heading}`]({anchor(its_heading)}), except {extra}."]
-        return [docstrings.own(declared), *self.of(declared, level, heading)]
+        summary, details, topics = docstrings.with_topics(declared, level + 1)
+        fields, *mappings = self.of(declared, level, heading)
+        return [summary, fields, details, topics, *mappings]
 
 
 def _nested(hint: Any) -> Iterator[type[Declared]]:

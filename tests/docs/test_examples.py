@@ -42,12 +42,12 @@ def faults(project, page, shown):
     project.write("workflows/handbook/leave.md", "Ask first.")
     if page.startswith("docs/reference/"):
         apply(examples("docs/reference/workflow.md")[0], project.root)
-    found, unchecked = [], set()
+    found, unchecked, checked = [], set(), set()
     for block in shown:
         if block.path and (FILE.fullmatch(block.path) or block.language not in YAML):
-            if block.path in unchecked:  # it is about to be replaced
-                found += project.findings()
-                unchecked.clear()
+            if block.path in unchecked:  # a new version starts another example, which earlier files need not fit
+                found += findings(project, but_in=checked - unchecked)
+                checked, unchecked = checked | unchecked, set()
             folder = block.path.rpartition("/")[0]
             if folder.startswith("workflows/") and (ROOT / folder).is_dir() and not (project.root / folder).exists():
                 shutil.copytree(ROOT / folder, project.root / folder)
@@ -58,7 +58,11 @@ def faults(project, page, shown):
             schema = REPLIES.schema if block.path and block.path.endswith("replies.yaml") else PARTS.get(page)
             if data is None or schema is None or check_value(schema, data, "It"):
                 found.append(f"line {block.line} names no file, and is no part that this page may show")
-    return found + project.findings()
+    return found + findings(project, but_in=checked - unchecked)
+
+
+def findings(project, but_in):
+    return [(path, *rest) for path, *rest in project.findings() if path not in but_in]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page) and page not in RUN_BY_THEIR_OWN_TESTS])

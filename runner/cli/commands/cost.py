@@ -33,9 +33,7 @@ class _Grouping(click.Choice[str]):
     help="Count from this date, or from a duration back such as 30d. Default: all time.",
 )
 @click.option("--month", metavar="YYYY-MM", help="One calendar month, in UTC.")
-@click.option(
-    "--format", "form", type=click.Choice(["text", "csv", "json"]), help="The format to print. Default: text."
-)
+@click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), help="The format to print, if not text.")
 @options.json_option
 def command(by: str, since: datetime | None, month: str | None, form: str | None, as_json: bool) -> None:
     """Show what model calls cost. Days and months are in UTC.

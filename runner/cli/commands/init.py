@@ -37,7 +37,7 @@ def command(ctx: click.Context, folder: Path, source: str | None, ci: str, host:
     to the top of that repository. If the source is an SSH URL off github.com, a folder or unknown, the job fails until
     you fill in its CRONOGRAPH_SOURCE line. After an upgrade, it names the editor schemas that are out of date.
 
-    The job of --host github starts soon after each slot and again an hour later, because GitHub drops some starts. It
+    The job of `--host github` starts soon after each slot and again an hour later, because GitHub drops some starts. It
     starts at most four times an hour, on the default branch, and may work for 55 minutes. The repository variable
     CRONOGRAPH_ENV chooses its environment.
     """

@@ -53,8 +53,8 @@ def command(ref: str, form: str, as_json: bool, replay: int | None, max_cost: fl
     no price. An approval gets the past run's answer, without any edit. The run ends there if it has no such answer, or
     if the workflow has Python or plugin nodes.
 
-    Defaults that are written out are no change, but a docstring is one. If Python imports dynamically, every changed
-    .py file counts. With no merge base, as in a shallow clone, it compares with REF itself and says so.
+    Writing out a default does not count as a change, but editing a docstring does. If Python imports dynamically, every
+    changed .py file counts. With no merge base, as in a shallow clone, it compares with REF itself and says so.
     """
     from runner.plan.base import checked_out
     from runner.plan.compare import make_plan

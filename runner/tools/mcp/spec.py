@@ -14,12 +14,11 @@ class Mcp(Tool):
     character that providers refuse in a name, such as a dot, becomes `_`. Only the text of a result reaches the model.
 
     Give either a `url`, to which `policy.hosts` applies, or a `command`. A command is started each time the agent runs,
-    and is ended with it. It inherits only a few environment variables, so pass what it needs in `env`. Its standard
-    error is not logged, but if it stops early the error quotes the last line.
+    and is ended with it. Its standard error is not logged, but if it stops early the error quotes the last line.
 
-    A command has no shell. It inherits `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`, and can read whatever its
-    user can. A `url` is not followed to another origin. Without `only`, the model may also call any tool that the
-    server adds later.
+    A command has no shell. It inherits only `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`, so pass other
+    variables in `env`. It can read whatever its user can. A `url` is not followed to another origin. Without `only`,
+    the model may also call any tool that the server adds later.
     """
 
     type = "mcp"
