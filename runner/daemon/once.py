@@ -93,6 +93,7 @@ class _Once(Daemon):
             fail_overdue(self.state.database)  # an expired approval must not block the next slot
             tend_due(self.state, every_one=True)
             self._owed = set(self.current.live.repo.schedule_paths if self.current.live else ())
+            self._looked = now()  # fetching and testing the commit was work, and used up no patience
         dispatcher.dispatch_all()
         alert_late_runs(self.state.database)
         self.outbox_worker.round()

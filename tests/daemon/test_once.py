@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 import threading
 from datetime import timedelta
 
@@ -124,6 +126,27 @@ def test_what_is_due_soon_is_waited_for_and_the_rest_is_left_for_the_next_start(
     assert "is left for the next start" in unsent
     runs = {run["schedule"]: (run["status"], run["attempt"]) for run in project.runs()}
     assert runs == {"soon": ("failed", 2), "later": ("queued", 2), "busy": ("succeeded", 1)}
+
+
+BEGAN_A_MINUTE_AGO = """
+from datetime import timedelta
+from runner import cli
+from runner.core.times import now
+from runner.daemon import once
+
+first = [now() - timedelta(minutes=1)]
+once.now = lambda: first.pop() if first else now()
+cli.main()
+"""
+
+
+def test_a_slow_start_takes_nothing_from_the_wait_for_a_message(project, site):
+    daily(project, site, "brief")
+    site.routes["/brief"] = [Reply(status=503, headers={"Retry-After": "10"}), ""]
+    project.commit()
+    command = [sys.executable, "-P", "-c", BEGAN_A_MINUTE_AGO, "daemon", "--once"]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, site.paths) == (0, ["/brief", "/brief"]), done.stderr
 
 
 def test_a_run_that_waits_for_approval_holds_up_neither_the_exit_nor_fails_it(project, site):
