@@ -5,7 +5,9 @@ from pathlib import Path
 from runner.calendars.holiday_codes import LIST
 from runner.kinds.registry import Registry
 from runner.language.schemas import FILES, schema_text
+from runner.lint.priced import INDEX
 from scripts.holiday_codes import holiday_codes
+from scripts.priced_models import priced_models
 from scripts.reference import reference_pages
 from scripts.surface import surface
 
@@ -23,6 +25,7 @@ def generated() -> dict[Path, str]:
         | pages
         | {
             LIST: holiday_codes(),
+            INDEX: priced_models(),
             PROMISED: "\n".join(promised) + "\n",
         }
     )

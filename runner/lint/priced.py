@@ -1,13 +1,20 @@
-"""Whether a model has a price. Loading the price list takes as long as all the rest of a lint, so a yes is kept."""
+"""Whether a model has a price.
+
+Loading the price list takes as long as all the rest of a lint. So a generated index says yes to the usual names, if the
+installed list is the one that it was made from. Any other question goes to the list, and a yes is kept in the cache.
+"""
 
 import contextlib
 import functools
 import importlib.util
+import json
 import zlib
 from pathlib import Path
 
 from runner.language import prices
 from runner.language.prices import Model
+
+INDEX = Path(__file__).with_suffix(".json")
 
 
 def has_price(model: Model) -> bool:
@@ -16,6 +23,8 @@ def has_price(model: Model) -> bool:
 
 @functools.lru_cache(1024)
 def _is_listed(provider: str, name: str) -> bool:
+    if name in _indexed().get(provider, ()):
+        return True
     line, kept = f"{provider}:{name!a}\n".encode(), _kept_answers()
     with contextlib.suppress(OSError):  # with no cache folder it is only slower
         if line in kept.read_bytes().splitlines(keepends=True):
@@ -29,11 +38,25 @@ def _is_listed(provider: str, name: str) -> bool:
     return True
 
 
-def _kept_answers() -> Path:
-    """A file for each installation of the price list, so that an upgrade starts afresh."""
-    import platformdirs
-
+@functools.cache
+def price_list_checksum() -> str:
+    """Of the library's source, which holds the prices and the rules that match a name. It is not imported."""
     spec = importlib.util.find_spec("genai_prices")
     assert spec and spec.origin
-    installed = zlib.crc32(f"{spec.origin!a} {Path(spec.origin).stat().st_mtime_ns}".encode())
-    return platformdirs.user_cache_path("cronograph") / "priced" / f"{installed:08x}"
+    checksum = 0
+    for path in sorted(Path(spec.origin).parent.glob("*.py")):
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"
+
+
+@functools.cache
+def _indexed() -> dict[str, list[str]]:
+    index = json.loads(INDEX.read_bytes())
+    return index["models"] if index["checksum"] == price_list_checksum() else {}
+
+
+def _kept_answers() -> Path:
+    """A file for each version of the price list, so that an upgrade starts afresh."""
+    import platformdirs
+
+    return platformdirs.user_cache_path("cronograph") / "priced" / price_list_checksum()

@@ -4,7 +4,8 @@ from runner.language import prices
 from runner.language.prices import Model
 from runner.lint import priced
 
-LISTED, UNLISTED = Model("anthropic", "claude-haiku-4-5"), Model("anthropic", "not-on-the-list")
+INDEXED, UNLISTED = Model("anthropic", "claude-haiku-4-5"), Model("anthropic", "not-on-the-list")
+LISTED = Model("anthropic", "claude-haiku-4-5-20990101")  # the list matches it by its start
 
 
 @pytest.fixture
@@ -14,10 +15,17 @@ def asked(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(priced, "_is_listed", priced._is_listed.__wrapped__)
+    monkeypatch.setattr(priced, "_indexed", priced._indexed.__wrapped__)
     monkeypatch.setattr(
         prices, "highest_cost", lambda model, *sizes: models.append(model) or highest_cost(model, *sizes)
     )
     return models
+
+
+def test_the_index_answers_only_for_the_price_list_that_it_was_made_from(asked, monkeypatch):
+    assert (priced.has_price(INDEXED), asked) == (True, [])
+    monkeypatch.setattr(priced, "price_list_checksum", lambda: "another")
+    assert (priced.has_price(INDEXED), asked) == (True, [INDEXED])
 
 
 def test_only_a_yes_is_kept(asked):
