@@ -5,10 +5,11 @@ inside a repeated hour.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
@@ -46,31 +47,71 @@ def slots(timing: Timing, after: datetime) -> Iterator[datetime]:
         after = slot
 
 
-@functools.lru_cache(1024)
+@functools.lru_cache(16384)  # lint, the ledger and the clock each go through every schedule in turn
 def normalise(expression: str) -> str:
     """The five fields as cronsim reads them. Raises ValueError for what is not standard cron or never fires."""
     fields = _MACROS.get(expression.strip().lower(), expression).lower().split()
     if len(fields) != len(_FIELD_SIZES):
         raise ValueError(f"it needs five fields ({', '.join(_FIELD_SIZES)}) and has {len(fields)}")
     for field, (name, size) in zip(fields, _FIELD_SIZES.items(), strict=True):
-        if any(len(step) > 9 or int(step) > size for step in re.findall("/([0-9]+)", field)):
+        if "/" in field and any(len(step) > 9 or int(step) > size for step in re.findall("/([0-9]+)", field)):
             raise ValueError(f"the step in {field!r} is longer than the {name} field's range")
     fields[4] = re.sub(r"(?<![a-z0-9])(?!sun|0)([a-z]{3}|[0-9])-(?:sun|0)\b", r"\1-7", fields[4])
+    minute, hour, day, month, weekday = fields
+    # In parts, which many expressions share.
+    for part in (f"{minute} * * * *", f"* {hour} * * *", f"* * {day} * {weekday}", f"* * * {month} *"):
+        _require_valid(part)
+    _require_a_date(day, month, weekday)
+    return " ".join(fields)
+
+
+@functools.lru_cache(1024)
+def _require_valid(expression: str) -> None:
     try:
-        CronSim(" ".join([*fields[:3], "*", fields[4]]), _ANY_TIME)
-        CronSim(f"* * * {fields[3]} *", _ANY_TIME)
+        CronSim(expression, _ANY_TIME)
     except (CronSimError, AssertionError, TypeError, ValueError) as error:  # the last three: a step on `L` or `#`
         name = str(error).removeprefix("Bad ") if isinstance(error, CronSimError) else "day-of-week"
         raise ValueError(f"its {name} field is not valid") from None
+
+
+@functools.lru_cache(1024)
+def _require_a_date(day: str, month: str, weekday: str) -> None:
     try:
-        next(CronSim(" ".join(fields), _ANY_TIME))
+        next(CronSim(f"* * {day} {month} {weekday}", _ANY_TIME))
     except (CronSimError, StopIteration):
         raise ValueError("it never fires, as no date matches it") from None
-    return " ".join(fields)
+
+
+def _wall_times(expression: str, after: datetime) -> Iterator[datetime]:
+    """What cronsim gives for the whole expression, from its answers for the parts, which many expressions share."""
+    minutes, hours, days = expression.split(" ", 2)
+    day = _first_day(days, after.date())
+    while day:
+        for hour in _values(f"0 {hours} * * *", "hour"):
+            for minute in _values(f"{minutes} * * * *", "minute") if (day, hour) >= (after.date(), after.hour) else ():
+                if (wall := datetime.combine(day, time(hour, minute))) > after:
+                    yield wall
+        day = _first_day(days, day + timedelta(days=1))
+
+
+@functools.lru_cache(1024)
+def _first_day(day_fields: str, earliest: date) -> date | None:
+    found = next(CronSim(f"0 12 {day_fields}", datetime.combine(earliest, time())), None)
+    return found.date() if found else None
+
+
+@functools.lru_cache(1024)
+def _values(expression: str, unit: str) -> list[int]:
+    """The hours that match in a day, or the minutes in an hour."""
+    end = _ANY_TIME + (timedelta(days=1) if unit == "hour" else timedelta(hours=1))
+    walls = CronSim(expression, _ANY_TIME - timedelta(seconds=1))
+    return [getattr(wall, unit) for wall in itertools.takewhile(lambda wall: wall < end, walls)]
 
 
 def instants(wall: datetime, zone: ZoneInfo) -> list[datetime]:
     """When the zone's clocks show this time: never in a gap, twice in a repeated hour."""
+    if (offset := zone.utcoffset(wall.replace(fold=0))) is not None and offset == zone.utcoffset(wall.replace(fold=1)):
+        return [(wall - offset).replace(tzinfo=UTC)]
     readings = {wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)}
     return sorted(moment for moment in readings if moment.astimezone(zone).replace(tzinfo=None) == wall)
 
@@ -101,7 +142,7 @@ class Cron:
         # Inside a repeated hour, wall times that look past still have their second turn to come.
         repeated = local.replace(fold=1).astimezone(UTC) - local.replace(fold=0).astimezone(UTC)
         upcoming: list[datetime] = []
-        for wall in CronSim(expression, local.replace(tzinfo=None, fold=0) - repeated):
+        for wall in _wall_times(expression, local.replace(tzinfo=None, fold=0) - repeated):
             fires = instants(wall, self.zone) if follows_clock(expression) else [self._once(wall)]
             upcoming += [fire for fire in fires if fire > moment]
             if fires and fires[0] > moment:

@@ -4,6 +4,7 @@ from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
 import pytest
+from cronsim import CronSim
 
 from runner.core.cron import Cron, Every, normalise, slots
 from runner.core.times import parse_time
@@ -89,6 +90,22 @@ def test_every_counts_from_the_epoch():
 def test_what_is_not_cron_is_refused_with_the_reason(expression, reason):
     with pytest.raises(ValueError, match=reason):
         normalise(expression)
+
+
+def test_slots_are_those_that_the_library_finds_for_the_whole_expression():
+    choices = (
+        ("*", "0", "59", "*/7", "10-20/5,45"),
+        ("*", "0", "23", "*/5", "9-17"),
+        ("*", "1", "29", "l", "lw", "*/2"),
+        ("*", "2", "jan,jul"),
+        ("*", "0", "mon-fri", "5l", "mon#2"),
+    )
+    chance = random.Random(1)
+    for _ in range(300):
+        expression = " ".join(map(chance.choice, choices))
+        after = datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=chance.randrange(2_000_000) * 30)
+        expected = list(islice(CronSim(expression, after), 4))
+        assert list(islice(slots(cron("UTC", expression), after), 4)) == expected, (expression, after)
 
 
 def test_any_expression_is_refused_or_can_be_described_and_fires():
