@@ -1,13 +1,12 @@
 """APScheduler, with our own trigger: its `CronTrigger` is not standard cron."""
 
-import contextlib
+import heapq
 import threading
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.jobstores.base import JobLookupError
 from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.base import BaseTrigger
 
@@ -21,25 +20,48 @@ _LATEST_ON_TIME = timedelta(seconds=60)
 
 
 class SlotTrigger(BaseTrigger):  # type: ignore[misc]
-    def __init__(self, timing: Timing) -> None:
-        self.timing = timing
+    """One for all the schedules, since adding a job for each is slow when there are thousands."""
+
+    def __init__(self, fire: Callable[[str], None]) -> None:
+        self._fire = fire
+        self._lock = threading.Lock()
+        self._timings: dict[str, Timing] = {}
+        self._upcoming: list[tuple[datetime, str]] = []
+        """A heap of each schedule's next slot."""
+
+    def follow(self, timings: Mapping[str, Timing], moment: datetime, *, afresh: bool) -> None:
+        with self._lock:
+            same = set() if afresh else {name for name in timings if self._timings.get(name) == timings[name]}
+            self._timings = dict(timings)
+            self._upcoming = sorted(entry for entry in self._upcoming if entry[1] in same)
+            for name in timings.keys() - same:
+                self._plan(name, moment)
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
-        # Never a past slot: a firing admits every slot that is due, so one is enough after any pause.
+        """Fires the schedules whose slots have come, as APScheduler asks this whenever its job is due."""
+        with self._lock:
+            while self._upcoming and self._upcoming[0][0] <= now:
+                _, name = heapq.heappop(self._upcoming)
+                self._plan(name, now)  # never a past slot: one firing admits every slot that is due
+                self._fire(name)
+            return self._upcoming[0][0] if self._upcoming else None
+
+    def _plan(self, name: str, moment: datetime) -> None:
         try:
-            return self.timing.after(max(previous_fire_time or now, now))
+            slot = self._timings[name].after(moment)
         except CronographError:  # a calendar's fault must not stop the other schedules; admission reports it
-            return now + _LATEST_ON_TIME
+            slot = moment + _LATEST_ON_TIME
+        if slot:
+            heapq.heappush(self._upcoming, (slot, name))
 
 
 class Clock:
     def __init__(self, fire: Callable[[str], None], awake_since: datetime | None) -> None:
         """`fire` is given a schedule's name, and must not wait. The slots that are due follow from the ledger."""
-        self._fire = fire
+        self._trigger = SlotTrigger(fire)
         self._lock = threading.Lock()
         self._last_read = now()
         self.awake_since = awake_since or self._last_read
-        self._timings: dict[str, Timing] = {}
         self._scheduler = BlockingScheduler(
             timezone=UTC,
             executors={"default": ThreadPoolExecutor(1)},
@@ -55,13 +77,8 @@ class Clock:
 
     def follow(self, timings: Mapping[str, Timing], *, afresh: bool = False) -> None:
         """`afresh` is for after the clock was set, when the times that were worked out no longer hold."""
-        for name in self._timings.keys() - timings.keys():
-            with contextlib.suppress(JobLookupError):  # one with no slot left has gone by itself
-                self._scheduler.remove_job(name)
-        for name, timing in timings.items():
-            if afresh or self._timings.get(name) != timing:
-                self._scheduler.add_job(self._fire, SlotTrigger(timing), [name], id=name, replace_existing=True)
-        self._timings = dict(timings)
+        self._trigger.follow(timings, datetime.now(UTC), afresh=afresh)  # by the time that APScheduler reads
+        self._scheduler.add_job(lambda: None, self._trigger, id="slots", replace_existing=True)
 
     def on_time_from(self) -> datetime:
         """The time from which a slot that is due counts as on time. Call it every second or so.

@@ -34,10 +34,16 @@ def put(connection: sa.Connection, name: str, **columns: Any) -> None:
 def retime(connection: sa.Connection, timings: Mapping[str, str], moment: datetime) -> None:
     """A new or retimed schedule counts from now. One that is not among these stops, and keeps its history."""
     known = {name: row.timing for name, row in every(connection).items()}
-    for name in sorted(known.keys() | timings.keys()):
-        if known.get(name) != timings.get(name):
-            locked(connection, name)
-            put(connection, name, timing=timings.get(name), cursor=moment)
+    changed = sorted(name for name in known.keys() | timings.keys() if known.get(name) != timings.get(name))
+    for name in changed:
+        lock(connection, f"schedule:{name}")
+    stored = set(connection.scalars(sa.select(schedules.c.name)))  # a row may have been made before its lock was taken
+    if new := [{"name": name, "timing": timings.get(name)} for name in changed if name not in stored]:
+        connection.execute(schedules.insert().values(cursor=moment), new)
+    if old := [{"which": name, "timing": timings.get(name)} for name in changed if name in stored]:
+        connection.execute(
+            schedules.update().where(schedules.c.name == sa.bindparam("which")).values(cursor=moment), old
+        )
 
 
 def set_paused(connection: sa.Connection, name: str, *, paused: bool, by: str) -> None:
