@@ -128,8 +128,9 @@ class Declared:
 
     def strings(self, at: KeyPath = ()) -> Iterator[tuple[tuple[Role, ...], KeyPath, str]]:
         """Every string that has a role, here or in a nested declaration, with its key path."""
+        given = vars(self)
         for key, field in self.fields().items():
-            if not (value := getattr(self, field.attribute)):
+            if not (field.roles or field.attribute in given) or not (value := getattr(self, field.attribute)):
                 continue
             # With no role here, only a nested declaration can have one, and a default (the class's value) has none.
             if field.roles or not (isinstance(value, _SCALARS) or value is getattr(type(self), field.attribute, None)):

@@ -6,7 +6,8 @@ broken reports, so that one mistake gives one finding. If none is, the rules of 
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from types import ModuleType
 from typing import Any
 
 from runner.kinds.registry import Kinds, Registry
@@ -44,28 +45,33 @@ def violations(rules: Kinds, *subject: Any) -> list[Violation]:
 
 
 def _own_violations(rules: Kinds, *subject: Any) -> list[Violation]:
-    return [
-        Violation(name, problem, problem.severity or _severity(rule))
-        for name, rule in rules.items()
-        if isinstance(subject[0], getattr(rule, "APPLIES_TO", object))
-        for problem in _first(rule.check(*subject))
-    ]
+    found: list[Violation] = []
+    for name, rule in rules.items():
+        if isinstance(subject[0], _applies_to(rule)) and (problems := _first(rule.check(*subject))):
+            found += [Violation(name, problem, problem.severity or _severity(rule)) for problem in problems]
+    return found
+
+
+def _applies_to(rule: Any) -> Any:
+    """A module is slow to say that it lacks an attribute."""
+    return vars(rule).get("APPLIES_TO", object) if type(rule) is ModuleType else getattr(rule, "APPLIES_TO", object)
 
 
 def _severity(rule: Any) -> Severity:
     return "warning" if getattr(rule, "STAGE", "") == "warning" else "error"
 
 
-def _first(problems: Iterable[Problem]) -> Iterator[Problem]:
+def _first(problems: Iterable[Problem]) -> list[Problem]:
     """A rule's warnings do not use up the room for its errors."""
-    warnings = errors = 0
+    kept, warnings, errors = [], 0, 0
     for problem in problems:
         warnings += problem.severity == "warning"
         errors += problem.severity != "warning"
         if problem.severity != "warning" or warnings <= MOST_PER_RULE:
-            yield problem
+            kept.append(problem)
         if errors == MOST_PER_RULE:
-            return
+            break
+    return kept
 
 
 def first_broken(rules: Kinds, *subject: Any) -> list[Violation]:

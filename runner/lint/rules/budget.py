@@ -6,6 +6,7 @@ also broken by a workflow that could cost more than its `run`, and by schedules 
 """
 
 import contextlib
+import weakref
 from collections.abc import Iterator
 from itertools import filterfalse
 
@@ -22,6 +23,7 @@ from runner.lint.context import Context, Problems
 from runner.lint.priced import has_price
 
 _PRICE_HINT = "Check the model's name, or give it a `price` under `models` in cronograph.yaml."
+_unpriced_by_workflow: weakref.WeakKeyDictionary[Context, dict[str, list[Model]]] = weakref.WeakKeyDictionary()
 
 
 def check(file: File, context: Context) -> Problems:
@@ -29,7 +31,7 @@ def check(file: File, context: Context) -> Problems:
         return
     policy_budget = settings.policy.budget.amounts()
     if isinstance(file, Workflow | Schedule) and file.budget.amounts() and not policy_budget:
-        for model in sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)[:1]:
+        for model in _unpriced(file, settings, context)[:1]:
             yield Problem(("budget",), f"This budget cannot be kept: {model} has no known price.", _PRICE_HINT, True)
     if settings.policy.models is not None or policy_budget:
         for at, model, is_fallback in dict.fromkeys(_choices(file, settings)):
@@ -79,6 +81,16 @@ def _entry_of(fallback: Model, settings: Settings) -> KeyPath:
         if fallback in settings.ladder(name):
             return "models", "default", "fallback", place
     return "models", "default"
+
+
+def _unpriced(file: Workflow | Schedule, settings: Settings, context: Context) -> list[Model]:
+    """Worked out once for all the schedules of a workflow."""
+    known, name = {}, ""
+    if isinstance(file, Schedule):
+        known, name = _unpriced_by_workflow.setdefault(context, {}), file.workflow
+    if name not in known:
+        known[name] = sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)
+    return known[name]
 
 
 def _covered(file: Workflow | Schedule, settings: Settings, context: Context) -> set[Model]:

@@ -15,7 +15,6 @@ from runner.language.triggers import Causes
 from runner.language.validation import Problem
 from runner.language.workflow import Workflow
 from runner.lint.context import Context, Problems, node_at
-from runner.records.run import RunRecord
 
 
 def check(file: File, context: Context) -> Problems:
@@ -26,6 +25,8 @@ def check(file: File, context: Context) -> Problems:
     if isinstance(file, Schedule) and file.on and not file.on.webhook:
         causes = Causes.of(file, context.repo)
         if causes.names:
+            from runner.records.run import RunRecord
+
             known["event"] = ("runs",) if causes.together else RunRecord.__dataclass_fields__
     leads_to = functools.cache(lambda: _leads_to(file))
     for at, uses in templates_of(file):
