@@ -11,6 +11,7 @@ import click
 
 from runner.cli.environment_flag import env_option, with_env_option
 
+_OBJECTS_BEFORE_COLLECTING = 700_000  # more than the imports of a run make
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # The summaries are here so that --help or a Tab imports no command.
 COMMANDS = {
@@ -107,9 +108,15 @@ def cronograph(folder: str | None) -> None:
     """
 
 
+def _collect_more_often(*_: object) -> None:
+    if gc.get_threshold()[0] == _OBJECTS_BEFORE_COLLECTING:  # else the command has set its own
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def main() -> None:
     # Imports and parsed files live until the process exits. Searching them for garbage was a third of a short run.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    gc.callbacks.append(_collect_more_often)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

@@ -8,9 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import filelock
-import platformdirs
-
 from runner.core.errors import RunError
 from runner.inference.hub import HubModel, OnProgress
 
@@ -18,6 +15,8 @@ MOVE_HINT = "set XDG_CACHE_HOME to another folder"
 
 
 def cached_path(model: HubModel, suffix: str = "") -> Path:
+    import platformdirs
+
     return platformdirs.user_cache_path("cronograph") / "models" / f"{model.title}-{model.revision[:12]}{suffix}"
 
 
@@ -37,6 +36,8 @@ def build_once(
     model: HubModel, suffix: str, build: Callable[[Path, Path, OnProgress], None], progress: OnProgress
 ) -> Path:
     """`build` gets a folder to work in, which outlasts a failure, and the path to publish. One process runs it."""
+    import filelock
+
     target, workspace = cached_path(model, suffix), cached_path(model, ".partial")
     try:
         if not target.exists():

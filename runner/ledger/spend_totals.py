@@ -4,6 +4,7 @@ A call is marked `summed` by the transaction that adds it, and a reader adds tho
 report is right whenever the summing is done, by whom, and if it never is. Making a call costs nothing more.
 """
 
+import importlib
 import itertools
 import math
 import time
@@ -13,7 +14,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from runner.content.items import digest
 from runner.ledger.database import Database, by_index, lock
@@ -202,7 +202,7 @@ def _store(connection: sa.Connection, change: Change) -> None:
     totals = [{"key": _digest(key), **key._asdict(), **sums._asdict()} for key, sums in change.totals.items()]
     counts = [{"key": _digest(key), **key._asdict(), "runs": count} for key, count in change.runs.items() if count]
     for table, rows, figures in ((spend_totals, totals, Sums._fields), (spend_runs, counts, ("runs",))):
-        insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+        insert = importlib.import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
         values: dict[str, Any] = {name: table.c[name] + insert.excluded[name] for name in figures}
         if "first" in values:
             ours, theirs = table.c.first, insert.excluded.first

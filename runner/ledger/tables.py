@@ -122,7 +122,8 @@ calls = sa.Table(
     sa.Column("labels", Names),  # its run's, so that summing by them reads no run's long row
     sa.Column("batch", sa.Text),  # null for a live call
     sa.Column("summed", sa.Boolean),  # it is in `spend_totals` and `spend_runs`; null until then
-    sa.Index("calls_to_sum", "id", sqlite_where=UNSUMMED, postgresql_where=UNSUMMED),
+    # Its migration makes it partial on PostgreSQL too. To say so here would import that dialect for every command.
+    sa.Index("calls_to_sum", "id", sqlite_where=UNSUMMED),
     sa.Index("calls_by_run", "run_id", "key"),
     sa.Index("calls_by_time", "at"),
     sa.Index("calls_by_schedule", "schedule", "at"),
