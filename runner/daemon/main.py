@@ -19,6 +19,7 @@ from runner.daemon import housekeeping
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.fault_reporter import FaultReporter
 from runner.daemon.follower import Follower
+from runner.daemon.free_memory import return_free_memory
 from runner.daemon.instance_lock import lock_instance
 from runner.daemon.ledger_watch import LedgerWatch
 from runner.daemon.outbox_worker import OutboxWorker
@@ -245,6 +246,7 @@ class Daemon:
                 Task("follow the repository", self.config.poll, self.follower.poll, self.reporter, at_once=False),
                 Task("sum the spend", 60, lambda: spend_totals.catch_up(self.state.database), self.reporter),
                 Task("send the heartbeat", 60, heartbeat, self.reporter),
+                Task("return free memory", 30, return_free_memory, self.reporter),
             ]
         if self.state.shared:
             recover = functools.partial(self.peers.recover, queue)
