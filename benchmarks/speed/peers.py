@@ -25,7 +25,8 @@ REQUIREMENTS = {
 
 def peer(name, program=None):
     folder = platformdirs.user_cache_path("cronograph") / "peers" / name
-    wanted = repr([REQUIREMENTS[name], sys.version, (ROOT / "constraints.txt").read_text()])
+    pins = (ROOT / "constraints.txt").read_text() if name == "langgraph" else ""
+    wanted = repr([REQUIREMENTS[name], sys.version, pins])
     if not (stamp := folder / "installed").exists() or stamp.read_text() != wanted:
         print(f"Installing {name}.", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)
