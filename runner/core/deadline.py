@@ -71,10 +71,10 @@ class Deadline:
         self.cancelled.wait(min(seconds, self.remaining))
         self.check()
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call(self, work: Callable[[], T], start: Callable[[Callable[[], T]], Future[T]] = in_background) -> T:
         """Wait for `work` only until the deadline. Threads cannot be killed, so a late one is left behind."""
         self.check()
-        outcome = in_background(work)
+        outcome = start(work)
         self.wait(outcome)
         return outcome.result()
 

@@ -48,6 +48,15 @@ def environment() -> dict[str, str]:
         return _last_good[path] | {name: value for name, value in os.environ.items() if _exported.get(name) != value}
 
 
+def variable(name: str) -> str:
+    """One of `environment()`, or "" if it is not set, without copying all the others."""
+    with _lock:
+        value, path = os.environ.get(name), _file.get(None)
+        if path is None or value not in (None, _exported.get(name)):
+            return value or ""
+        return _last_good[path].get(name, "")
+
+
 def chosen_environment(root: Path | None) -> str | None:
     """From the real variable, else from the root's `.env`, of which nothing else is loaded."""
     with _lock:

@@ -95,6 +95,8 @@ class Run:
     """Likewise, the nodes that text from outside sources can come to."""
     task_names: dict[str, dict[int, str]] = field(default_factory=dict)
     """For each fan-out that leads to a request, what its tasks are known by in every attempt."""
+    task_counts: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By the key of a fan-out's step and a worker's name, how many tasks that worker got."""
     cached_prompts: dict[Any, Any] = field(default_factory=dict)
     """The instructions that its calls have put in a provider's cache."""
     outages: Outages = field(default_factory=Outages)

@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 
-from runner.core.environment import environment
+from runner.core.environment import environment, variable
 from runner.core.errors import RunError
 from runner.language.model_options import option_faults
 from runner.language.prices import Model
@@ -43,11 +43,10 @@ def access(model: Model) -> Access:
 
 
 def _configured(model: Model) -> Access:
-    variables, provider = environment(), model.kind
-    options = {}
+    provider, options = model.kind, {}
     for option, names in provider.variables.items():
-        if name := next((name for name in names if variables.get(name, "").strip()), None):
-            options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else variables[name].strip()
+        if name := next((name for name in names if variable(name).strip()), None):
+            options[option] = secrets.lookup(name) if option.endswith(("key", "token")) else variable(name).strip()
     options |= {key: secrets.expand(given) for key in ("base_url", "api_key") if (given := getattr(model, key))}
     base_url, api_key = options.pop("base_url", None), options.pop("api_key", None)
     key_names = next((names for option, names in provider.variables.items() if option.endswith("key")), ())
@@ -60,7 +59,7 @@ def _configured(model: Model) -> Access:
     if not has_key and (provider.default_url or any(os.environ.get(name, "").strip() for name in key_names)):
         hint = "Set it in the environment, or in .env at the repo's root."
         raise RunError("model", f"{model} needs a key, and {key_names[0]} is not set.", hint)
-    environment_hash = 0 if provider.default_url else hash(frozenset(variables.items()))
+    environment_hash = 0 if provider.default_url else hash(frozenset(environment().items()))
     return Access(base_url, api_key, tuple(options.items()), environment_hash)
 
 

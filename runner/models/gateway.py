@@ -11,6 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.core.deadline import Deadline
 from runner.core.errors import Refused, RunError
+from runner.core.threads import ReusedThreads
 from runner.core.times import now
 from runner.engine.context import Visit
 from runner.engine.script import ScriptedChat
@@ -41,6 +42,7 @@ from runner.records.steps import Fallback
 _POLL_SECONDS = 0.05
 _one_at_a_time = threading.Lock()
 _building_client = threading.Lock()
+_callers = ReusedThreads()
 
 
 @dataclass(frozen=True)
@@ -277,7 +279,7 @@ def _pay_for(visit: Visit, key: str, request: _Request) -> AIMessage:
     with traced as add_reply, closing_connections() as trace:
         deadline = visit.deadline.within(seconds, f"The call to {model}")
         try:
-            return deadline.call(lambda: ask(trace))
+            return deadline.call(lambda: ask(trace), _callers.start)
         except RunError as error:
             if not isinstance(error, CallFailed):  # that one is on record already
                 visit.run.services.meter.give_up(ticket, error_of(visit, error))

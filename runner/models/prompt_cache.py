@@ -41,7 +41,10 @@ def tasks_alike(visit: Visit) -> int:
         graph = visit.scope.workflow.graph
         branches = any(len(graph.nodes[name].out_ports()) > 1 for name in graph.upstream(visit.name))
         return 1 if branches else len(visit.scope.all_tasks)
-    return sum(worker == visit.name for worker, _ in visit.arrivals[0].step.tasks)
+    order, counts = visit.arrivals[0].step, visit.run.task_counts
+    if (order.key, visit.name) not in counts:
+        counts[order.key, visit.name] = sum(worker == visit.name for worker, _ in order.tasks)
+    return counts[order.key, visit.name]
 
 
 def premium(request: Any, calls: int) -> int | None:

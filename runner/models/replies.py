@@ -74,12 +74,17 @@ def _reported(reply: AIMessage) -> Usage | None:
     )
 
 
+def blocks_of(message: BaseMessage) -> list[dict[str, Any]]:
+    """Plain text has none."""
+    return [] if isinstance(message.content, str) else [block for block in message.content if isinstance(block, dict)]
+
+
 def _reasons(reply: AIMessage) -> set[str]:
     keys = ("finish_reason", "stop_reason", "stopReason", "done_reason")
     said = reply.response_metadata
     reasons = {str(said.get(key)).lower() for key in keys}
     reasons.add(str((said.get("incomplete_details") or {}).get("reason")))  # OpenAI's Responses API
-    refuses = any(isinstance(block, dict) and block.get("type") == "refusal" for block in reply.content)
+    refuses = any(block.get("type") == "refusal" for block in blocks_of(reply))
     if refuses or (said.get("prompt_feedback") or {}).get("block_reason"):  # the latter is Gemini's
         reasons.add("refusal")
     return reasons
@@ -99,7 +104,7 @@ def stop_of(reply: AIMessage) -> Literal["done", "cut", "filtered"]:
 
 def with_text(message: BaseMessage, text: str) -> str | list[Any]:
     """Its content with other text. Thinking is signed, and must go back to its provider as it came."""
-    others = [block for block in message.content if isinstance(block, dict) and block.get("type") != "text"]
+    others = [block for block in blocks_of(message) if block.get("type") != "text"]
     thinking = [block for block in others if block.get("type") in _THINKING]
     said = [{"type": "text", "text": text}] if text else []
     return [*thinking, *said, *(block for block in others if block not in thinking)] if others else text
@@ -107,7 +112,7 @@ def with_text(message: BaseMessage, text: str) -> str | list[Any]:
 
 def with_other_calls(reply: AIMessage, calls: list[Any]) -> AIMessage:
     """Its thinking and its text, with no trace of the tool calls that it made."""
-    thinking = [block for block in reply.content if isinstance(block, dict) and block.get("type") in _THINKING]
+    thinking = [block for block in blocks_of(reply) if block.get("type") in _THINKING]
     content = with_text(AIMessage([*thinking]), reply.text)
     kept = {key: value for key, value in reply.additional_kwargs.items() if key.startswith("reasoning")}
     changed = {"content": content, "tool_calls": calls, "invalid_tool_calls": [], "additional_kwargs": kept}

@@ -16,6 +16,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.language.input_bound import most_input_tokens
+from runner.models.replies import blocks_of
 
 # Up to four letters of a word count as one, with the space before them. So does any other ASCII character.
 # Letters that are rare in English start a new piece, as they do in tokenizers that were trained on it.
@@ -52,7 +53,7 @@ def _thinking(messages: Sequence[BaseMessage]) -> int:
     """Thinking that goes back with a tool's result is billed in full, although we hold only a summary or a handle."""
     total = 0
     for message in messages:
-        blocks = [block for block in message.content if isinstance(block, dict)] if message.type == "ai" else []
+        blocks = blocks_of(message) if message.type == "ai" else []
         if hidden := [block for block in blocks if block.get("type") not in _SHOWN_BLOCKS]:
             usage = getattr(message, "usage_metadata", None)
             total += usage["output_tokens"] if usage else _bytes(json.dumps(hidden, ensure_ascii=False))

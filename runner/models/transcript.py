@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from runner.core.errors import RunError
 from runner.engine.context import Visit
-from runner.models.replies import breakdown_of, stop_of
+from runner.models.replies import blocks_of, breakdown_of, stop_of
 from runner.records.messages import CallError, Message, ToolRequest
 from runner.security.personal_data import without
 
@@ -20,7 +20,7 @@ _THINKING = {"thinking", "redacted_thinking", "reasoning", "reasoning_content"}
 
 def message_of(message: BaseMessage) -> Message:
     """Thinking is left out, and an image or a file is only named."""
-    kinds = (block.get("type") for block in message.content if isinstance(block, dict))
+    kinds = (block.get("type") for block in blocks_of(message))
     others = [f"[{kind}]" for kind in kinds if kind and kind not in _SHOWN_OTHERWISE | _THINKING]
     asked = [*getattr(message, "tool_calls", ()), *getattr(message, "invalid_tool_calls", ())]
     return Message(

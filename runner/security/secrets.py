@@ -34,7 +34,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from runner.content.values import map_strings
-from runner.core.environment import environment, use_env_file
+from runner.core.environment import environment, use_env_file, variable
 from runner.core.errors import RunError
 from runner.security.secret_forms import Place, forms_of
 
@@ -69,7 +69,7 @@ def load_environment(root: Path) -> None:
 
 
 def lookup(name: str) -> str:
-    value = environment().get(name, "").strip()
+    value = variable(name).strip()
     if not value:
         raise RunError("secret", f"{name} is not set.", "Set it in the environment, or in .env at the repo's root.")
     hide(name, value)
@@ -95,7 +95,7 @@ def hide(name: str, value: str) -> None:
 def hide_referenced(texts: Iterable[str]) -> None:
     """Hides the value of each `${NAME}` in them as `lookup` would, though nothing has looked it up."""
     for name in {name for text in texts for name in REFERENCE.findall(text)}:
-        hide(name, environment().get(name, "").strip())
+        hide(name, variable(name).strip())
 
 
 def may_hold_a_secret(json_text: str) -> bool:
