@@ -15,7 +15,7 @@ from benchmarks.speed.measuring import isolate
 # A child's peak memory is never below this process's, so those that import Cronograph here come last.
 PARTS = (
     "first_lint", "linting", "large_repos", "families", "starting", "fan_out", "first_start", "idling", "lateness",
-    "many_runs", "ledger", "parallel_nodes",
+    "many_runs", "ledger", "parallel_nodes", "scaling",
 )  # fmt: skip
 GOALS = ("first_lint", "starting", "fan_out", "first_start", "many_runs", "parallel_nodes")
 

@@ -1,16 +1,16 @@
-"""How a run's CPU time and stored bytes grow from 100 to 1,000 nodes or tasks: `python benchmarks/scaling.py`.
+"""How a run's CPU time and stored bytes grow from 100 to 1,000 nodes or tasks. A ratio of 10 is linear.
 
 Every agent gets a scripted reply of 1 KB, so this measures the engine and the ledger alone. Time includes reading and
-linting the file but not imports, and is the best of three. Bytes are the ledger's growth. A ratio of 10 is linear.
+linting the file but not imports. Bytes are the ledger's growth. `parallel_nodes` has the shapes that have a goal.
 """
 
 import itertools
 import json
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.speed.measuring import SAMPLES, ratio
 from runner.language.replies import Reply
 from runner.language.repo import Repo
 from runner.ledger.state import State
@@ -71,18 +71,18 @@ def measure(shape, size):
         seconds, grown = time.process_time() - began, stored(state) - before
         state.database.close()
     assert record.status == "succeeded" and len(record.calls) >= size // 2 - 1, record.error
-    return seconds, grown
+    return seconds, grown / 1e6
 
 
-def main():
-    measure(mounted_tasks, 10)  # imports
-    print("| Shape | CPU s, 100 | CPU s, 1,000 | Ratio | KB, 100 | KB, 1,000 | Ratio |\n" + "|---" * 7 + "|")
-    for shape in (chain, parallel, joins, tasks, mounted_tasks):
-        if shape.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            (few, small), (many, large) = (min(measure(shape, size) for _ in range(3)) for size in (100, 1000))
-            times = f"{few:.2f} | {many:.2f} | {many / few:.1f}"
-            print(f"| {shape.__name__} | {times} | {small // 1000:,} | {large // 1000:,} | {large / small:.1f} |")
+def growth(what, shape, most=None, rounds=SAMPLES):
+    measure(shape, 10)  # imports
+    many, few = zip(*([measure(shape, size) for size in (1000, 100)] for _ in range(rounds)), strict=True)
+    (slow, large), (quick, small) = zip(*many, strict=True), zip(*few, strict=True)
+    yield ratio(f"CPU time of 1,000 {what}", slow, "100", quick, most)
+    yield ratio("What they store", large, "100", small, most, " MB")
 
 
-if __name__ == "__main__":
-    main()
+def figures(scratch):
+    yield from growth("nodes in a chain", chain)
+    yield from growth("nodes, half of them joins", joins)
+    yield from growth("tasks that each mount a workflow", mounted_tasks)
