@@ -10,6 +10,7 @@ import sys
 import threading
 from pathlib import Path
 
+import httpx
 import pytest
 
 from runner.ledger.state import State
@@ -144,14 +145,18 @@ def locked(project, daemon):
 @pytest.mark.parametrize(("fault", "said"), [(no_room, "disk"), (locked, "database is locked")])
 def test_a_ledger_that_cannot_be_written_alerts_and_the_paid_reply_is_kept(project, model, reply, site, fault, said):
     project.commit()
-    daemon = project.start("daemon")
-    until(lambda: model.prompts)
+    os.environ["CRONOGRAPH_TOKEN"] = token = "a-token-that-is-long-enough-to-be-taken"
+    daemon = project.start("daemon --listen 127.0.0.1:0")
+    url = until(lambda: model.prompts and daemon.events("daemon.started"))[0]["url"]
     (run,) = project.runs("running")
     with fault(project, daemon):
         reply.set()
         alert = until(lambda: [alert for alert in site.received("/alert") if alert["alert"] == "daemon"])[0]
         assert said in alert["message"] and said in daemon.events("daemon.trouble")[0]["error"]
         assert len(model.prompts) == 1
+        signed = {"authorization": f"Bearer {token}"}
+        health = httpx.get(f"{url}/healthz", headers=signed, trust_env=False, timeout=180).json()
+        assert health["database"] == "failing" and said in " ".join(health["faults"])
     until(lambda: len(daemon.events("delivery.sent")) > 1)
     daemon.terminate()
     assert daemon.wait(180) == 0
