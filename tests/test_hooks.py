@@ -55,7 +55,8 @@ def check_that_the_hook_guards(project, folder=""):
 def test_pre_commit_installs_a_light_hook_that_blocks_an_undrawable_graph_and_a_deleted_skill(project, tmp_path):
     os.environ["PATH"] = os.pathsep.join(place for place in os.get_exec_path() if Path(place) != BIN)
     project.git("init", "-q")
-    project.cli("init --source", str(publish_checkout(tmp_path / "cronograph")))
+    project.cli("init --source", str(source := publish_checkout(tmp_path / "cronograph")))
+    project.edit(".pre-commit-config.yaml", str(source), source.as_uri())
     project.write("runner.py", "raise SystemExit('the hook imported the runner.py of the repo')")
     os.environ["PYTHONPATH"] = "."
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the bytecode that use leaves counts too
