@@ -19,7 +19,7 @@ from runner.daemon import housekeeping
 from runner.daemon.applied_commit import AppliedCommit
 from runner.daemon.fault_reporter import FaultReporter
 from runner.daemon.follower import Follower
-from runner.daemon.free_memory import return_free_memory
+from runner.daemon.free_memory import limit_page_caches, return_free_memory
 from runner.daemon.instance_lock import lock_instance
 from runner.daemon.ledger_watch import LedgerWatch
 from runner.daemon.outbox_worker import OutboxWorker
@@ -60,6 +60,7 @@ class Config:
 
 
 def serve(state: State, config: Config, stop: threading.Event) -> None:
+    limit_page_caches()
     upstream = upstream_of(state, config)
     with lock_instance(state) as name:
         Daemon(state, config, upstream, name, stop).serve()

@@ -16,6 +16,17 @@ before = resident()
 return_free_memory()
 print(before - resident())
 """
+CACHE_SIZE = """
+import sqlalchemy as sa
+from runner.daemon.free_memory import limit_page_caches
+
+limit_page_caches()
+print(sa.create_engine("sqlite://").connect().exec_driver_sql("PRAGMA cache_size").scalar())
+"""
+
+
+def test_a_library_s_own_engine_gets_the_small_page_cache():
+    assert int(subprocess.check_output([sys.executable, "-c", CACHE_SIZE])) == -256
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked")
