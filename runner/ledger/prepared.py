@@ -12,7 +12,7 @@ from sqlalchemy.dialects import sqlite
 
 from runner.ledger.database import driver_of
 
-_SQLITE = sqlite.dialect(paramstyle="named")  # type: ignore[no-untyped-call]
+_SQLITE = sqlite.dialect(paramstyle="named")
 
 
 class Prepared:
@@ -47,7 +47,7 @@ class _Compiled:
         self._defaults = {name: bind.value for name, bind in compiled.binds.items() if not bind.required}
         for column in statement.table.c if isinstance(statement, sa.Insert) else ():
             if column.default is not None:
-                assert column.default.is_scalar, column
+                assert isinstance(column.default, sa.ColumnDefault) and column.default.is_scalar, column
                 self._defaults[column.key] = column.default.arg
         self._encoders: dict[str, Callable[[Any], Any]] = {
             name: encode for name, bind in compiled.binds.items() if (encode := bind.type.bind_processor(_SQLITE))
