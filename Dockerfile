@@ -13,7 +13,10 @@ RUN pip install --no-cache-dir --constraint /opt/cronograph/constraints.txt "/op
 
 USER 1000
 WORKDIR /data
+# `docker exec ... pip install` puts a repo's dependencies here. A running Python sees them only if the folder was there.
+RUN mkdir --parents "$(python -m site --user-site)"
 VOLUME /data
 ENV CRONOGRAPH_HOME=/data/state
 ENTRYPOINT ["tini", "--", "cronograph"]
+# Docker passes ${REPO_URL} on as it is. The daemon fills it in, which keeps the URL out of its arguments.
 CMD ["daemon", "--repo", "${REPO_URL}"]
