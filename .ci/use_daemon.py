@@ -1,6 +1,6 @@
 """use_daemon.py COMMAND MODEL: an installed daemon delivers the brief of the repo in this folder, and serves it.
 
-The checkout's Python runs this, for its model and mail servers. The daemon sees nothing of the checkout.
+The checkout's Python runs this, for its feed, model and mail servers. The daemon sees nothing of the checkout.
 """
 
 import json
@@ -16,13 +16,14 @@ import httpx
 from tests.support.mail import serve_mail
 from tests.support.models import serve_model
 from tests.support.project import until
+from tests.support.web import serve
 
 TOKEN = "a-token-for-this-check"
 SUMMARY = "The first ferry leaves at six."
 SCHEDULE = """
 workflow: brief
 every: 2s
-inputs: {feeds: [feed.xml]}
+inputs: {feeds: [FEED]}
 deliver: [{file: "often/{{ run.id }}.md"}, {notify: "${MAIL_URL}"}]
 """
 
@@ -66,31 +67,39 @@ def check_daemon(daemon, log, mail):
         assert daemon.poll() is None, "The daemon has ended."
         return events(log, "daemon.started")
 
-    url = until(started)[0]["url"]
+    url = until(started, 300)[0]["url"]
     with httpx.Client(base_url=url, headers={"authorization": f"Bearer {TOKEN}"}, timeout=30, trust_env=False) as site:
-        run = until(lambda: delivered_run(site))
+        run = until(lambda: delivered_run(site), 300)
         assert (run["status"], run["dirty"], run["cost_usd"] > 0) == ("succeeded", False, True), run
         assert SUMMARY in Path(f".cronograph/out/often/{run['id']}.md").read_text()
-        assert SUMMARY in mail.mails[0].body("html")
+        assert sum(SUMMARY in one.body("html") for one in mail.mails) == 1  # a later run's mail may come first
         check_pages(site, run)
     daemon.terminate()
     assert daemon.wait(60) == 0
 
 
-def main(command, model_name):
+def commit_schedule(feed):
     Path("schedules/brief.yaml").unlink()
-    Path("schedules/often.yaml").write_text(SCHEDULE)
+    Path("schedules/often.yaml").write_text(SCHEDULE.replace("FEED", feed))
     for words in (["init"], ["add", "--all"], ["commit", "--message", "Add a brief"]):
         subprocess.run(["git", *words], check=True, capture_output=True)
+
+
+def main(command, model_name):
     del os.environ["PYTHONPATH"]
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its own code at every sign-in
     log = Path("../daemon.log")
-    with serve_model() as model, serve_mail() as mail, log.open("w") as output:
+    feed = {"/feed.xml": Path("workflows/brief/feed.xml").read_text()}
+    with serve(feed) as news, serve_model() as model, serve_mail() as mail, log.open("w") as output:
+        commit_schedule(f"{news.url}/feed.xml")
         model.answer = lambda prompt: SUMMARY
         os.environ.update(CRONOGRAPH_MODEL=model_name, CRONOGRAPH_TOKEN=TOKEN, MAIL_URL=mail.url())
         os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY="not-a-real-key")
         os.environ.update(ANTHROPIC_BASE_URL=model.url, ANTHROPIC_API_KEY="not-a-real-key")
-        daemon = subprocess.Popen([command, "daemon", "--listen", "127.0.0.1:0"], stdout=output, stderr=output)
+        # As the Dockerfile and the systemd unit start it: no shell fills the variable in, so the daemon must.
+        os.environ["REPO_URL"] = Path.cwd().as_uri()
+        arguments = ["daemon", "--repo", "${REPO_URL}", "--listen", "127.0.0.1:0"]
+        daemon = subprocess.Popen([command, *arguments], stdout=output, stderr=output)
         try:
             check_daemon(daemon, log, mail)
         except BaseException:
