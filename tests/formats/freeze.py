@@ -1,73 +1,81 @@
-"""Makes a new format's ledger by using its repo, and kills the daemon mid-run: `python -m tests.formats.freeze N`."""
+"""Makes the newest format's stored state by using its repo: `python -m tests.formats.freeze 2`.
+
+Run `make generated` first, as the new fields are read from surface.txt. It writes over what is there, so it is only for
+the time before that format's release.
+"""
 
 import contextlib
 import json
 import os
+import re
 import socket
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import httpx
+from scripts.generate import PROMISED
+from tests.formats import team_2 as team
+from tests.formats.frozen import commit_repo
+from tests.support.models import serve_model
+from tests.support.project import Project
 
-from tests.formats.frozen import FORMATS, commit_repo
-from tests.support.models import Answer, serve_model
-from tests.support.project import Project, until
-from tests.support.web import refusing_url
-
-TOKEN = "a-token-for-the-frozen-daemon"
-
-
-def use(project, model):
-    model.answer = lambda prompt: "Noted."
-    project.cli("run notes 'The ferry leaves at six.' --thread team")
-    model.answer = lambda prompt: Answer(status=400) if "Write." in prompt else "What research found."
-    project.cli("run report", code=1)
-    model.answer = lambda prompt: "The second draft." if "Shorter." in prompt else "The first draft."
-    by_hand = project.cli("run announce --json", code=3)["id"]
-    project.cli("reject --note Shorter.", by_hand, code=3)
-    project.cli("schedules pause resting")
-
-    model.answer = lambda prompt: Answer(
-        "What research found." if "Research." in prompt else "The first draft.", wait=600 * ("Write." in prompt)
-    )
-    daemon = project.start("daemon --listen 0")
-    url = until(lambda: daemon.events("daemon.started"))[0]["url"]
-    asked = len(model.prompts)
-    for schedule in ("announce", "report"):
-        httpx.post(
-            f"{url}/api/schedules/{schedule}/trigger", headers={"authorization": f"Bearer {TOKEN}"}
-        ).raise_for_status()
-    until(lambda: daemon.events("run.waiting") and any("Write." in prompt for prompt in model.prompts[asked:]))
-    project.stop_processes()
-
-    model.answer = lambda prompt: "In short."
-    project.cli("schedules backfill brief --from 2026-01-01 --to 2026-01-02")
+LAST_RELEASE = "72a6253"
 
 
-def freeze(folder):
-    if (folder / "ledger.sql").exists():
-        sys.exit(f"{folder} is frozen already. A released format's files never change.")
-    with tempfile.TemporaryDirectory() as scratch, serve_model() as model, refusing_url() as hook:
+def freeze():
+    with tempfile.TemporaryDirectory() as scratch, serve_model() as model:
         project = Project(Path(scratch))
-        for name in [name for name in os.environ if name.startswith(("CRONOGRAPH_", "GIT_"))]:
+        for name in [name for name in os.environ if name.startswith(("CRONOGRAPH_", "GIT_", "OTEL_"))]:
             del os.environ[name]
-        os.environ.update(CRONOGRAPH_HOME=str(project.home), CRONOGRAPH_TOKEN=TOKEN, LOGNAME="operator", HOOK_URL=hook)
-        os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY="a-test-key", GIT_CONFIG_GLOBAL=os.devnull)
-        commit_repo(project, folder)
-        try:
-            use(project, model)
-        finally:
-            project.stop_processes()
-        files = {"records.json": json.dumps(project.runs(), indent=1)}
-        with contextlib.closing(sqlite3.connect(project.home / "ledger.db")) as ledger:
-            files["ledger.sql"] = "\n".join(ledger.iterdump())
-    for name, text in files.items():  # as if it came from another machine
-        (folder / name).write_text(
-            text.replace(scratch, "/srv/team").replace(f"'{socket.gethostname()}:", "'old-host:") + "\n"
-        )
+        os.environ.update(CRONOGRAPH_HOME=str(project.home), LOGNAME="operator", GIT_CONFIG_GLOBAL=os.devnull)
+        os.environ.update(OPENAI_BASE_URL=f"{model.url}/v1")
+        sys.path.insert(0, str(team.FOLDER / "site"))
+        commit_repo(project, team.FOLDER)
+        with team.services(project) as world:
+            try:
+                commands = team.use(project, model, world)
+            finally:
+                project.stop_processes()
+        files = {"ledger.sql": dump(project.home / "ledger.db"), "added.txt": added_to_the_surface()}
+        printed = {
+            "records.json": project.runs(),
+            "printed.json": {line: project.cli(line) for line in commands},
+            "batches.json": [list(batch.requests.items()) for batch in world.batches.batches],
+        }
+    files |= {name: json.dumps(value, indent=1) for name, value in printed.items()}
+    files = {name: as_from_elsewhere(text, scratch) for name, text in files.items()}
+    local = [*team.SECRETS.values(), "127.0.0.1", str(team.FOLDER.parent), sys.prefix]
+    if leaks := [(name, text) for name in files for text in local if text in files[name] and name != "added.txt"]:
+        sys.exit(f"Nothing was written, as these would be frozen: {leaks}")
+    for name, text in files.items():
+        (team.FOLDER / name).write_text(text + "\n")
+
+
+def dump(file):
+    """Python cannot dump a full-text index, so it is built again from the terms."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as ledger:
+        with contextlib.closing(sqlite3.connect(file)) as source:
+            source.backup(ledger)
+        (index,) = ledger.execute("SELECT sql FROM sqlite_master WHERE name = 'search_index'").fetchone()
+        ledger.execute("DROP TABLE search_index")
+        rebuild = "INSERT INTO search_index (search_index) VALUES ('rebuild');"
+        return "\n".join([*ledger.iterdump(), f"{index};", rebuild])
+
+
+def added_to_the_surface():
+    show = ["git", "show", f"{LAST_RELEASE}:./{PROMISED.name}"]
+    before = subprocess.run(show, cwd=PROMISED.parent, check=True, capture_output=True, text=True).stdout.splitlines()
+    added = sorted(set(PROMISED.read_text().splitlines()) - set(before))
+    return "\n".join(line for line in added if re.fullmatch(r"file \S+( may be .+)?|(python|entry points) .+", line))
+
+
+def as_from_elsewhere(text, scratch):
+    return text.replace(scratch, "/srv/team").replace(f"'{socket.gethostname()}:", "'old-host:")
 
 
 if __name__ == "__main__":
-    freeze(FORMATS / sys.argv[1])
+    if sys.argv[1:] != [team.FOLDER.name]:
+        sys.exit(f"Only format {team.FOLDER.name} can be frozen. A released format's files never change.")
+    freeze()

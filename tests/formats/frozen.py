@@ -29,9 +29,33 @@ def records(folder):
     return json.loads((folder / "records.json").read_text())
 
 
+def holds(new, old):
+    """What `new` has in the places that `old` has, since a later release may add fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: holds(new[key], value) for key, value in old.items() if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(new) == len(old):
+        return list(map(holds, new, old))
+    return new
+
+
+def check_out(project, folder):
+    assert commit_repo(project, folder) == records(folder)[0]["commit"], "the frozen repo has been changed"
+    return project
+
+
+def restore(project, folder):
+    """Into the ledger that the project uses, on either database."""
+    if url := os.environ.get("CRONOGRAPH_DATABASE_URL"):
+        restore_postgres(folder, project.root.parent, url)
+    else:
+        restore_sqlite(folder, project.home / "ledger.db")
+    return project
+
+
 def restore_sqlite(folder, file):
     file.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.closing(sqlite3.connect(file)) as ledger:
+        ledger.execute("PRAGMA synchronous = off")
         ledger.executescript((folder / "ledger.sql").read_text())
 
 

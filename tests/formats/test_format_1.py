@@ -20,28 +20,14 @@ def stored(workflow, schedule=None):
     return found
 
 
-def holds(new, old):
-    """A later release may add fields."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {key: holds(new[key], value) for key, value in old.items() if key in new}
-    if isinstance(old, list) and isinstance(new, list) and len(new) == len(old):
-        return list(map(holds, new, old))
-    return new
-
-
 @pytest.fixture
 def repo(project):
-    assert frozen.commit_repo(project, FOLDER) == RECORDS[0]["commit"], "the frozen repo has been changed"
-    return project
+    return frozen.check_out(project, FOLDER)
 
 
 @pytest.fixture
-def team(repo, model, either_database, tmp_path):
-    if either_database == "sqlite":
-        frozen.restore_sqlite(FOLDER, repo.home / "ledger.db")
-    else:
-        frozen.restore_postgres(FOLDER, tmp_path, os.environ["CRONOGRAPH_DATABASE_URL"])
-    return repo
+def team(repo, model, either_database):
+    return frozen.restore(repo, FOLDER)
 
 
 def test_the_repo_lints_passes_its_tests_and_keeps_its_slots_and_ceilings(repo, model):
@@ -55,7 +41,7 @@ def test_the_repo_lints_passes_its_tests_and_keeps_its_slots_and_ceilings(repo, 
 
 
 def test_the_ledger_opens_whole_with_todays_tables(team):
-    assert holds(team.runs(), RECORDS) == RECORDS
+    assert frozen.holds(team.runs(), RECORDS) == RECORDS
     spent = sum(row["cost_usd"] for row in team.cli("cost --json"))
     assert spent == pytest.approx(sum(record["cost_usd"] for record in RECORDS)) and spent > 0
     assert [row["name"] for row in team.cli("schedules list --json") if row["paused"]] == ["resting"]

@@ -1,0 +1,2 @@
+def is_calm(value):
+    return "!" not in value
