@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -22,10 +24,10 @@ def contents(engine):
     with engine.connect() as connection:
         described = sa.inspect(connection)
         return {
-            name: (
-                [(column["name"], str(column["type"])) for column in described.get_columns(name)],
-                sorted(index["name"] for index in described.get_indexes(name)),
-                sorted(map(repr, connection.exec_driver_sql(f'SELECT * FROM "{name}"'))),
+            name: SimpleNamespace(
+                columns=[(column["name"], str(column["type"])) for column in described.get_columns(name)],
+                indexes=sorted(index["name"] for index in described.get_indexes(name)),
+                rows=sorted(map(repr, connection.exec_driver_sql(f'SELECT * FROM "{name}"'))),
             )
             for name in described.get_table_names()
         }
