@@ -29,8 +29,9 @@ def built_app() -> FastAPI:
 def routes(app: FastAPI) -> Iterator[tuple[str, str, str]]:
     """The method, path and description of each of our own."""
     for route in iter_route_contexts(app.routes):
-        if route.methods and inspect.getfile(route.endpoint).startswith(str(Path(api.__file__).parent)):
-            yield from ((method, route.path, own(route.endpoint)) for method in sorted(route.methods - {"HEAD"}))
+        path, endpoint, methods = route.path, route.endpoint, route.methods
+        if path and endpoint and methods and inspect.getfile(endpoint).startswith(str(Path(api.__file__).parent)):
+            yield from ((method, path, own(endpoint)) for method in sorted(methods - {"HEAD"}))
 
 
 def write() -> str:
