@@ -1,5 +1,9 @@
 """Three daemons on one PostgreSQL: `python -m benchmarks.cluster faults`, or `throughput`.
 
+In `faults`, eight schedules fire every two seconds and webhooks arrive, while in turn a daemon is killed, a daemon is
+frozen for longer than its time-out, and the server crashes. One schedule's budget runs out on the way. At the end the
+ledger is compared with the slots that were due, the daemons' logs and the requests that the model saw.
+
 Everything is on loopback, in temporary folders, and every wait has a limit. It exits 1 if a promise was broken.
 """
 
@@ -26,9 +30,10 @@ from benchmarks.faults import (
     Daemon,
     budget_faults,
     forget_own_settings,
-    is_settled,
     read_ledger,
     schedules_past,
+    slots_without_a_record,
+    wait_until_settled,
 )
 from runner.core.times import now, parse_time
 from runner.ledger import deployment, runs
@@ -116,14 +121,15 @@ def faults(project, server, model, given):
                 strike(fault, dice.choice(machines), server)
     finally:
         sender.stop()
+    end = now()  # of the last fault; later slots may fall after their schedule's pause
     until(lambda: schedules_past(state, end) == set(SCHEDULES), LONGEST_WAIT)
     for name in SCHEDULES:
         project.cli("schedules pause", name)
-    until(lambda: is_settled(state), LONGEST_WAIT)
+    wait_until_settled(state, machines)
 
     records = read_ledger(state)
     recorded = Counter((run.schedule, int(parse_time(run.due).timestamp())) for run in records if run.due)
-    seconds = range(int(start.timestamp()) + 1, max(second for _, second in recorded) - EVERY * 2)
+    seconds = range(int(start.timestamp()) + 1, int(end.timestamp()) + 1)
     slots = {(name, second) for name in SCHEDULES for second in seconds if second % EVERY == 0}
     asked = Counter(re.search(r"of (\w+)", prompt)[1] for prompt in model.prompts)
     billed = sum(asked[run.id] for run in records if run.schedule == BUDGETED) * CALL_USD
@@ -133,19 +139,24 @@ def faults(project, server, model, given):
         parse_time(event["time"]) for machine in machines for event in machine.events("worker.dead") if event["runs"]
     ]
     waits = [(move - max(at for _, at in struck if at < move)).total_seconds() for move in moves]
+    # A daemon that wakes records the reply that it was waiting for, though another has made that call again.
+    repeated = {run.id for run in records if len({call.node for call in run.calls}) < len(run.calls)}
+    resumed = {event["id"] for machine in machines for event in machine.events("run.resumed")}
     print(f"slots: {len(slots)}; faults: {dict(Counter(fault for fault, _ in struck))}")
     print("records:", dict(Counter(" ".join(filter(None, (run.status, run.reason))) for run in records)))
     print(f"billed under a budget of ${budget_usd:.2f}: ${billed:.2f}")
     print("events:", event_traffic.summary(records, sender))
+    print(f"runs that paid again for a call under way in a frozen daemon: {len(repeated & resumed)}")
     if waits:
         print(f"take-overs: {len(waits)}, median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
     return {
-        "slots lost": sorted(slots - recorded.keys()),
+        "slots lost": slots_without_a_record(records, start, end, dict.fromkeys(SCHEDULES, EVERY)),
         "runs that failed, other than on the budget": [r.id for r in records if r.error and r.error.kind != "budget"],
         "slots doubled": [slot for slot, count in [*recorded.items(), *finishes.items()] if count > 1],
         "calls not on the record": [r.id for r in records if asked[r.id] > len(r.calls) + r.unanswered_calls],
         "calls of runs with no record": sorted(asked.keys() - {run.id for run in records if run.status != "skipped"}),
-        "calls recorded twice": [r.id for r in records if len({call.node for call in r.calls}) < len(r.calls)],
+        "calls recorded twice": [r.id for r in records if len(r.calls) > asked[r.id]],
+        "calls repeated with no take-over": sorted(repeated - resumed),
         **budget_faults(records, billed, budget_usd),
         **event_traffic.broken_promises(records, sender, ends),
     }

@@ -143,14 +143,28 @@ def schedules_past(state, end):
     return {run.schedule for run in read_ledger(state) if run.due and parse_time(run.due) > end}
 
 
+def is_unfinished(run):
+    return run.status in ACTIVE or any(delivery.status == "pending" for delivery in run.deliveries)
+
+
 def is_settled(state):
     """Read twice, since a run may end and start its follower between the two questions."""
-
-    def unfinished(run):
-        return run.status in ACTIVE or any(delivery.status == "pending" for delivery in run.deliveries)
-
     before = read_ledger(state)
-    return not any(map(unfinished, before)) and event_traffic.all_announced(state) and read_ledger(state) == before
+    return not any(map(is_unfinished, before)) and event_traffic.all_announced(state) and read_ledger(state) == before
+
+
+def wait_until_settled(state, daemons):
+    """A slow machine is left with a long queue, so the limit is on the time in which no run finishes."""
+    finished, give_up = 0, time.monotonic() + LONGEST_WAIT
+    while not is_settled(state):
+        for daemon in daemons:
+            daemon.require_alive()
+        runs = read_ledger(state)
+        left = [(run.id, run.schedule, run.status) for run in runs if is_unfinished(run)]
+        if len(runs) - len(left) > finished:
+            finished, give_up = len(runs) - len(left), time.monotonic() + LONGEST_WAIT
+        assert time.monotonic() < give_up, f"These runs are stuck: {left}"
+        time.sleep(1)
 
 
 def let_it_settle(project, daemons, state, end):
@@ -160,7 +174,7 @@ def let_it_settle(project, daemons, state, end):
     wait_for(past_the_end, daemons)
     for name in (*SECONDS_BETWEEN_SLOTS, CAPPED):
         project.cli("schedules pause", name)
-    wait_for(lambda: is_settled(state), daemons)
+    wait_until_settled(state, daemons)
 
 
 def slots_without_a_record(runs, start, end, steps=SECONDS_BETWEEN_SLOTS):
