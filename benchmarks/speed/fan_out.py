@@ -8,7 +8,7 @@ from benchmarks.speed import model
 from benchmarks.speed.measuring import PROGRAMS, ratio, write_repo
 from benchmarks.speed.peers import peer, state_graph
 
-TASKS, ROUNDS = 256, 21
+TASKS, ROUNDS = 256, 11
 FILES = {
     "workflows/fan.yaml": {
         "model": f"openai:{model.NAME}",
