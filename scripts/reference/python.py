@@ -49,4 +49,4 @@ def _signature(subject: Any, only_described: bool) -> str:
     bare = [one.replace(annotation=one.empty) for one in signature.parameters.values() if one.name != "self"]
     if only_described:
         bare = [one for one in bare if one.default is one.empty or f"`{one.name}`" in own(subject)]
-    return re.sub(r"=<.*?>(?=[,)])", "=...", str(inspect.Signature(bare)))
+    return re.sub(r"=<.*?>(?=[,)])", "=...", str(inspect.Signature(bare))).replace("'", '"')
