@@ -47,6 +47,13 @@ def http_client(*, headers: dict[str, str | None], proxy: str | None, trust_env:
     )
 
 
+def unused_async_client() -> "httpx2.AsyncClient":
+    """It can send nothing, as no call is async. A provider's own would load the certificates again."""
+    import httpx2
+
+    return httpx2.AsyncClient(transport=httpx2.AsyncBaseTransport(), trust_env=False)
+
+
 def request_hook(headers: dict[str, str | None]) -> Callable[[Any], None]:
     """Also for a client that a provider's package makes itself."""
 

@@ -82,11 +82,13 @@ class ChatCompletions(Provider):
 
 
 def with_client(options: dict[str, Any], trust_env: bool) -> dict[str, Any]:
-    from runner.models.connections import http_client
+    from runner.models.connections import http_client, unused_async_client
 
     headers = {f"openai-{name}": options.pop(name, None) for name in ("organization", "project")}
     client = http_client(headers=headers, proxy=options.pop("proxy", None), trust_env=trust_env)
-    return options | {"http_client": client, "openai_proxy": None}
+    # LangChain's own socket options would apply to neither client, yet it would warn that they bypass a proxy.
+    clients = {"http_client": client, "http_async_client": unused_async_client(), "http_socket_options": ()}
+    return options | clients | {"openai_proxy": None}
 
 
 def _next_names(refusal: str, tried: list[tuple[str, ...]]) -> tuple[str, ...] | None:
