@@ -1,6 +1,6 @@
 """Cronograph's speed beside its peers: `make bench`, or `python -m benchmarks.speed [PART...]`. Linux only.
 
-`goals` stands for the parts in GOALS, which take about 12 minutes on two idle cores. Each part's docstring gives its
+`goals` stands for the parts in GOALS, which take about 13 minutes on two idle cores. Each part's docstring gives its
 method. Times are on the wall clock unless a row says otherwise. A figure is a median, with the lowest and the highest
 sample in brackets. Exits 1 if a median misses its target.
 """
