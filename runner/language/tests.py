@@ -23,7 +23,6 @@ from runner.kinds.fields import (
     one_or_more,
     record,
 )
-from runner.kinds.node import Node
 from runner.kinds.source import Source
 from runner.language.cases import repeated_names, wrong_inputs
 from runner.language.document import Document
@@ -279,17 +278,19 @@ def _named_nodes(trial: Trial) -> Iterator[tuple[KeyPath, str, str]]:
 
 
 def _of_kind(workflow: Workflow, kind: str) -> list[str]:
-    def fits(name: str, node: Node) -> bool:
-        is_a = {
-            "model node": bool({"model", "call"} & node.fields().keys()),
-            "approval": workflow.asks_a_person(name),
-            "fetch": node.reads_sources,
-            f"{node.type} node": True,
-        }
-        is_a |= {"http node": node.sends_requests, "model or http node": is_a["model node"] or node.sends_requests}
-        return is_a.get(kind, kind == "node")
+    return [name for name in workflow.nodes if _is_of_kind(workflow, name, kind)]
 
-    return [name for name, node in workflow.nodes.items() if fits(name, node)]
+
+def _is_of_kind(workflow: Workflow, name: str, kind: str) -> bool:
+    node = workflow.nodes[name]
+    is_a = {
+        "model node": bool({"model", "call"} & node.fields().keys()),
+        "approval": workflow.asks_a_person(name),
+        "fetch": node.reads_sources,
+        f"{node.type} node": True,
+    }
+    is_a |= {"http node": node.sends_requests, "model or http node": is_a["model node"] or node.sends_requests}
+    return is_a.get(kind, kind == "node")
 
 
 def no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[str, str] | None:
@@ -299,8 +300,9 @@ def no_such_node(repo: Repo, workflow: Workflow, path: str, kind: str) -> tuple[
         if mount not in mounts_of(workflow):
             return f"{workflow.name!r} has no mount {mount!r}.", suggest(mount, mounts_of(workflow), "mounts")
         workflow = mounted(repo, workflow, mount)
-    if name in (known := _of_kind(workflow, kind)):
+    if name in workflow.nodes and _is_of_kind(workflow, name, kind):
         return None
+    known = _of_kind(workflow, kind)
     inside = f"A node inside it is written {path}/NODE." if name in mounts_of(workflow) else ""
     return f"{workflow.name!r} has no {kind} {name!r}.", inside or suggest(name, known, f"{kind}s")
 
