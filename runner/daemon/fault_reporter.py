@@ -52,7 +52,9 @@ class FaultReporter:
 
     def report(self, doing: str, error: Exception) -> None:
         foreseen = isinstance(error, CronographError | OSError)
-        reason = f"{error} {no_room_hint(error)}".rstrip() if foreseen else f"{type(error).__name__}: {error}"
+        reason = str(error) if foreseen else f"{type(error).__name__}: {error}"
+        if hint := no_room_hint(error):
+            reason = f"{reason.rstrip('.')}. {hint}"
         self._calm_at = time.monotonic() + _CALM_AFTER_SECONDS
         self._latest[isinstance(error, LedgerError)] = self._calm_at, redact(f"The daemon cannot {doing}. {reason}")
         if self._is_due(f"log {doing}", _LOG_EVERY_SECONDS):

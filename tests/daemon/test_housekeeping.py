@@ -72,7 +72,8 @@ def test_trouble_is_logged_and_alerted_once_and_an_alert_that_fails_goes_to_the_
     until(lambda: len(rig.alerts()) == 2)
     assert rig.alerts() == [("daemon", "The daemon cannot write")] * 2
     assert len({request.headers["idempotency-key"] for request in rig.site.requests}) == 1
-    assert rig.events("daemon.trouble") == [{"doing": "write", "error": "[Errno 28] No space left on device"}]
+    said = "[Errno 28] No space left on device. The disk that holds the file is full. Free some space on it."
+    assert rig.events("daemon.trouble") == [{"doing": "write", "error": said}]
 
 
 def test_a_scheduler_that_has_died_is_a_trouble(rig, monkeypatch):

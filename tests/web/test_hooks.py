@@ -124,7 +124,7 @@ def test_what_cannot_run_is_refused_with_the_reason_and_no_run(project, hooks):
     for body, status, said in [
         (b"payload=%7B%7D", 400, "not JSON"),
         (b"\xff\xfe\xfd", 400, "not JSON"),
-        (b"[" * 5000, 400, "nested"),
+        (b"[" * 50_000, 400, "nested"),
         (b"null", 400, "'text' cannot be made from this event"),
         (b'{"title": 5}', 400, "The input 'text' of 'w' is wrong"),
         (b" " * 1_000_001, 413, "over 1,000,000 bytes"),

@@ -138,7 +138,11 @@ CANNOT = "workflows/w/code.py:f returned what JSON cannot hold: "
             "import json\ndef f(_):\n  json.loads('')",
             "workflows/w/code.py, line 3: JSONDecodeError: Expecting value: line 1 column 1 (char 0)",
         ),
-        ("import nope\nf = 1", "workflows/w/code.py, line 1: ModuleNotFoundError: No module named 'nope'"),
+        (
+            "import nope\nf = 1",
+            "workflows/w/code.py, line 1: ModuleNotFoundError: No module named 'nope'. "
+            "If a package has it, list that under `dependencies` in cronograph.yaml, and install it.",
+        ),
         ("import sys\ndef f(_): sys.exit(0)", "workflows/w/code.py, line 2: SystemExit: 0"),
         ("import os\ndef f(_): os._exit(3)", "code.py:f gave no result: its process exited with code 3."),
         (
