@@ -1,16 +1,24 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from runner.kinds.registry import Registry
 from runner.language.schemas import FILES, schema_text
-from scripts.generate import ROOT, generated
+from scripts.generate import ROOT
+
+STALE = """
+from scripts.generate import generated
+print([path.name for path, text in generated().items() if path.read_text("utf-8") != text])
+"""
 
 
 def test_committed_files_are_current():
-    stale = [str(path.relative_to(ROOT)) for path, text in generated().items() if path.read_text("utf-8") != text]
-    assert stale == [], "run `make generated`"
+    """In a new process, where no other test has changed what the pages are made from."""
+    done = subprocess.run([sys.executable, "-c", STALE], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == "[]\n", f"run `make generated`\n{done.stderr}"
 
 
 @pytest.mark.long

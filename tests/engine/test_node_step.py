@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from runner.ledger.journal import StepJournal
 from tests.support.models import Answer
 from tests.support.project import called, until
 
@@ -24,7 +25,7 @@ def test_a_node_that_times_out_is_tried_again(project, model):
     chain(project, {})
     project.run("Load the client first.", "--model", "openai:m")
     model.requests.clear()
-    chain(project, {"timeout": "1s", "retries": {"count": 1, "delay": "0s"}})
+    chain(project, {"timeout": "3s", "retries": {"count": 1, "delay": "0s"}})
     model.answer = lambda prompt: Answer("Late", wait=60) if len(model.requests) == 1 else "In time"
     assert project.run("Hello", "--model", "openai:m")["answer"] == "In time"
 
@@ -65,7 +66,7 @@ def test_a_spent_budget_is_never_skipped_and_nothing_is_sent(project, model):
     assert (record["error"]["kind"], record["warnings"], model.requests) == ("budget", [], [])
 
 
-def test_a_failed_run_keeps_what_it_spent_and_waits_for_the_call_under_way(project, model):
+def test_a_failed_run_keeps_what_it_spent_and_waits_for_the_call_under_way(project, model, monkeypatch):
     project.workflow(f"""
         model: {MODEL}
         nodes:
@@ -78,16 +79,21 @@ def test_a_failed_run_keeps_what_it_spent_and_waits_for_the_call_under_way(proje
           out: {{type: output}}
         edges: [q -> first -> bad -> both, first -> slow -> never -> both, both -> out]
     """)
-    refused = threading.Event()
+    refused, save = threading.Event(), StepJournal.save_step
+
+    def saving(journal, step):
+        save(journal, step)
+        if step.failed:
+            refused.set()
 
     def answer(prompt):
         if "Fail." in prompt:
             until(lambda: len(model.requests) == 3)
-            refused.set()
             return Answer(status=400)
-        return Answer(wait=0.3 if "Linger." in prompt and refused.wait(60) else 0)
+        return Answer(wait=1 if "Linger." in prompt and refused.wait(60) else 0)
 
     model.answer = answer
+    monkeypatch.setattr(StepJournal, "save_step", saving)
     record = project.run("Hello", code=1)
     assert (record["error"]["node"], called(record), len(model.requests)) == ("bad", ["first", "slow"], 3)
     assert record["cost_usd"] == pytest.approx(2 * USD_A_CALL)

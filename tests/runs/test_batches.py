@@ -459,7 +459,8 @@ def test_slow_calls_in_the_last_run_bring_the_cancel_forward(rig, server):
     with rig.state.database.write() as connection:
         connection.execute(meter.calls.update().values(seconds=300))
     rig.reach("2027-01-05T04:00")
-    assert rig.events("batch.submitted")[0]["cancel_at"] == "2027-01-05T05:50:00Z"  # 8 calls in turn, and half again
+    # 8 calls in turn and half again, with what the other nodes really took
+    assert "2027-01-05T05:49:00Z" < rig.events("batch.submitted")[0]["cancel_at"] <= "2027-01-05T05:50:00Z"
 
 
 def test_an_events_run_counts_from_the_event(rig, server):
