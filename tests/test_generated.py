@@ -16,7 +16,7 @@ print([path.name for path, text in generated().items() if path.read_text("utf-8"
 
 
 def test_committed_files_are_current():
-    """In a new process, where no other test has changed what the pages are made from."""
+    """In a new process, as `make generated` runs, so that earlier tests have no effect."""
     done = subprocess.run([sys.executable, "-c", STALE], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "[]\n", f"run `make generated`\n{done.stderr}"
 
