@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.event_traffic import LISTEN
-from benchmarks.faults import LONGEST_WAIT, is_settled, read_ledger, slots_without_a_record
+from benchmarks.faults import CALL_USD, LONGEST_WAIT, PRICED, is_settled, read_ledger, slots_without_a_record
 from runner.core.times import now
 from runner.ledger import deployment
 from runner.ledger.state import State
@@ -26,8 +26,7 @@ from tests.support.models import Answer, serve_model
 from tests.support.project import until
 from tests.support.web import serve
 
-MODELS = {"default": {"model": "openai:loopback", "price": {"input": 0, "output": 1000}}}
-CALL_USD = 0.01
+MODELS = {"default": PRICED}
 NODES = ("first", "second")
 NODE_TIMEOUT = 12
 EVERY = 3

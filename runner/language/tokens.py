@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.core.errors import RunError
 from runner.kinds.fields import WORDS, Declared, choice, declare
 from runner.security.secrets import REFERENCE, expand
@@ -41,7 +41,7 @@ def token_values(tokens: Mapping[str, Token]) -> tuple[dict[str, str], dict[str,
             values[name] = expand(declared.token)
         except RunError as error:
             faults[name] = error.message
-    uses = Counter([*values.values(), environment().get(SHARED_VARIABLE, "").strip()])
+    uses = Counter([*values.values(), variable(SHARED_VARIABLE).strip()])
     for name, value in values.items():
         if not REFERENCE.fullmatch(tokens[name].token):
             faults[name] = "It must be written as `${NAME}`, with nothing around it."

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from runner.content.values import map_strings
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.security.secret_forms import forms_of
 from runner.security.secrets import hide, may_hold_a_secret, redact
 
@@ -105,7 +105,7 @@ class _Restored(Json):
 
     def _unmark(self, mark: re.Match[str]) -> str:
         """With the variable's value of today. If it is gone, the reference stays."""
-        value = environment().get(mark[1], "")
+        value = variable(mark[1])
         hide(mark[1], value)
         forms = forms_of(mark[1], value)[int(mark[2]) :]
         return (forms and forms[0][0]) or super()._unmark(mark)

@@ -21,11 +21,11 @@ The folder and the ledger hold the files that daemons run. Whoever can write to 
 
 from pathlib import Path
 
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.security.secrets import load_environment
 
 
 def find_home(root: Path, named: Path | None = None) -> Path:
     """It loads the root's `.env`, which may name the folder."""
     load_environment(root)
-    return (named or Path(environment().get("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()
+    return (named or Path(variable("CRONOGRAPH_HOME") or root / ".cronograph")).expanduser().absolute()

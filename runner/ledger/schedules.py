@@ -12,9 +12,13 @@ from runner.ledger.database import lock
 from runner.ledger.tables import schedules
 
 
+def _lock(connection: sa.Connection, name: str) -> None:
+    lock(connection, f"schedule:{name}")
+
+
 def locked(connection: sa.Connection, name: str) -> sa.Row[Any]:
     """Its row, made if need be. No other transaction admits or changes the schedule until this one ends."""
-    lock(connection, f"schedule:{name}")
+    _lock(connection, name)
     query = schedules.select().where(schedules.c.name == name)
     if (row := connection.execute(query).first()) is None:
         connection.execute(schedules.insert(), {"name": name})
@@ -36,7 +40,7 @@ def retime(connection: sa.Connection, timings: Mapping[str, str], moment: dateti
     known = {name: row.timing for name, row in every(connection).items()}
     changed = sorted(name for name in known.keys() | timings.keys() if known.get(name) != timings.get(name))
     for name in changed:
-        lock(connection, f"schedule:{name}")
+        _lock(connection, name)
     stored = set(connection.scalars(sa.select(schedules.c.name)))  # a row may have been made before its lock was taken
     if new := [{"name": name, "timing": timings.get(name)} for name in changed if name not in stored]:
         connection.execute(schedules.insert().values(cursor=moment), new)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from runner.core.disk import full_disk_hint
-from runner.core.environment import chosen_environment, environment
+from runner.core.environment import chosen_environment, variable
 from runner.core.errors import CronographError, Refused
 from runner.core.files import write_atomically
 from runner.ledger import ownership, postgres, sqlite_file
@@ -22,7 +22,7 @@ class State:
         """
         self.environment, self._claims = chosen_environment(root), claims
         self.root, self.home = root, find_home(root, home)
-        self._database_url = environment().get(postgres.VARIABLE, "").strip()
+        self._database_url = variable(postgres.VARIABLE).strip()
         self.ledger_file = self.home / "ledger.db"
         self.out = self.home / "out"
         self.mirror = self.home / "mirror.git"

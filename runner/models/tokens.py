@@ -4,7 +4,6 @@ The estimate errs high on ordinary text, but random letters and some languages t
 one token a byte, holds for any text. Against SmolLM2's tokenizer the estimate is about 1.3 times the real count for
 English, 1.4 for Chinese, 1.0 for Korean, 0.9 for German, 0.8 for Finnish and 0.7 for random letters. No hosted
 tokenizer was measured.
-
 """
 
 import json

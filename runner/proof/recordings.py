@@ -7,7 +7,7 @@ from urllib.parse import quote
 from pydantic import TypeAdapter, ValidationError
 
 from runner.core.deadline import Deadline
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.core.errors import CronographError
 from runner.language.tokens import SHARED_VARIABLE
 from runner.ledger.state import State
@@ -41,7 +41,7 @@ def _from_ledger(root: Path, schedule: str, count: int) -> list[Recording]:
 
 
 def _from_daemon(url: str, schedule: str, count: int) -> list[Recording]:
-    if not (token := environment().get(SHARED_VARIABLE, "").strip()):
+    if not (token := variable(SHARED_VARIABLE).strip()):
         raise CronographError(f"{SHARED_VARIABLE} is not set.", "Set it to a token of the daemon that may read.")
     try:
         reply = http.request(

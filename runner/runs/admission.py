@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from runner.content.values import Value, dollars, plural
 from runner.core import events
 from runner.core.cron import Timing, slots
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.core.errors import Refused
 from runner.core.times import iso, now, spell_duration
 from runner.engine.withholding import Withholder, blocking_guards
@@ -85,7 +85,7 @@ class Live:
 
 def chosen_model(repo: Repo, model: str | None) -> str | None:
     """What replaces every model: the flag, else the variable. Raises Refused if it names none."""
-    if model := model or environment().get("CRONOGRAPH_MODEL") or None:
+    if model := model or variable("CRONOGRAPH_MODEL") or None:
         repo.settings.model(model)
     return model
 

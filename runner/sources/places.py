@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urldefrag, urlsplit
 
 from runner.content.text import decode_text
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.core.files import is_inside
 from runner.net import http
 from runner.sources.cache import get_if_changed
@@ -125,6 +125,6 @@ def in_repo(path: Path, surroundings: Surroundings) -> Path:
 def is_private(path: Path, surroundings: Surroundings) -> bool:
     if any(map(_PRIVATE_NAME.fullmatch, in_repo(path, surroundings).parts)):
         return True
-    state = [surroundings.cache, Path(environment().get("CRONOGRAPH_HOME") or surroundings.cache).expanduser()]
+    state = [surroundings.cache, Path(variable("CRONOGRAPH_HOME") or surroundings.cache).expanduser()]
     # A daemon's checkout is itself in the state folder.
     return any(is_inside(path, folder) and not is_inside(surroundings.root, folder) for folder in state)

@@ -6,15 +6,16 @@ from typing import Any
 import yaml
 
 from runner.kinds.data_types import ITEM
+from runner.kinds.fields import summary_of
 from runner.kinds.node import ModelNode, Node, Port
 from runner.kinds.registry import Registry
 from runner.kinds.source import Source
 from runner.kinds.target import Target
 from runner.kinds.tool import Tool
 from runner.kinds.variants import Kind
-from scripts.reference.docstrings import own, with_topics
+from scripts.reference.docstrings import with_topics
 from scripts.reference.field_tables import FieldTables, notation
-from scripts.reference.markdown import code, fenced, listed, one_line, page, table
+from scripts.reference.markdown import code, fenced, listed, page, table
 
 
 def nodes() -> str:
@@ -43,7 +44,7 @@ def example_of(kind: type[Kind]) -> Any:
 
 def _page(group: str, base: type[Kind], opening: str) -> str:
     members, tables = Registry().kinds(group), FieldTables()
-    summaries = ((f"[`{name}`](#{name})", one_line(own(kind).partition("\n\n")[0])) for name, kind in members.items())
+    summaries = ((f"[`{name}`](#{name})", summary_of(kind)) for name, kind in members.items())
     blocks = [f"## Fields of all {group}", *tables.of(base, 3)]
     if base is Node:
         blocks += ["## Fields of nodes that call a model", *tables.of(ModelNode, 3, shared=Node)]

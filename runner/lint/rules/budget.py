@@ -85,12 +85,16 @@ def _entry_of(fallback: Model, settings: Settings) -> KeyPath:
 
 def _unpriced(file: Workflow | Schedule, settings: Settings, context: Context) -> list[Model]:
     """Worked out once for all the schedules of a workflow."""
-    known, name = {}, ""
-    if isinstance(file, Schedule):
-        known, name = _unpriced_by_workflow.setdefault(context, {}), file.workflow
-    if name not in known:
-        known[name] = sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)
-    return known[name]
+
+    def find() -> list[Model]:
+        return sorted(filterfalse(has_price, _covered(file, settings, context)), key=str)
+
+    if not isinstance(file, Schedule):
+        return find()
+    known = _unpriced_by_workflow.setdefault(context, {})
+    if file.workflow not in known:
+        known[file.workflow] = find()
+    return known[file.workflow]
 
 
 def _covered(file: Workflow | Schedule, settings: Settings, context: Context) -> set[Model]:

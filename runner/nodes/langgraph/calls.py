@@ -13,7 +13,7 @@ from runner.engine.context import Visit
 from runner.language import prices
 from runner.models import metering, rate, streaming, tokens
 from runner.models.function_calls import ChildCall, FunctionCalls
-from runner.models.replies import billing_warnings, stop_of
+from runner.models.replies import billing_warnings, blocks_of, stop_of
 from runner.nodes.langgraph.spec import LangGraph
 
 _ROUNDING_USD = 1e-12
@@ -73,8 +73,8 @@ class GraphCalls(FunctionCalls):
             raise RunError("model", message, "Raise `max_input_tokens`.")
         if not (model.free or asked["can_be_limited"]):
             self.visit.warn(f"The client of {model} has no setting for a reply's length, so `max_tokens` is not sent.")
-        blocks = (block for message in call.messages if message.type != "ai" for block in message.content)
-        if not model.free and any(isinstance(block, dict) and block.get("type") != "text" for block in blocks):
+        blocks = (block for message in call.messages if message.type != "ai" for block in blocks_of(message))
+        if not model.free and any(block.get("type") != "text" for block in blocks):
             self.visit.warn("The graph sent more than text, which `max_input_tokens` and budgets cannot count ahead.")
 
     def stored_reply(self, call: ChildCall) -> dict[str, Any] | None:

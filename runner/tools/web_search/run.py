@@ -12,7 +12,7 @@ from runner.content.items import canonical_url
 from runner.content.text import decode_text, without_controls
 from runner.content.values import Value, shorten
 from runner.core.deadline import Deadline
-from runner.core.environment import environment
+from runner.core.environment import variable
 from runner.engine.context import Visit
 from runner.kinds.tool import Misuse, Operation, ToolError
 from runner.models.prompts import SOURCE, as_data
@@ -75,7 +75,7 @@ def offer(name: str, tool: WebSearch, visit: Visit) -> Iterator[list[Operation]]
 
 def _from_environment() -> Iterator[Backend]:
     for service, key, variables in _USUAL:
-        if name := next((name for name in variables if environment().get(name, "").strip()), None):
+        if name := next((name for name in variables if variable(name).strip()), None):
             yield Backend.build({"type": service, key: f"${{{name}}}"})
     yield Backend.build({"type": "duckduckgo"})
 
